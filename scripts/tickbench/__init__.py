@@ -1,0 +1,1 @@
+"""Settles Minecraft server performance questions by measurement."""

@@ -1,0 +1,1 @@
+"""Tables, charts and SUMMARY.md, made from reduced evidence."""
