@@ -1,0 +1,74 @@
+package tickbench.host;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Locale;
+import net.minestom.server.Auth;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.ServerFlag;
+import net.minestom.server.timer.TaskSchedule;
+import tickbench.host.commands.CommandQueue;
+
+/** Starts a Minestom server that looks like a vanilla one from its folder and its console. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        long started = System.nanoTime();
+        Log.captureLibraryWarnings();
+        Thread.setDefaultUncaughtExceptionHandler((_, error) -> Shutdown.crash(error));
+        Settings settings = readSettings();
+        setMinestomFlags(settings);
+
+        Log.info("Starting minecraft server version " + MinecraftServer.VERSION_NAME);
+        MinecraftServer server = MinecraftServer.init(new Auth.Offline());
+        Shutdown.watchMinestom();
+        MinecraftServer.setCompressionThreshold(Math.max(0, settings.compressionThreshold()));
+        Log.info("Using " + ServerFlag.DISPATCHER_THREADS + " tick threads");
+
+        Log.info("Preparing level \"" + settings.levelName() + "\"");
+        Game game = new Game(settings);
+        CommandQueue commands = new CommandQueue(game);
+        commands.listenToPlayers();
+        // Scheduled tasks run first in a tick, while the tick workers are parked.
+        MinecraftServer.getSchedulerManager().submitTask(() -> {
+            commands.runPending();
+            game.prepareTick();
+            return TaskSchedule.nextTick();
+        });
+
+        InetSocketAddress address = settings.address();
+        Log.info("Starting Minecraft server on " + address.getHostString() + ":" + address.getPort());
+        server.start(address);
+        double seconds = (System.nanoTime() - started) / 1e9;
+        Log.info(String.format(Locale.ROOT, "Done (%.3fs)! For help, type \"help\"", seconds));
+        commands.readConsole();
+    }
+
+    private static Settings readSettings() {
+        try {
+            return Settings.read(Path.of("server.properties"));
+        } catch (IOException | IllegalArgumentException problem) {
+            Log.error("Failed to start the minecraft server: server.properties: " + problem.getMessage());
+            System.exit(1);
+            throw new AssertionError(problem);
+        }
+    }
+
+    /** Minestom reads its flags once, so this must run before any of its classes is used. */
+    private static void setMinestomFlags(Settings settings) {
+        // Minestom sends one ring beyond the view distance; block changes must reach that ring too.
+        setDefault("minestom.chunk-view-distance", settings.viewDistance() + 1);
+        setDefault("minestom.entity-view-distance", Math.min(5, settings.viewDistance()));
+        // An overloaded server is a result to measure, so it must keep its players.
+        setDefault("minestom.keep-alive-kick", 600_000);
+        setDefault("minestom.packet-per-tick", 65_536);
+        setDefault("minestom.packet-queue-size", 65_536);
+        setDefault("minestom.shutdown-on-signal", false);
+    }
+
+    private static void setDefault(String flag, Object value) {
+        System.getProperties().putIfAbsent(flag, value.toString());
+    }
+}

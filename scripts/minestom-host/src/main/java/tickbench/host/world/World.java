@@ -1,0 +1,113 @@
+package tickbench.host.world;
+
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.coordinate.CoordConversion;
+import net.minestom.server.coordinate.Pos;
+import net.minestom.server.entity.Player;
+import net.minestom.server.event.instance.InstanceBlockUpdateEvent;
+import net.minestom.server.instance.Chunk;
+import net.minestom.server.instance.ChunkLoader;
+import net.minestom.server.instance.Instance;
+import net.minestom.server.instance.InstanceContainer;
+import net.minestom.server.instance.anvil.AnvilLoader;
+import net.minestom.server.world.DimensionType;
+import tickbench.host.Settings;
+
+/** The overworld: its chunks, which of them simulate, and its workstations. Chunks never unload. */
+public final class World extends InstanceContainer {
+    private final WorkstationIndex workstations;
+    private final Map<Long, CompletableFuture<Chunk>> retrievals = new ConcurrentHashMap<>();
+    private final LongSet forcedChunks = new LongOpenHashSet();
+    private final int simulationDistance;
+    private final Pos spawn;
+
+    private World(Settings settings, WorkstationIndex workstations) {
+        super(new UUID(0, settings.seed()), DimensionType.OVERWORLD, storage(settings, workstations));
+        this.workstations = workstations;
+        simulationDistance = settings.simulationDistance();
+        Terrain terrain = new Terrain(settings.seed());
+        spawn = new Pos(0.5, terrain.topAt(0, 0) + 1, 0.5);
+        setGenerator(terrain);
+        viewDistance(settings.viewDistance());
+        eventNode().addListener(InstanceBlockUpdateEvent.class,
+                event -> workstations.noteBlock(event.getBlockPosition(), event.getBlock()));
+    }
+
+    /** Returns once the chunks that a joining player sees are loaded. */
+    public static World open(Settings settings) {
+        World world = new World(settings, new WorkstationIndex());
+        MinecraftServer.getInstanceManager().registerInstance(world);
+        int radius = settings.viewDistance() + 1;
+        world.loadArea(-radius, -radius, radius, radius);
+        return world;
+    }
+
+    private static ChunkLoader storage(Settings settings, WorkstationIndex workstations) {
+        return new AnvilLoader(Path.of(settings.levelName()), DimensionType.OVERWORLD.key()) {
+            @Override
+            public Chunk loadChunk(Instance instance, int chunkX, int chunkZ) {
+                Chunk saved = super.loadChunk(instance, chunkX, chunkZ);
+                workstations.noteChunk(chunkX, chunkZ);
+                if (saved != null) workstations.noteSavedBlocks(saved);
+                return saved;
+            }
+        };
+    }
+
+    /** Minestom can load a chunk twice if it is asked for just as it arrives, losing edits to the first copy. */
+    @Override
+    protected CompletableFuture<Chunk> retrieveChunk(int chunkX, int chunkZ) {
+        return retrievals.computeIfAbsent(
+                CoordConversion.chunkIndex(chunkX, chunkZ), _ -> super.retrieveChunk(chunkX, chunkZ));
+    }
+
+    /** Loads the chunks, bounds included, and keeps them simulating. Returns how many were not forced before. */
+    public int forceLoad(int west, int north, int east, int south) {
+        loadArea(west, north, east, south);
+        int before = forcedChunks.size();
+        for (int x = west; x <= east; x++) {
+            for (int z = north; z <= south; z++) forcedChunks.add(CoordConversion.chunkIndex(x, z));
+        }
+        return forcedChunks.size() - before;
+    }
+
+    public boolean simulates(int chunkX, int chunkZ) {
+        if (forcedChunks.contains(CoordConversion.chunkIndex(chunkX, chunkZ))) return true;
+        for (Player player : getPlayers()) {
+            Pos at = player.getPosition();
+            if (Math.max(Math.abs(at.chunkX() - chunkX), Math.abs(at.chunkZ() - chunkZ)) <= simulationDistance) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public void save() {
+        saveChunksToStorage().join();
+    }
+
+    public WorkstationIndex workstations() {
+        return workstations;
+    }
+
+    public Pos spawn() {
+        return spawn;
+    }
+
+    private void loadArea(int west, int north, int east, int south) {
+        List<CompletableFuture<Chunk>> loads = new ArrayList<>();
+        for (int x = west; x <= east; x++) {
+            for (int z = north; z <= south; z++) loads.add(loadChunk(x, z));
+        }
+        loads.forEach(CompletableFuture::join);
+    }
+}
