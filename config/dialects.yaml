@@ -1,0 +1,37 @@
+# How consoles talk. All but `marker_command` are regular expressions, and all but `prefix`
+# are matched at the start of a message. Editing this file repeats no trial.
+vanilla:
+  prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \(\w+\))) (?:System chat: )?'
+  ready: 'Done \([\d.,]+s\)! For help'
+  # A harmless query that ends each batch: its reply shows that the batch has run.
+  marker_command: difficulty
+  marker_reply: 'The difficulty is (\w+)'
+  entity_count: 'Test passed[.,] [Cc]ount: (\d+)|Test failed'
+  # A server can exit with 0 after any of these.
+  fatal:
+    - Encountered an unexpected exception
+    - This crash report has been saved to
+    - Failed to start the minecraft server
+    - '\*+ FAILED TO BIND TO PORT'
+    - The server has stopped responding!
+    - A single server tick took
+    - '.*java\.lang\.OutOfMemoryError'
+    - 'FATAL ERROR: .*out of memory'
+  refused:
+    - '.*<--\[HERE\]'
+    - Unknown (or incomplete command|command|block type|item|ID|game mode|option|dimension|function)
+    - Incorrect argument for command
+    - An unexpected error occurred trying to execute that command
+    - An? (player|entity) is required to run this command here
+    - Unable to (summon|apply|modify|save)
+    - Monsters cannot be summoned in Peaceful
+    - Invalid (position|or unknown|name|ID|value|boolean|integer|double|float|long)
+    - That (position is|player does not exist)
+    - Too many (blocks|chunks) in the specified area
+    - No player was found
+    - Only (one player|one entity|players)
+    - Can't (find|get|give|insert)
+    - Block \S+ does not (accept|have)
+    - Failed to (place|instantiate|generate jigsaw)
+    - There is no (feature|template|structure)
+    - The target block is not a block entity

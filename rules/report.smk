@@ -1,0 +1,27 @@
+rule reduce_trials:
+    input:
+        pipeline.trial_markers,
+    output:
+        "results/tables/trials.csv",
+        "results/tables/attempts.csv",
+        "results/tables/verdicts.csv",
+    params:
+        analysis=pipeline.analysis_digest,
+        # Snakemake ignores missing inputs of a finished output. This is read again as the job
+        # starts, when it is zero, so any pending trial shows as a changed parameter.
+        pending=lambda wildcards: pipeline.count_missing_markers(),
+    resources:
+        machine=1,
+    shell:
+        "{JOB} reduce"
+
+
+rule write_summary:
+    input:
+        rules.reduce_trials.output,
+    output:
+        "results/SUMMARY.md",
+    resources:
+        machine=1,
+    shell:
+        "{JOB} summarise"

@@ -1,0 +1,136 @@
+"""The `tickbench` command."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from tickbench import paths
+from tickbench.config.planning import make_plan
+from tickbench.config.sources import Sources
+from tickbench.errors import UserError, suggest
+from tickbench.pipeline import is_run_active
+from tickbench.plan import Plan, Trial, last_sources
+from tickbench.trials.attempts import INTERRUPTED, is_retry_requested, request_retry
+from tickbench.trials.progress import progress_line
+from tickbench.trials.reduce import reduce_plan
+
+app = typer.Typer(
+    help="Settles Minecraft server performance questions by measurement.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+ConfigFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--configfile", help="By default, the config of the last run in this folder."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+@app.command()
+def init(folder: Path) -> None:
+    """Make a folder to work in, with the default config to edit."""
+    target = folder / paths.OWN_CONFIG
+    if target.exists():
+        raise UserError(f"{target} exists already, and was left as it is.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source = paths.WORKFLOW / "config"
+    for file in [source / "schema.json", *sorted(source.rglob("*.yaml"))]:
+        copy = target.parent / file.relative_to(source)
+        if file.name not in ("dialects.yaml", "server-types.yaml") and not copy.exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, copy)
+    print(f"Wrote {target}. In {folder}, start with: tickbench run")
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    options_metavar="[SNAKEMAKE ARGUMENTS]",
+)
+def run(context: typer.Context) -> None:
+    """Run the workflow in this folder. All arguments go to Snakemake; -n lists pending trials."""
+    _snakemake(context.args)
+
+
+@app.command()
+def status(configfile: ConfigFiles = None, as_json: AsJson = False) -> None:
+    """Show each trial's state, and the time left."""
+    plan = _plan(configfile)
+    states = dict.fromkeys(plan.trials, ("pending", ""))
+    running = is_run_active()
+    for outcome in reduce_plan(plan):
+        record, trial = outcome.attempt.record, outcome.trial
+        if is_retry_requested(trial):
+            states[trial.id] = "pending", "to be measured again"
+        elif running and record and record.failure == INTERRUPTED and not record.ended:
+            states[trial.id] = "running", ""
+        else:
+            states[trial.id] = outcome.status, outcome.reason
+    if as_json:
+        rows = [{"trial": key, "status": s, "reason": why} for key, (s, why) in states.items()]
+        print(json.dumps(rows, indent=1))
+        return
+    for trial_id, (state, reason) in states.items():
+        print(f"{state:8} {trial_id}  {reason}".rstrip())
+    print(progress_line(plan))
+
+
+@app.command()
+def retry(
+    trials: Annotated[
+        list[str],
+        typer.Argument(help="A trial's name or target, or its start, such as EXPERIMENT/SERVER."),
+    ],
+    configfile: ConfigFiles = None,
+) -> None:
+    """Measure trials again and update the summary. Earlier attempts are kept."""
+    plan = _plan(configfile)
+    if is_run_active():
+        raise UserError("Another run is using this folder. Wait for it, or stop it.")
+    chosen = {trial.id: trial for name in trials for trial in _select(plan, name)}
+    for trial in chosen.values():
+        request_retry(trial)
+    # The summary needs every trial, and would start those that the user did not name.
+    others_done = all(trial.marker.exists() for trial in _without(plan, chosen))
+    targets = [paths.SUMMARY] if others_done else [trial.marker for trial in chosen.values()]
+    _snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
+
+
+def _without(plan: Plan, chosen: dict[str, Trial]) -> list[Trial]:
+    return [trial for trial in plan.trials.values() if trial.id not in chosen]
+
+
+def _plan(files: list[Path] | None) -> Plan:
+    return make_plan(Sources(files=[file.resolve() for file in files]) if files else last_sources())
+
+
+def _select(plan: Plan, name: str) -> list[Trial]:
+    start = name.replace("\\", "/").removeprefix("./").removeprefix(f"{paths.TRIALS.as_posix()}/")
+    start = start.removesuffix("/done").rstrip("/")
+    selected = [
+        trial
+        for trial in plan.trials.values()
+        if f"{trial.id}/".startswith(f"{start}/") or start == f"{trial.cell}/r{trial.repeat}"
+    ]
+    if not selected:
+        raise UserError(f"This config has no trial '{start}'. {suggest(start, plan.trials)}")
+    return selected
+
+
+def _snakemake(arguments: list[str]) -> NoReturn:
+    """In this process, so that killing `tickbench` kills the workflow."""
+    from snakemake.cli import main as snakemake
+
+    sys.argv = ["snakemake", "--snakefile", str(paths.WORKFLOW / "Snakefile"), *arguments]
+    sys.exit(snakemake())
+
+
+def main() -> None:
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,70 @@
+"""Which files and overrides make up a config, and how to name them on a command line."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from tickbench import paths
+from tickbench.config.document import Document, read_document
+
+
+class Sources(BaseModel):
+    files: list[Path] = []
+    overrides: dict[str, Any] = {}
+
+    def read(self) -> Document:
+        # A folder made by `tickbench init` has its own default config.
+        default = paths.OWN_CONFIG
+        if not default.exists():
+            default = paths.WORKFLOW / default
+        document = read_document(paths.WORKFLOW / "config" / "server-types.yaml")
+        for file in [default, *self.files]:
+            document.overlay(read_document(file))
+        for key, value in self.overrides.items():
+            if isinstance(value, dict) and isinstance(document.data.get(key), dict):
+                document.overlay(Document({key: value}))
+            else:
+                document.origins = {
+                    place: origin
+                    for place, origin in document.origins.items()
+                    if place[:1] != (key,)
+                }
+                document.overlay(Document({key: value}, {(key,): "--config"}))
+        return document
+
+    def arguments(self) -> list[str]:
+        """For Snakemake. These go last, since it reads whatever follows as another file."""
+        files = ["--configfile", *map(_as_typed, self.files)] if self.files else []
+        pairs = [f"{key}={_as_yaml(value)}" for key, value in self.overrides.items()]
+        return files + (["--config", *pairs] if pairs else [])
+
+    def file_options(self) -> list[str]:
+        """For `tickbench retry`, which takes overrides from the last run only."""
+        files = [] if self.overrides else self.files
+        return [word for file in files for word in ("--configfile", _as_typed(file))]
+
+    def run_command(self, target: Path) -> str:
+        in_checkout = Path.cwd().resolve() == paths.WORKFLOW
+        program = ["snakemake", "-j1"] if in_checkout else ["tickbench", "run"]
+        return command_line([*program, target.as_posix(), *self.arguments()])
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _as_typed(file: Path) -> str:
+    here = Path.cwd()
+    return (file.relative_to(here) if file.is_relative_to(here) else file).as_posix()
+
+
+def _as_yaml(value: object) -> str:
+    flow = yaml.safe_dump([value], default_flow_style=True, width=sys.maxsize)
+    return flow.strip()[1:-1]

@@ -1,0 +1,66 @@
+"""What the rest of tickbench knows about an experiment kind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from tickbench.config.fields import Settings
+from tickbench.config.models import Checks
+from tickbench.servers.server import Server
+from tickbench.trials.evidence import Evidence, Series
+from tickbench.trials.session import Session
+
+Params = TypeVar("Params", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Metric:
+    column: str
+    heading: str
+    """For a table, with its unit."""
+    name: str = ""
+    """For a sentence."""
+    unit: str = ""
+    lower_is_better: bool = True
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A value through a trial, charted for the first valid repeat of each server and config."""
+
+    heading: str
+    read: Callable[[Evidence], Series]
+
+
+class Assessment(BaseModel):
+    figures: dict[str, float] = Field(default_factory=dict)
+    problems: list[str] = Field(default_factory=list)
+    """Any of these makes the trial invalid."""
+    warnings: list[str] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Kind(Generic[Params]):
+    params: type[Params]
+    method_version: int
+    """Raise it when the procedure changes what is measured: every trial then runs again."""
+    tools: tuple[str, ...]
+    """Those that it needs besides the server's."""
+    refusal: Callable[[Params, Server], str | None]
+    """Why a server cannot do it."""
+    expected_seconds: Callable[[Params], float]
+    procedure: Callable[[Params, Session], None]
+    """Only gathers evidence."""
+    assess: Callable[[Params, Evidence, Checks], Assessment]
+    figures: tuple[str, ...]
+    """The columns that it adds to trials.csv."""
+    primary: Metric
+    """The one that verdicts are about."""
+    shown: tuple[Metric, ...]
+    """The summary's other columns. The CSV files have every figure."""
+    describe: Callable[[Params], str]
+    remark: Callable[[dict[str, float]], str]
+    """What a finding adds about a server, given the means of its figures."""
+    timeline: Timeline | None = None

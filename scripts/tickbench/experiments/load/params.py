@@ -1,0 +1,67 @@
+"""The parameters of a `load` experiment."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from tickbench.config.fields import Command, Seconds, Settings, Word, folded, one_of
+from tickbench.experiments.load.mobs import HOSTILE, PEACEFUL
+
+MAX_BOTS = 2000
+Distance = Annotated[int, Field(ge=2, le=32)]
+
+
+class LoadParams(Settings):
+    """Groups of bots wander among mobs, each group in a closed pen."""
+
+    groups: Annotated[int, Field(ge=1, le=1024)] = 4
+    """How many pens there are. They stand in a square grid."""
+    bots_per_group: Annotated[int, Field(ge=1, le=MAX_BOTS)] = 2
+    """Players in each pen."""
+    spacing: Annotated[int, Field(ge=0, le=100_000)] = 256
+    """Blocks between the centres of neighbouring pens."""
+    pen_size: Annotated[int, Field(ge=2, le=64)] = 32
+    """The inner side of a pen, in blocks."""
+    mob: Annotated[
+        Word,
+        AfterValidator(lambda mob: mob.removeprefix("minecraft:")),
+        one_of("mob", lambda: HOSTILE | PEACEFUL),
+    ] = "villager"
+    """The type of mob."""
+    mobs: Annotated[int, Field(ge=0, le=1_000_000)] = 400
+    """Mobs in all, shared evenly among the pens."""
+    difficulty: Annotated[
+        Literal["peaceful", "easy", "normal", "hard"] | None, BeforeValidator(folded)
+    ] = None
+    """By default `normal` for hostile mobs, and `peaceful` for the rest."""
+    view_distance: Distance = 6
+    """In chunks."""
+    simulation_distance: Distance | None = None
+    """In chunks. By default, the view distance."""
+    setup_commands: list[Command] = Field(default_factory=list)
+    """Run once for each pen before the mobs come, with `~ ~ ~` on the middle of its floor."""
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
+    """For the world, the mobs' places and the bots' walks."""
+    warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
+    """Ticks under full load before the window opens."""
+    warmup_cap_seconds: Seconds = 300
+    """Ends the warm-up of a slow server early, with a warning."""
+    window_seconds: Seconds = 60
+    """How long to measure. It is stretched until every group has timed 20 ticks."""
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.groups > 1 and self.spacing < self.pen_size + 2:
+            raise ValueError(
+                f"pens {self.spacing} blocks apart would overlap. With pen_size {self.pen_size}, "
+                f"spacing must be at least {self.pen_size + 2}"
+            )
+        if (bots := self.groups * self.bots_per_group) > MAX_BOTS:
+            raise ValueError(f"that makes {bots:,} bots; the limit is {MAX_BOTS:,}")
+        if self.mobs and self.mob in HOSTILE and self.difficulty == "peaceful":
+            raise ValueError(f"a {self.mob} cannot live in a peaceful world")
+        return self
+
+    @property
+    def difficulty_in_effect(self) -> str:
+        return self.difficulty or ("normal" if self.mob in HOSTILE else "peaceful")

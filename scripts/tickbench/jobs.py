@@ -1,0 +1,62 @@
+"""What the rules run: `python -m tickbench.jobs NAME [ARGUMENT]`.
+
+Each job imports what it needs only once it holds the machine, because loading libraries
+would disturb another checkout's trial.
+"""
+
+import signal
+import sys
+from collections.abc import Callable
+
+from tickbench.errors import UserError
+from tickbench.system.exclusive import exit_with_workflow, machine_lock
+
+
+def install(name: str) -> None:
+    from tickbench.tools import TOOLS
+
+    TOOLS[name].install()
+    TOOLS[name].marker.touch()
+
+
+def trial(trial_id: str) -> None:
+    from tickbench.plan import Run
+    from tickbench.trials.runner import run_trial
+
+    run = Run.current()
+    run_trial(run, run.plan.trials[trial_id])
+
+
+def reduce() -> None:
+    from tickbench.plan import Run
+    from tickbench.report.tables import write_tables
+
+    write_tables(Run.current().plan)
+
+
+def summarise() -> None:
+    from tickbench.plan import Run
+    from tickbench.report.summary import write_summary
+
+    write_summary(Run.current().plan)
+
+
+JOBS: dict[str, Callable[..., None]] = {
+    job.__name__: job for job in (install, trial, reduce, summarise)
+}
+
+
+def main(name: str, *arguments: str) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    exit_with_workflow()
+    try:
+        with machine_lock():
+            JOBS[name](*arguments)
+    except (UserError, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. The next run carries on from here.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

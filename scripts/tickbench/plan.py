@@ -1,0 +1,118 @@
+"""The plan: every trial that a config asks for, in the order in which they run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from tickbench import paths
+from tickbench.config.models import Checks, KernelSettings, Limits
+from tickbench.config.sources import Sources
+from tickbench.servers.server import Server
+
+_RUN_FILE = paths.RESULTS / "run.json"
+
+
+class Experiment(BaseModel):
+    name: str
+    kind: str
+    servers: list[str]
+    baseline: str
+    repeats: int
+    axes: list[str]
+    configs: dict[str, dict[str, Any]]
+    """The parameters of each config, by its label."""
+    digests: dict[str, dict[str, str]]
+    """Of what is measured, by config and then by server."""
+
+    def describe(self, config: str) -> str:
+        return ", ".join(f"{axis} {self.configs[config][axis]}" for axis in self.axes)
+
+
+@dataclass(frozen=True)
+class Trial:
+    experiment: Experiment
+    server: Server
+    config: str
+    repeat: int
+
+    @property
+    def cell(self) -> str:
+        """What the repeats have in common."""
+        return f"{self.experiment.name}/{self.server.name}/{self.config}"
+
+    @property
+    def digest(self) -> str:
+        return self.experiment.digests[self.config][self.server.name]
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.cell}/r{self.repeat}-{self.digest}"
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return self.experiment.configs[self.config]
+
+    @cached_property
+    def folder(self) -> Path:
+        return paths.TRIALS / self.id
+
+    @cached_property
+    def marker(self) -> Path:
+        """Snakemake's target. It holds nothing, since Snakemake may delete it."""
+        return self.folder / "done"
+
+
+class Plan(BaseModel):
+    sources: Sources
+    checks: Checks
+    limits: Limits
+    servers: dict[str, Server]
+    experiments: list[Experiment]
+    kernels: list[KernelSettings]
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        """Round by round, with the servers' order rotating, so that drift hits all alike."""
+        trials = []
+        for experiment in self.experiments:
+            for round_index in range(experiment.repeats):
+                turn = round_index % len(experiment.servers)
+                order = experiment.servers[turn:] + experiment.servers[:turn]
+                trials += [
+                    Trial(experiment, self.servers[server], config, round_index + 1)
+                    for config in experiment.configs
+                    for server in order
+                ]
+        return {trial.id: trial for trial in trials}
+
+
+class Run(BaseModel):
+    """One start of the workflow. Its jobs read this, so editing the config meanwhile is safe."""
+
+    format: int = 1
+    id: str
+    plan: Plan
+
+    def save(self) -> None:
+        paths.write_atomically(_RUN_FILE, self.model_dump_json(by_alias=True))
+
+    @classmethod
+    def current(cls) -> "Run":
+        return cls.model_validate_json(_RUN_FILE.read_bytes())
+
+
+def last_sources() -> Sources:
+    """The config of the last real run in this folder, or else the default one."""
+
+    class OnlySources(BaseModel):
+        sources: Sources
+
+    class AnyRelease(BaseModel):
+        plan: OnlySources
+
+    if not _RUN_FILE.exists():
+        return Sources()
+    return AnyRelease.model_validate_json(_RUN_FILE.read_bytes()).plan.sources

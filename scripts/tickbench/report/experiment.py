@@ -1,0 +1,81 @@
+"""One experiment's section of the summary."""
+
+from tickbench.experiments import KINDS
+from tickbench.plan import Experiment, Plan
+from tickbench.report.charts import timeline_chart, trials_chart
+from tickbench.report.findings import comparison_finding, lone_finding
+from tickbench.report.markdown import Section, bullets, number, table, text
+from tickbench.report.verdicts import Cell, Comparison, cells_of, compare
+from tickbench.trials.reduce import Outcome
+
+
+def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> Section:
+    kind = KINDS[experiment.kind]
+    cells = cells_of(experiment, outcomes)
+    comparisons = compare(plan, experiment, cells)
+    many_hosts = len({cell.host for cell in cells if cell.host}) > 1
+    compared = {side.server for each in comparisons for side in (each.cell, each.baseline)}
+    caveats = dict.fromkeys(plan.servers[server].type.caveat for server in experiment.servers)
+    caveat = " ".join(filter(None, caveats))
+
+    section = Section(f"{text(experiment.name)} ({experiment.kind})")
+    section.findings += [comparison_finding(plan, each, many_hosts) for each in comparisons]
+    section.findings += [
+        lone_finding(plan, cell, many_hosts) for cell in cells if cell.server not in compared
+    ]
+    section.blocks.append(
+        bullets(
+            f"{text(label)}: {text(kind.describe(kind.params.model_validate(params)))}."
+            for label, params in experiment.configs.items()
+        )
+    )
+    section.blocks += [f"*{text(caveat)}*"] if caveat else []
+    section.blocks += [_verdict_table(comparisons, many_hosts)] if comparisons else []
+    section.blocks += trials_chart(cells, kind.primary, caveat)
+    section.blocks.append(_trial_table(experiment, cells, many_hosts))
+    section.blocks += timeline_chart(cells, kind.timeline, caveat) if kind.timeline else []
+    return section
+
+
+def _place(cell: Cell, many_hosts: bool) -> str:
+    return f"{cell.config} on host {cell.host}" if many_hosts else cell.config
+
+
+def _verdict_table(comparisons: list[Comparison], many_hosts: bool) -> str:
+    ratio = f"ratio of {comparisons[0].metric.name}"
+    return table(
+        ["config", "server", "baseline", ratio, "95% interval", "verdict", "trials left out"],
+        (
+            [
+                _place(each.cell, many_hosts),
+                each.cell.server,
+                each.baseline.server,
+                number(each.ratio.value),
+                " to ".join(map(number, each.ratio.interval or [None])),
+                each.verdict + ("" if each.seconds_apart is None else " (measured apart)"),
+                each.left_out,
+            ]
+            for each in comparisons
+        ),
+    )
+
+
+def _trial_table(experiment: Experiment, cells: list[Cell], many_hosts: bool) -> str:
+    kind = KINDS[experiment.kind]
+    metrics = (kind.primary, *kind.shown)
+
+    def row(cell: Cell, outcome: Outcome) -> list[object]:
+        figures = outcome.assessment.figures
+        values = [number(figures.get(m.column)) if outcome.status == "ok" else "" for m in metrics]
+        return [
+            _place(cell, many_hosts),
+            cell.server,
+            outcome.trial.repeat,
+            outcome.status,
+            *values,
+        ]
+
+    return table(
+        ["config", "server", "repeat", "status", *(metric.heading for metric in metrics)],
+        (row(cell, outcome) for cell in cells for outcome in cell.outcomes),
+    )

@@ -1,0 +1,93 @@
+"""Plain sentences, made from the data."""
+
+from tickbench.config.sources import command_line
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan
+from tickbench.report.markdown import code, number, text
+from tickbench.report.verdicts import Cell, Comparison, same_game
+from tickbench.statistics.ratio import MIN_TRIALS
+from tickbench.trials.progress import duration
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> str:
+    cell, baseline, metric = comparison.cell, comparison.baseline, comparison.metric
+    server, base = text(cell.server), text(baseline.server)
+    margin = f"{plan.checks.same_within * 100:g}%"
+    sentences = [
+        _context(cell, many_hosts)
+        + {
+            "better": f"{server} is **better** than {base}.",
+            "worse": f"{server} is **worse** than {base}.",
+            "same": f"{server} is the **same** as {base}, within {margin}.",
+            "inconclusive": f"{server} against {base} is **inconclusive**.",
+        }[comparison.verdict]
+    ]
+    if (ratio := comparison.ratio.value) is not None:
+        own, other = (number(side.means()[metric.column]) for side in (cell, baseline))
+        span = comparison.ratio.interval
+        interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
+        sentences.append(
+            f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
+            f"a ratio of {number(ratio)}{interval}."
+        )
+        remark = KINDS[cell.experiment.kind].remark
+        sentences.append(f"It {remark(cell.means())}; the baseline {remark(baseline.means())}.")
+    if comparison.ratio.interval is None:
+        sentences.append(
+            f"A verdict needs {MIN_TRIALS} valid trials a side, and there are "
+            f"{len(cell.valid)} and {len(baseline.valid)}."
+        )
+    if comparison.left_out:
+        sentences.append(f"This leaves out {plural(comparison.left_out, 'trial')}.")
+    if (gap := comparison.seconds_apart) is not None:
+        sentences.append(
+            f"The two sides were measured at different times, up to {duration(gap)} apart, and "
+            f"machines drift. To measure them again together: {_retry_both(plan, comparison)}."
+        )
+    return " ".join([*sentences, *_closing(plan, cell, baseline)])
+
+
+def lone_finding(plan: Plan, cell: Cell, many_hosts: bool) -> str:
+    """For a server that has no verdict."""
+    experiment, server = cell.experiment, text(cell.server)
+    kind = KINDS[experiment.kind]
+    if cell.valid:
+        means, metric = cell.means(), kind.primary
+        sentence = (
+            f"{server} {kind.remark(means)}, with a {metric.name} of "
+            f"{number(means[metric.column])} {metric.unit} over "
+            f"{plural(len(cell.valid), 'valid trial')}."
+        )
+    else:
+        sentence = f"{server} has no valid trial."
+    sentences = [_context(cell, many_hosts) + sentence]
+    if cell.valid and cell.left_out:
+        sentences.append(f"This leaves out {plural(cell.left_out, 'trial')}.")
+    if not same_game(plan, experiment, cell.server):
+        sentences.append(
+            f"There is no verdict against {text(experiment.baseline)}, "
+            "which simulates a different game."
+        )
+    return " ".join([*sentences, *_closing(plan, cell)])
+
+
+def _context(cell: Cell, many_hosts: bool) -> str:
+    parts = [cell.experiment.name, cell.experiment.describe(cell.config)]
+    parts += [f"host {cell.host}"] if many_hosts and cell.host else []
+    return f"**{text(', '.join(filter(None, parts)))}:** "
+
+
+def _closing(plan: Plan, *cells: Cell) -> list[str]:
+    warned = sum(bool(outcome.assessment.warnings) for cell in cells for outcome in cell.valid)
+    caveats = dict.fromkeys(plan.servers[cell.server].type.caveat for cell in cells if cell.valid)
+    warnings = [f"See the warnings on {plural(warned, 'trial')}."] if warned else []
+    return warnings + [f"*{text(caveat)}*" for caveat in caveats if caveat]
+
+
+def _retry_both(plan: Plan, comparison: Comparison) -> str:
+    sides = [side.valid[0].trial.cell for side in (comparison.baseline, comparison.cell)]
+    return code(command_line(["tickbench", "retry", *sides, *plan.sources.file_options()]))

@@ -1,0 +1,134 @@
+"""SUMMARY.md: findings first, then each section, what is missing, and where it was measured."""
+
+from collections import Counter, defaultdict
+
+from tickbench import paths
+from tickbench.config.sources import command_line
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan
+from tickbench.report.experiment import experiment_section
+from tickbench.report.findings import plural
+from tickbench.report.markdown import Section, bullets, code, number, table, text
+from tickbench.report.tables import timestamp
+from tickbench.trials.evidence import CONSOLE_LOG
+from tickbench.trials.reduce import Outcome, reduce_plan
+
+
+def write_summary(plan: Plan) -> None:
+    outcomes = reduce_plan(plan)
+    counted = [outcome for outcome in outcomes if outcome.counts]
+    paths.CHARTS.mkdir(parents=True, exist_ok=True)
+    for old_chart in paths.CHARTS.glob("*.png"):
+        old_chart.unlink()
+
+    measured = [experiment_section(plan, experiment, counted) for experiment in plan.experiments]
+    findings = [finding for section in measured for finding in section.findings]
+    not_run = [reason for section in measured for reason in section.not_run]
+    sections = [
+        Section("Findings", blocks=[bullets(findings), _tally(plan, counted)]),
+        *measured,
+        _listing("Not run or left out", _left_out(plan, counted) + not_run, "Nothing."),
+        _listing("Warnings", _warnings(counted)),
+        _listing("Earlier attempts", [_earlier(each) for each in outcomes if not each.counts]),
+        _provenance(plan, counted),
+    ]
+    parts = ["# tickbench summary"]
+    for section in sections:
+        if blocks := list(filter(None, section.blocks)):
+            parts += [f"## {section.title}", *blocks]
+    paths.write_atomically(paths.SUMMARY, "\n\n".join(parts) + "\n")
+
+
+def _listing(title: str, items: list[str], otherwise: str = "") -> Section:
+    return Section(title, blocks=[bullets(items) or otherwise])
+
+
+def _tally(plan: Plan, counted: list[Outcome]) -> str:
+    if not plan.trials:
+        return ""
+    statuses = Counter(outcome.status for outcome in counted)
+    counts = ", ".join(f"{statuses[status]:,} {status}" for status in ("ok", "invalid", "failed"))
+    return (
+        f"Of {plural(len(plan.trials), 'trial')}: {counts}. A ratio is the server's geometric "
+        "mean over the baseline's, with one value per trial. Every figure is also in "
+        "[trials.csv](tables/trials.csv) and [verdicts.csv](tables/verdicts.csv)."
+    )
+
+
+def _log_link(outcome: Outcome) -> str:
+    log = outcome.attempt.folder / CONSOLE_LOG
+    if not log.exists():
+        return "none, as the server never started"
+    return f"[{text(log.as_posix())}]({log.relative_to(paths.RESULTS).as_posix()})"
+
+
+def _left_out(plan: Plan, counted: list[Outcome]) -> list[str]:
+    items = []
+    for outcome in counted:
+        trial = outcome.trial
+        if outcome.status == "ok":
+            continue
+        if outcome.status == "failed":
+            state, again = "**failed**", plan.sources.run_command(trial.marker)
+        else:
+            state = "is **invalid**"
+            again = command_line(["tickbench", "retry", trial.id, *plan.sources.file_options()])
+        items.append(
+            f"{code(trial.id)} {state}: {text(outcome.reason).rstrip('.')}. "
+            f"Log: {_log_link(outcome)}. To run it again: {code(again)}"
+        )
+    return items
+
+
+def _warnings(counted: list[Outcome]) -> list[str]:
+    return [
+        f"{code(outcome.trial.id)}: {text(warning)}."
+        for outcome in counted
+        if outcome.status == "ok"
+        for warning in outcome.assessment.warnings
+    ]
+
+
+def _earlier(outcome: Outcome) -> str:
+    """A retry must not hide the value that it replaced."""
+    metric = KINDS[outcome.trial.experiment.kind].primary
+    value = number(outcome.assessment.figures.get(metric.column))
+    detail = text(outcome.reason).rstrip(".") or f"{metric.name} {value} {metric.unit}"
+    return (
+        f"{code(outcome.trial.id)}, attempt {outcome.attempt.number}, no longer counts. "
+        f"It was {outcome.status}: {detail}. Log: {_log_link(outcome)}"
+    )
+
+
+def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
+    records = [outcome.attempt.record for outcome in counted if outcome.attempt.record]
+    if not records:
+        return Section("")
+    versions: dict[str, set[str]] = defaultdict(set)
+    for record in records:
+        for name, version in record.versions.items():
+            versions[name].add(version)
+    starts = [record.started for record in records]
+    hosts = Counter(record.host for record in records)
+    servers = (
+        [
+            name,
+            server.settings.type,
+            server.type.minecraft,
+            server.describe_settings(),
+            " ".join(f"{key} {digest}" for key, digest in server.contents.items()),
+        ]
+        for name, server in plan.servers.items()
+    )
+    return Section(
+        "Host, versions and hashes",
+        blocks=[
+            f"Trials started from {timestamp(min(starts))} to {timestamp(max(starts))}.",
+            table(["host", "machine", "trials"], ([h.id, h, count] for h, count in hosts.items())),
+            table(["server", "type", "Minecraft", "settings", "your files"], servers),
+            table(
+                ["part", "version or hash"],
+                ([name, ", ".join(sorted(found))] for name, found in sorted(versions.items())),
+            ),
+        ],
+    )

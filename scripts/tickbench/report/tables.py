@@ -1,0 +1,100 @@
+"""The CSV tables. Their columns are public: add to them, but rename and remove nothing."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import polars as pl
+
+from tickbench import paths
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan
+from tickbench.report.verdicts import Comparison, cells_of, compare
+from tickbench.trials.reduce import Outcome, reduce_plan
+
+_ATTEMPT_COLUMNS: dict[str, Any] = {
+    **dict.fromkeys(("experiment", "kind", "server", "server_type", "config"), pl.String),
+    "repeat": pl.Int64,
+    **dict.fromkeys(("status", "reason", "warnings", "trial"), pl.String),
+    "attempt": pl.Int64,
+    **dict.fromkeys(("host", "run", "started", "evidence", "caveat"), pl.String),
+}
+_VERDICT_COLUMNS: dict[str, Any] = {
+    **dict.fromkeys(("experiment", "kind", "config", "metric", "server", "baseline"), pl.String),
+    **dict.fromkeys(("ratio", "ci_low", "ci_high"), pl.Float64),
+    "verdict": pl.String,
+    **dict.fromkeys(("trials", "baseline_trials", "left_out"), pl.Int64),
+    "same_rounds": pl.Boolean,
+    **dict.fromkeys(("host", "caveat"), pl.String),
+}
+
+
+def write_tables(plan: Plan) -> None:
+    outcomes = reduce_plan(plan)
+    figures = {name: pl.Float64 for e in plan.experiments for name in KINDS[e.kind].figures}
+    columns = _ATTEMPT_COLUMNS | figures | {"counts": pl.Boolean}
+    attempts = pl.DataFrame(list(map(_attempt_row, outcomes)), schema=columns)
+    write_csv(attempts, "attempts.csv")
+    write_csv(attempts.filter("counts").drop("counts"), "trials.csv")
+    verdicts = [
+        _verdict_row(plan, comparison)
+        for experiment in plan.experiments
+        for comparison in compare(plan, experiment, cells_of(experiment, outcomes))
+    ]
+    write_csv(pl.DataFrame(verdicts, schema=_VERDICT_COLUMNS), "verdicts.csv")
+
+
+def write_csv(table: pl.DataFrame, name: str) -> None:
+    """A spreadsheet would run text that starts like a formula, so that gets an apostrophe."""
+    inert = table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))
+    paths.write_atomically(paths.TABLES / name, inert.write_csv())
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _attempt_row(outcome: Outcome) -> dict[str, object]:
+    trial, record = outcome.trial, outcome.attempt.record
+    return {
+        "experiment": trial.experiment.name,
+        "kind": trial.experiment.kind,
+        "server": trial.server.name,
+        "server_type": trial.server.settings.type,
+        "config": trial.config,
+        "repeat": trial.repeat,
+        "status": outcome.status,
+        "reason": outcome.reason or None,
+        "warnings": "; ".join(outcome.assessment.warnings) or None,
+        "trial": trial.id,
+        "attempt": outcome.attempt.number,
+        "host": outcome.host or None,
+        "run": record and record.run,
+        "started": record and timestamp(record.started),
+        "evidence": outcome.attempt.folder.as_posix(),
+        "caveat": trial.server.type.caveat or None,
+        "counts": outcome.counts,
+        **outcome.assessment.figures,
+    }
+
+
+def _verdict_row(plan: Plan, comparison: Comparison) -> dict[str, object]:
+    cell = comparison.cell
+    low, high = comparison.ratio.interval or (None, None)
+    return {
+        "experiment": cell.experiment.name,
+        "kind": cell.experiment.kind,
+        "config": cell.config,
+        "metric": comparison.metric.column,
+        "server": cell.server,
+        "baseline": comparison.baseline.server,
+        "ratio": comparison.ratio.value,
+        "ci_low": low,
+        "ci_high": high,
+        "verdict": comparison.verdict,
+        "trials": len(cell.valid),
+        "baseline_trials": len(comparison.baseline.valid),
+        "left_out": comparison.left_out,
+        "same_rounds": comparison.seconds_apart is None,
+        "host": cell.host or None,
+        "caveat": plan.servers[cell.server].type.caveat or None,
+    }

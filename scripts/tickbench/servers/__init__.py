@@ -1,0 +1,1 @@
+"""Configuring, starting and talking to servers."""

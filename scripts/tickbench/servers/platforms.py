@@ -1,0 +1,90 @@
+"""What differs between the JVM and Node: the command line, and where the trace comes from."""
+
+import re
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+from xml.sax.saxutils import escape
+
+from tickbench.servers.server import Server
+from tickbench.system.child import run_to_end
+from tickbench.tools import JFR_READER, TOOLS, java_program, node_environment, node_program
+from tickbench.trials.evidence import TRACE
+
+# Only these events, so that a recording holds no environment variables or process list.
+_RECORDING_SETTINGS = """<configuration version="2.0">
+  <event name="jdk.MethodTrace">
+    <setting name="enabled">true</setting>
+    <setting name="stackTrace">false</setting>
+    <setting name="threshold">0 ms</setting>
+    <setting name="filter">{tick_method}</setting>
+  </event>
+  <event name="jdk.GCPhasePause">
+    <setting name="enabled">true</setting>
+    <setting name="threshold">0 ms</setting>
+  </event>
+  <event name="jdk.GCHeapSummary"><setting name="enabled">true</setting></event>
+</configuration>
+"""
+_RECORDING = "trace.jfr"
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+class Platform(Protocol):
+    def prepare(self, server: Server, folder: Path) -> Launch: ...
+
+    def collect_trace(self, folder: Path, evidence: Path) -> None:
+        """After a clean stop. A missing trace is judged later, with the rest of the evidence."""
+
+
+class Jvm:
+    def prepare(self, server: Server, folder: Path) -> Launch:
+        settings = _RECORDING_SETTINGS.format(tick_method=escape(server.type.tick_method or ""))
+        (folder / "trace.jfc").write_text(settings, encoding="utf-8")
+        (folder / "tmp").mkdir()
+        flags = [
+            f"-Xms{server.settings.heap}",
+            f"-Xmx{server.settings.heap}",
+            "-Dstdout.encoding=UTF-8",
+            "-Dstderr.encoding=UTF-8",
+            "-Duser.language=en",
+            "-Duser.country=US",
+            "-XX:FlightRecorderOptions:repository=tmp",  # so that a kill litters nowhere else
+            f"-XX:StartFlightRecording:settings=./trace.jfc,filename={_RECORDING},maxsize=0",
+        ]
+        # On a small machine the JVM would silently choose the serial collector.
+        if not any(re.fullmatch(r"-XX:\+Use\w+GC", flag) for flag in server.settings.jvm):
+            flags.append("-XX:+UseG1GC")
+        if server.type.thread_flag and (threads := server.threads()):
+            flags.append(server.type.thread_flag.replace("{threads}", str(threads)))
+        jar = TOOLS[server.type.host].folder / "server.jar"
+        program = [str(java_program()), *flags, *server.settings.jvm]
+        return Launch([*program, "-jar", str(jar), "--nogui"])
+
+    def collect_trace(self, folder: Path, evidence: Path) -> None:
+        recording = folder / _RECORDING
+        if recording.exists() and recording.stat().st_size:
+            shutil.move(recording, evidence / _RECORDING)
+            command: list[str | Path] = [java_program(), "-cp", JFR_READER.folder, "TraceToCsv"]
+            run_to_end([*command, _RECORDING, TRACE], folder=evidence, log=folder / "trace.log")
+
+
+class Node:
+    def prepare(self, server: Server, folder: Path) -> Launch:
+        host, heap = TOOLS[server.type.host], server.settings.heap
+        mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
+        command = [node_program(), f"--max-old-space-size={mebibytes}", host.source / "launcher.js"]
+        return Launch(list(map(str, command)), node_environment(host))
+
+    def collect_trace(self, folder: Path, evidence: Path) -> None:
+        if (folder / TRACE).exists():
+            shutil.move(folder / TRACE, evidence / TRACE)
+
+
+PLATFORMS: dict[str, Platform] = {"jvm": Jvm(), "node": Node()}

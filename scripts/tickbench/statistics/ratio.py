@@ -1,0 +1,48 @@
+"""A ratio between two sets of trials, its interval, and the verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, variance
+from typing import Literal
+
+from scipy.special import stdtrit
+
+MIN_TRIALS = 3
+Verdict = Literal["better", "worse", "same", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+    """95%, and only with enough trials on both sides."""
+
+    def verdict(self, *, lower_is_better: bool, same_within: float) -> Verdict:
+        if self.interval is None:
+            return "inconclusive"
+        low, high = self.interval
+        if 1 - same_within <= low and high <= 1 + same_within:
+            return "same"
+        if low <= 1 <= high:
+            return "inconclusive"
+        return "better" if (high < 1) == lower_is_better else "worse"
+
+
+def ratio_of(values: Sequence[float], baseline: Sequence[float]) -> Ratio:
+    """Of geometric means, by Welch's t on the logs. Each value is one trial's."""
+    if not values or not baseline or min(*values, *baseline) <= 0:
+        return Ratio()
+    sides = [[math.log(value) for value in side] for side in (values, baseline)]
+    difference = fmean(sides[0]) - fmean(sides[1])
+    if min(map(len, sides)) < MIN_TRIALS:
+        return Ratio(math.exp(difference))
+    shares = [(variance(side) / len(side), len(side) - 1) for side in sides]
+    total = sum(share for share, _ in shares)
+    margin = 0.0
+    if total > 0:
+        freedom = 1 / sum((share / total) ** 2 / degrees for share, degrees in shares)
+        margin = float(stdtrit(freedom, 0.975)) * math.sqrt(total)
+    return Ratio(
+        math.exp(difference), (math.exp(difference - margin), math.exp(difference + margin))
+    )

@@ -1,0 +1,141 @@
+"""A process that we start, talk to in lines, and never leave behind."""
+
+import contextlib
+import functools
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any, Self
+
+import psutil
+
+from tickbench.errors import UserError
+from tickbench.system.reaper import kill_tree
+
+# Snakemake caps thread pools through the first six; the rest would add flags unseen.
+_HIDDEN_VARIABLES = {
+    "GOTO_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "JAVA_TOOL_OPTIONS",
+    "JDK_JAVA_OPTIONS",
+    "_JAVA_OPTIONS",
+    "NODE_OPTIONS",
+}
+# Out of reach of the terminal's Ctrl-C, which would otherwise look like a crash of the server.
+_OWN_GROUP: dict[str, Any]
+if sys.platform == "win32":
+    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _OWN_GROUP = {"start_new_session": True}
+_LOG_LINES_SHOWN = 20
+
+
+@functools.cache
+def _reaper() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", "tickbench.system.reaper"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **_OWN_GROUP)
+
+
+def _tell_reaper(action: str, pid: int) -> None:
+    pipe = _reaper().stdin
+    assert pipe
+    with contextlib.suppress(BrokenPipeError):
+        pipe.write(f"{action} {pid}\n".encode())
+
+
+class Child:
+    """Its output goes whole to `log`, and line by line to `on_line`, on another thread."""
+
+    def __init__(
+        self,
+        command: Sequence[str | Path],
+        *,
+        folder: Path,
+        log: Path,
+        environment: Mapping[str, str] | None = None,
+        on_line: Callable[[str], None] = lambda line: None,
+    ) -> None:
+        inherited = {key: os.environ[key] for key in os.environ.keys() - _HIDDEN_VARIABLES}
+        _reaper()
+        self._popen = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=inherited | dict(environment or {}),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            **_OWN_GROUP,
+        )
+        _tell_reaper("watch", self._popen.pid)
+        self.process = psutil.Process(self._popen.pid)
+        self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._reader = threading.Thread(
+            target=self._read, args=(self._popen.stdout, log, on_line), daemon=True
+        )
+        self._reader.start()
+        # A hung process stops reading, and a full pipe would then hang us too.
+        threading.Thread(target=self._write, args=(self._popen.stdin,), daemon=True).start()
+
+    def send(self, *lines: str) -> None:
+        self._outbox.put("".join(f"{line}\n" for line in lines))
+
+    def close_input(self) -> None:
+        self._outbox.put(None)
+
+    def exit_code(self, wait: float | None = 0) -> int | None:
+        """None while it runs. Once there is a code, all its output has been read."""
+        try:
+            code = self._popen.wait(wait)
+        except subprocess.TimeoutExpired:
+            return None
+        self._reader.join(timeout=5)
+        return code
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        kill_tree(self.process)
+        self.close_input()
+        self.exit_code(wait=None)
+        _tell_reaper("forget", self._popen.pid)
+
+    def _read(self, output: IO[bytes], log: Path, on_line: Callable[[str], None]) -> None:
+        with output, log.open("ab", buffering=0) as file:
+            for line in output:
+                file.write(line)
+                on_line(line.decode(errors="replace").rstrip("\r\n"))
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            for text in iter(self._outbox.get, None):
+                pipe.write(text.encode())
+                pipe.flush()
+
+
+def run_to_end(
+    command: Sequence[str | Path],
+    *,
+    folder: Path,
+    log: Path,
+    environment: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Runs a tool and returns its output. A failure shows the end of it."""
+    lines: list[str] = []
+    with Child(
+        command, folder=folder, log=log, environment=environment, on_line=lines.append
+    ) as child:
+        child.close_input()
+        code = child.exit_code(wait=None)
+    if code != 0:
+        ending = "\n".join(lines[-_LOG_LINES_SHOWN:])
+        raise UserError(f"{Path(command[0]).name} exited with {code}. The end of {log}:\n{ending}")
+    return lines

@@ -1,0 +1,50 @@
+"""Having the machine alone, and not outliving the workflow."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+import psutil
+
+WORKFLOW_PID_VARIABLE = "TICKBENCH_WORKFLOW_PID"
+
+
+@contextlib.contextmanager
+def machine_lock() -> Iterator[None]:
+    """Held by every job, of every checkout and user."""
+    lock = filelock.FileLock(Path(tempfile.gettempdir()) / "tickbench-machine.lock", mode=0o666)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        print("Waiting for another tickbench job on this machine.", file=sys.stderr)
+        lock.acquire(poll_interval=0.5)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def workflow_process() -> psutil.Process | None:
+    """The Snakemake that started this job. Raises NoSuchProcess if it is gone."""
+    pid = os.environ.get(WORKFLOW_PID_VARIABLE)
+    return psutil.Process(int(pid)) if pid else None
+
+
+def exit_with_workflow() -> None:
+    """A killed Snakemake tells its jobs nothing. The reaper then ends what this job started."""
+
+    def watch() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if not (workflow := workflow_process()):
+                return
+            while workflow.is_running() and workflow.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,51 @@
+"""The machine that a trial ran on."""
+
+import platform
+from pathlib import Path
+
+import psutil
+from pydantic import BaseModel
+
+from tickbench.digests import digest_of
+
+
+class Host(BaseModel, frozen=True):
+    machine: str
+    """A digest of its name, so that results can be shared."""
+    processor: str
+    cores: int
+    """Logical cores that tickbench may use."""
+    memory_gib: int
+    system: str
+
+    @property
+    def id(self) -> str:
+        return digest_of([self.machine, self.processor, self.cores, self.memory_gib], 6)
+
+    def __str__(self) -> str:
+        return f"{self.processor}, {self.cores} logical cores, {self.memory_gib} GiB, {self.system}"
+
+
+def this_host() -> Host:
+    return Host(
+        machine=digest_of(platform.node()),
+        processor=_processor(),
+        cores=usable_cores(),
+        memory_gib=round(psutil.virtual_memory().total / 2**30),
+        system=f"{platform.system()} {platform.release()}",
+    )
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    if hasattr(process, "cpu_affinity"):
+        return len(process.cpu_affinity())
+    return psutil.cpu_count() or 1
+
+
+def _processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    for line in cpuinfo.read_text(encoding="utf-8").splitlines() if cpuinfo.exists() else []:
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

@@ -1,0 +1,52 @@
+"""CPU and memory use: of process trees, and of the whole machine."""
+
+import contextlib
+import time
+
+import psutil
+
+_QUIET_SAMPLE_SECONDS = 0.5
+# Finding children reads every process of the machine, which is too dear for each sample.
+_SECONDS_BETWEEN_SEARCHES = 5
+
+
+def machine_cpu_seconds() -> float:
+    times = psutil.cpu_times()._asdict()
+    # The others are idle time, or are already counted within these.
+    return float(sum(times.get(key, 0) for key in ("user", "nice", "system", "irq", "softirq")))
+
+
+def wait_until_quiet(busy_cores: float, limit: float) -> float:
+    """Returns the seconds waited."""
+    start = time.monotonic()
+    while time.monotonic() - start < limit:
+        before = machine_cpu_seconds()
+        time.sleep(_QUIET_SAMPLE_SECONDS)
+        if (machine_cpu_seconds() - before) / _QUIET_SAMPLE_SECONDS <= busy_cores:
+            break
+    return time.monotonic() - start
+
+
+class Usage:
+    """Of some processes, and of their descendants if `tree` is set."""
+
+    def __init__(self, *roots: psutil.Process, tree: bool = False) -> None:
+        self._roots = roots if tree else ()
+        self._cpu_seconds = dict.fromkeys(roots, 0.0)
+        self._next_search = 0.0
+
+    def read(self) -> tuple[float, float]:
+        """CPU seconds so far, those of members that have ended included, and resident MiB."""
+        if time.monotonic() >= self._next_search:
+            self._next_search = time.monotonic() + _SECONDS_BETWEEN_SEARCHES
+            for root in self._roots:
+                with contextlib.suppress(psutil.Error):
+                    for child in root.children(recursive=True):
+                        self._cpu_seconds.setdefault(child, 0.0)
+        resident = 0
+        for process in self._cpu_seconds:
+            with contextlib.suppress(psutil.Error):
+                times = process.cpu_times()
+                self._cpu_seconds[process] = times.user + times.system
+                resident += process.memory_info().rss
+        return sum(self._cpu_seconds.values()), resident / 2**20

@@ -1,0 +1,182 @@
+"""The tools and builds that trials need, installed once into the shared cache."""
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import yaml
+
+from tickbench import paths
+from tickbench.digests import digest_of, sha256_of, source_digest
+from tickbench.errors import UserError
+from tickbench.system.child import run_to_end
+
+Versions = dict[str, str]
+_WINDOWS = sys.platform == "win32"
+_NPM_FILES = ("package.json", "package-lock.json")
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    source: Path
+    build: Callable[["Tool"], Versions]
+    needs: "Tool | None" = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that goes into it."""
+        return digest_of([source_digest(self.source), self.needs and self.needs.digest])
+
+    @cached_property
+    def _install_digest(self) -> str:
+        if self.build is not _install_packages:
+            return self.digest
+        # Our scripts run from their own folder, so editing one installs nothing.
+        return digest_of([source_digest(self.source / name) for name in _NPM_FILES])
+
+    @property
+    def folder(self) -> Path:
+        return paths.cache() / f"{self.name}-{self._install_digest}"
+
+    @property
+    def log(self) -> Path:
+        return self.folder.with_name(f"{self.folder.name}.log")
+
+    @property
+    def marker(self) -> Path:
+        """Snakemake's target: the cache is shared, and Snakemake deletes outputs."""
+        return paths.SETUP / f"{self.name}.{self._install_digest}.ready"
+
+    @property
+    def chain(self) -> list["Tool"]:
+        return [*(self.needs.chain if self.needs else []), self]
+
+    @property
+    def _receipt(self) -> Path:
+        return self.folder / "tickbench.json"
+
+    def is_installed(self) -> bool:
+        return all(tool._receipt.exists() for tool in self.chain)
+
+    def versions(self) -> Versions:
+        own: Versions = json.loads(self._receipt.read_bytes())
+        return (self.needs.versions() if self.needs else {}) | own
+
+    def install(self) -> None:
+        """The receipt is written last, so that a cut install is done again."""
+        if self.needs:
+            self.needs.install()
+        if self._receipt.exists():
+            return
+        print(f"Installing {self.name} into {self.folder}", file=sys.stderr)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.log.unlink(missing_ok=True)
+        self.folder.mkdir(parents=True)
+        paths.write_atomically(self._receipt, json.dumps(self.build(self)))
+
+
+def java_home() -> Path:
+    return JDK.folder / ("Library/lib/jvm" if _WINDOWS else "lib/jvm")
+
+
+def java_program(name: str = "java") -> Path:
+    return _program(name, java_home() / "bin")
+
+
+def node_program(name: str = "node") -> Path:
+    return _program(name, NODE.folder, NODE.folder / "bin")
+
+
+def node_environment(tool: Tool) -> dict[str, str]:
+    return {"NODE_PATH": str(tool.folder / "node_modules")}
+
+
+def _program(name: str, *folders: Path) -> Path:
+    if found := shutil.which(name, path=os.pathsep.join(map(str, folders))):
+        return Path(found)
+    raise UserError(f"There is no {name} in {folders[0]}. Delete its folder in {paths.cache()}.")
+
+
+def _install_environment(tool: Tool) -> Versions:
+    import rattler  # slow to load, and only set-up needs it
+
+    spec = yaml.safe_load(tool.source.read_bytes())
+    wanted = {dependency.split()[0] for dependency in spec["dependencies"]}
+
+    async def solve_and_install() -> Versions:
+        records = await rattler.solve(
+            spec["channels"],
+            spec["dependencies"],
+            gateway=rattler.Gateway(cache_dir=paths.cache() / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records, tool.folder, cache_dir=paths.cache() / "pkgs", show_progress=False
+        )
+        versions = {record.name.normalized: str(record.version) for record in records}
+        return {name: versions[name] for name in sorted(wanted)}
+
+    try:
+        return asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors have no common base
+        raise UserError(f"Could not install {tool.source.name} from conda-forge: {error}") from None
+
+
+def _install_packages(tool: Tool) -> Versions:
+    for name in _NPM_FILES:
+        shutil.copyfile(tool.source / name, tool.folder / name)
+    run_to_end(
+        [node_program("npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
+        folder=tool.folder,
+        log=tool.log,
+        # npm runs whichever node comes first.
+        environment={"PATH": f"{node_program().parent}{os.pathsep}{os.environ.get('PATH', '')}"},
+    )
+    versions: Versions = json.loads((tool.folder / "package.json").read_bytes())["dependencies"]
+    return versions
+
+
+def _build_jar(tool: Tool) -> Versions:
+    project = tool.folder / "build"
+    shutil.copytree(tool.source, project, ignore=shutil.ignore_patterns("target"))
+    maven = _program("mvn", JDK.folder / "bin", JDK.folder / "Library/bin", JDK.folder / "Scripts")
+    run_to_end(
+        [maven, "--batch-mode", "package"],
+        folder=project,
+        log=tool.log,
+        environment={"JAVA_HOME": str(java_home())},
+    )
+    jar = (project / "target" / f"{tool.name}.jar").replace(tool.folder / "server.jar")
+    shutil.rmtree(project)
+    return {f"{tool.name}.jar SHA-256": sha256_of(jar)}
+
+
+def _compile_classes(tool: Tool) -> Versions:
+    sources = sorted(tool.source.glob("*.java"))
+    run_to_end([java_program("javac"), "-d", ".", *sources], folder=tool.folder, log=tool.log)
+    return {}
+
+
+_SCRIPTS = paths.WORKFLOW / "scripts"
+JDK = Tool("jdk", paths.WORKFLOW / "envs/jdk.yaml", _install_environment)
+NODE = Tool("node", paths.WORKFLOW / "envs/node.yaml", _install_environment)
+BOTS = Tool("bots", _SCRIPTS / "bots", _install_packages, NODE)
+JFR_READER = Tool("jfr-reader", _SCRIPTS / "jfr-reader", _compile_classes, JDK)
+TOOLS = {
+    tool.name: tool
+    for tool in (
+        JDK,
+        NODE,
+        BOTS,
+        JFR_READER,
+        Tool("minestom-host", _SCRIPTS / "minestom-host", _build_jar, JDK),
+        Tool("flying-squid-host", _SCRIPTS / "flying-squid-host", _install_packages, NODE),
+    )
+}

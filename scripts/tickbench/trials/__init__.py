@@ -1,0 +1,1 @@
+"""Running attempts at trials, storing their evidence, and reducing it to figures."""

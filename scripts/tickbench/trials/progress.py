@@ -1,0 +1,42 @@
+"""How far a plan has come, and how long the rest will take."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan
+from tickbench.trials.attempts import finished_attempt
+
+_SECONDS_BETWEEN_TRIALS = 1.5
+
+
+def progress_line(plan: Plan) -> str:
+    """Goes by finished trials of the same cell, then of the experiment, then by a guess."""
+    took: dict[str, list[float]] = defaultdict(list)
+    pending = []
+    for trial in plan.trials.values():
+        attempt = finished_attempt(trial)
+        if attempt and (record := attempt.record) and record.ended:
+            took[trial.cell].append(record.ended - record.started)
+            took[trial.experiment.name].append(record.ended - record.started)
+        else:
+            pending.append(trial)
+    typical = {key: fmean(seconds) for key, seconds in took.items()}
+    seconds_left = 0.0
+    for trial in pending:
+        kind = KINDS[trial.experiment.kind]
+        seconds_left += _SECONDS_BETWEEN_TRIALS + (
+            typical.get(trial.cell)
+            or typical.get(trial.experiment.name)
+            or kind.expected_seconds(kind.params.model_validate(trial.params))
+        )
+    done = f"{len(plan.trials) - len(pending):,} of {len(plan.trials):,} trials finished"
+    return f"{done}, about {duration(seconds_left)} left" if pending else done
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} hours"

@@ -1,0 +1,88 @@
+"""From evidence to figures and validity, cached per attempt."""
+
+import contextlib
+import functools
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from tickbench import paths
+from tickbench.config.models import Checks
+from tickbench.digests import digest_of, source_digest
+from tickbench.experiments import KINDS
+from tickbench.experiments.kind import Assessment
+from tickbench.plan import Plan, Trial
+from tickbench.servers.dialect import DIALECTS_FILE, dialect_named
+from tickbench.trials.attempts import Attempt, attempts_at
+from tickbench.trials.evidence import Evidence
+
+_CACHE = "reduced.json"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    trial: Trial
+    attempt: Attempt
+    status: Literal["ok", "invalid", "failed"]
+    reason: str
+    assessment: Assessment
+    counts: bool
+    """False when a later attempt has taken its place."""
+
+    @property
+    def host(self) -> str:
+        return self.attempt.record.host.id if self.attempt.record else ""
+
+    def evidence(self) -> Evidence:
+        return _evidence(self.trial, self.attempt)
+
+
+class _Cached(BaseModel):
+    key: str
+    assessment: Assessment
+
+
+@functools.cache
+def analysis_digest() -> str:
+    """Changes with any code or data that figures and charts are derived with."""
+    return digest_of([source_digest(paths.PACKAGE), source_digest(DIALECTS_FILE)])
+
+
+def reduce_plan(plan: Plan) -> list[Outcome]:
+    """Of every attempt, in the plan's order."""
+    outcomes = []
+    for trial in plan.trials.values():
+        attempts = attempts_at(trial)
+        outcomes += [_reduce(trial, each, plan.checks, each is attempts[-1]) for each in attempts]
+    return outcomes
+
+
+def _reduce(trial: Trial, attempt: Attempt, checks: Checks, counts: bool) -> Outcome:
+    if attempt.failure is not None:
+        return Outcome(trial, attempt, "failed", attempt.failure, Assessment(), counts)
+    assessment = _assess(trial, attempt, checks)
+    status: Literal["invalid", "ok"] = "invalid" if assessment.problems else "ok"
+    return Outcome(trial, attempt, status, "; ".join(assessment.problems), assessment, counts)
+
+
+def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
+    key = digest_of([analysis_digest(), checks.model_dump(), trial.server.type.model_dump()])
+    with contextlib.suppress(OSError, ValueError):
+        cached = _Cached.model_validate_json((attempt.folder / _CACHE).read_bytes())
+        if cached.key == key:
+            return cached.assessment
+    kind = KINDS[trial.experiment.kind]
+    params = kind.params.model_validate(trial.params)
+    try:
+        assessment = kind.assess(params, _evidence(trial, attempt), checks)
+    except (OSError, ValueError, KeyError) as error:
+        return Assessment(problems=[f"its evidence cannot be read: {error!r:.200}"])
+    stored = _Cached(key=key, assessment=assessment)
+    paths.write_atomically(attempt.folder / _CACHE, stored.model_dump_json())
+    return assessment
+
+
+def _evidence(trial: Trial, attempt: Attempt) -> Evidence:
+    spans = attempt.record.spans if attempt.record else {}
+    return Evidence(attempt.folder, spans, dialect_named(trial.server.type.dialect))

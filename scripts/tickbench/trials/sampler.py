@@ -1,0 +1,35 @@
+"""Writes samples.csv: cumulative CPU time, and memory, about once a second."""
+
+import time
+from pathlib import Path
+
+import psutil
+
+from tickbench.system.exclusive import workflow_process
+from tickbench.system.usage import Usage, machine_cpu_seconds
+from tickbench.trials.evidence import SAMPLE_COLUMNS
+
+_INTERVAL_SECONDS = 1.0
+
+
+class Sampler:
+    def __init__(self, file: Path) -> None:
+        self.server = self.bots = Usage()
+        self._harness = Usage(*filter(None, [psutil.Process(), workflow_process()]))
+        self._file = file
+        self._due = 0.0
+        file.write_text(",".join(SAMPLE_COLUMNS) + "\n", encoding="utf-8")
+
+    def poll(self) -> None:
+        if time.monotonic() >= self._due:
+            self.sample()
+
+    def sample(self) -> float:
+        """Returns the time of the sample."""
+        self._due = time.monotonic() + _INTERVAL_SECONDS
+        now = time.time()
+        harness, _ = self._harness.read()
+        row = (now, *self.server.read(), *self.bots.read(), harness, machine_cpu_seconds())
+        with self._file.open("a", encoding="utf-8") as file:
+            file.write(",".join(f"{value:.3f}" for value in row) + "\n")
+        return round(now, 3)
