@@ -9,7 +9,7 @@ server_types:
     protocol: "26.1"
     tick_method: net.minestom.server.ServerProcessImpl$TickerImpl::tick
     thread_flag: -Dminestom.dispatcher-threads={threads}
-    can: [simulation_distance]
+    can: [simulation_distance, chunky]
     prepare:
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false
@@ -23,3 +23,4 @@ server_types:
     host: flying-squid-host
     minecraft: "1.21.4"
     protocol: "1.21.4"
+    can: [chunky]

@@ -103,8 +103,9 @@ class Pipeline:
     @staticmethod
     def _withdraw(pending: Iterable[Trial]) -> None:
         """A marker outlives its truth when a trial fails or the cache is cleared."""
-        for stale in [*pending, *(tool for tool in TOOLS.values() if not tool.is_installed())]:
-            stale.marker.unlink(missing_ok=True)
+        lost = [tool.marker for tool in TOOLS.values() if not tool.is_installed()]
+        for marker in [*lost, *(trial.marker for trial in pending)]:
+            marker.unlink(missing_ok=True)
 
     @cached_property
     def _setup_markers(self) -> list[str]:

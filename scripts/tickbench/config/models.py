@@ -61,7 +61,9 @@ class ServerType(Settings):
     """On the JVM, the `Class::method` that runs once per tick."""
     thread_flag: Line | None = None
     """The flag that sets its tick threads, with `{threads}` for the number."""
-    can: list[Literal["simulation_distance"]] = Field(default_factory=list)
+    chunky_world: str = "minecraft:overworld"
+    """What Chunky calls the overworld."""
+    can: list[Literal["simulation_distance", "chunky"]] = Field(default_factory=list)
     """Optional abilities that experiments may ask for."""
     prepare: list[Command] = Field(default_factory=list)
     """Commands that keep the world steady, sent before every experiment."""
@@ -120,7 +122,7 @@ class KernelSettings(Settings):
     """Marks this entry of `experiments`."""
     sizes: Annotated[Literal["quick", "study"], BeforeValidator(folded)] = "quick"
     """A few sizes, or all those of the published study."""
-    benchmarks: list[Literal["push", "paths"]] = ["push", "paths"]
+    benchmarks: tuple[Literal["push", "paths"], ...] = ("push", "paths")
     """Which benchmarks to run."""
 
 

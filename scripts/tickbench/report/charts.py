@@ -98,13 +98,10 @@ def _save(
 ) -> str:
     name = cells[0].experiment.name
     title = f"{name}: {title}"
-    plot = (
-        plot
-        + p9.facet_wrap("panel", ncol=1)
-        + p9.labs(title=title, caption=textwrap.fill(caveat, 110).replace("$", r"\$"))
-        + p9.theme_minimal()
-        + p9.theme(legend_position="bottom", plot_background=p9.element_rect("white", "white"))
-    )
+    plot += p9.facet_wrap("panel", ncol=1)
+    plot += p9.labs(title=title, caption=textwrap.fill(caveat, 110).replace("$", r"\$"))
+    plot += p9.theme_minimal()
+    plot += p9.theme(legend_position="bottom", plot_background=p9.element_rect("white", "white"))
     file = paths.CHARTS / f"{name}.{what}.png"
     plot.save(file, width=_WIDTH_INCHES, height=height, dpi=110, verbose=False, limitsize=False)
     return chart(title, file.name)

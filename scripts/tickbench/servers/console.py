@@ -1,6 +1,8 @@
 """A running server's console: what it has said, and whether it is still alive."""
 
 import queue
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from tickbench.errors import AttemptFailed
@@ -13,7 +15,9 @@ class Console:
     def __init__(self, launch: Launch, dialect: Dialect, folder: Path, log: Path) -> None:
         self.dialect = dialect
         self.is_ready = False
-        self._inbox: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self.listeners: list[Callable[[float, str], None]] = []
+        """Called from `poll` with each message, and the time at which it arrived."""
+        self._inbox: queue.SimpleQueue[tuple[float, str]] = queue.SimpleQueue()
         self._replies: list[str] = []
         self._markers_due = 0
         self._last_message = ""
@@ -23,7 +27,7 @@ class Console:
             folder=folder,
             log=log,
             environment=launch.environment,
-            on_line=self._inbox.put,
+            on_line=lambda line: self._inbox.put((time.time(), line)),
         )
 
     def send_batch(self, commands: list[str]) -> list[str]:
@@ -56,8 +60,10 @@ class Console:
 
     def _read_inbox(self) -> None:
         while not self._inbox.empty():
-            line = self._inbox.get()
+            arrived, line = self._inbox.get()
             message = self.dialect.message(line)
+            for listener in self.listeners:
+                listener(arrived, message)
             self._last_message = message or self._last_message
             if self._fatal or self.dialect.is_fatal(message):
                 self._fatal.append(message)

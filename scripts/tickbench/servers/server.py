@@ -20,6 +20,10 @@ class Server(BaseModel):
     def threads(self) -> int | None:
         return usable_cores() if self.settings.threads == "all" else self.settings.threads
 
+    def has_addon(self, word: str) -> bool:
+        """Whether one of its mods or plugins has this word in its name."""
+        return False
+
     def describe_settings(self) -> str:
         chosen = self.settings.model_dump(exclude={"type", "minecraft", "world"})
         return "; ".join(f"{key} {value}" for key, value in chosen.items() if value)

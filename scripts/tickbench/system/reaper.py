@@ -28,7 +28,7 @@ def kill_tree(process: psutil.Process) -> None:
 
 
 def main() -> None:
-    watched = {}
+    watched: dict[str, psutil.Process] = {}
     for line in sys.stdin:
         action, pid = line.split()
         if action == "forget":
