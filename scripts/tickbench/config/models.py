@@ -141,6 +141,12 @@ class Checks(Settings):
     """Other programs may use this many cores. Above it a trial waits to start, or warns."""
     bot_cores: Annotated[float, Field(gt=0)] = 0.85
     """Warn when the bots, which have one thread, use this many cores."""
+    parity_floor: Share = 0.0001
+    """The smallest share of blocks by which terrain must differ to count as beyond the noise."""
+    world_reader: Literal["own", "amulet"] = "own"
+    """What reads worlds for the comparison. docs/worlds.md says what amulet's licence means."""
+    amulet_version: Annotated[str, matching(r"\d+(\.\d+)+", "a version")] = "1.9.32"
+    """Newer releases need a purchased licence."""
 
 
 class Limits(Settings):
