@@ -1,0 +1,1 @@
+"""Mob kernels for one core, all cores and the GPU. See docs/kernels.md."""

@@ -1,0 +1,1 @@
+"""Times the kernels beside the study's algorithms: python -m kernels.bench --help"""

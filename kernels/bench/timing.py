@@ -1,0 +1,85 @@
+"""Timing that alternates the back ends and checks their results."""
+
+import random
+import sys
+from collections.abc import Callable, Mapping
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.gpu import Device
+
+Result = NDArray[Any]
+Record = dict[str, Any]
+
+FEWEST_ROUNDS = 5
+MOST_ROUNDS = 41
+# Short calls are repeated within a turn. The study also timed calls back to back, and a lone one
+# would mostly measure what the previous back end had left in the caches.
+CALLS_PER_TURN = 5
+TURN_SECONDS = 0.03
+
+
+class WrongResultError(Exception):
+    pass
+
+
+class Contender(NamedTuple):
+    run: Callable[[], Result]
+    # The result's error; it must stay within the tolerance, and NaN does not.
+    error: Callable[[Result], float]
+    tolerance: float
+    gpu: Device | None = None
+
+
+def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict[str, Record]:
+    """Each contender's times in ms and worst error, over about `seconds` of rounds."""
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    kernel_times: dict[str, list[float]] = {name: [] for name in contenders}
+    errors = dict.fromkeys(contenders, 0.0)
+
+    def check(name: str, result: Result) -> None:
+        error, tolerance = contenders[name].error(result), contenders[name].tolerance
+        if not error <= tolerance:
+            raise WrongResultError(f"{case}: {name} is off by {error:g}; allowed is {tolerance:g}")
+        errors[name] = max(errors[name], error)
+
+    for name, contender in contenders.items():
+        check(name, contender.run())  # Also compiles and warms up.
+
+    order, shuffler = list(contenders), random.Random(case)
+    deadline = perf_counter() + seconds
+    for round_ in range(MOST_ROUNDS):
+        if round_ >= FEWEST_ROUNDS and perf_counter() > deadline:
+            break
+        shuffler.shuffle(order)
+        for name in order:
+            run, _, _, gpu = contenders[name]
+            turn_ends = perf_counter() + TURN_SECONDS
+            for _ in range(CALLS_PER_TURN):
+                start = perf_counter()
+                result = run()
+                end = perf_counter()
+                times[name].append((end - start) * 1e3)
+                if end > turn_ends:
+                    break
+            check(name, result)
+            if gpu:  # A call of its own, as the device's events would slow the timed ones.
+                with gpu.stopwatch() as readings:
+                    run()
+                kernel_times[name] += readings
+
+    records = {name: {**_summarise(times[name]), "error": errors[name]} for name in contenders}
+    for name, readings in kernel_times.items():
+        if readings:
+            records[name]["kernel_only_ms"] = float(np.median(readings))
+    medians = (f"{name} {record['median_ms']:.3g}" for name, record in records.items())
+    print(f"{case}: {', '.join(medians)} ms", file=sys.stderr)
+    return records
+
+
+def _summarise(times: list[float]) -> Record:
+    low, median, high = np.percentile(times, [25, 50, 75]).tolist()
+    return {"median_ms": median, "q1_ms": low, "q3_ms": high, "ms": np.round(times, 6).tolist()}

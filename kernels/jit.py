@@ -1,0 +1,50 @@
+"""numba's decorators, with our options and with the decorated function's types kept."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+prange = cast(Callable[[int], range], numba.prange)
+
+_PACKAGE = Path(__file__).parent
+_SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_PACKAGE.rglob("*.py")))))
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # numba's cache notices edits to a function's own file only, not to the files it calls into.
+    # A folder per state of the sources keeps stale code from being measured.
+    configured = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(
+        Path(configured or _PACKAGE / "__pycache__") / _SOURCES.hexdigest()[:16]
+    )
+    try:
+        return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = configured
+
+
+def compiled(function: Function) -> Function:
+    return _compile(function, cache=True, nogil=True)
+
+
+def inlined(function: Function) -> Function:
+    """For helpers that only compiled code calls."""
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def serial_and_threaded(function: Function) -> tuple[Function, Function]:
+    """The same code twice: with its `prange` loops on one core, and on all of them."""
+    twin = FunctionType(function.__code__, function.__globals__)
+    twin.__qualname__ += "_threaded"  # The cache tells functions apart by name, not by options.
+    # It keeps the GIL: numba's fallback thread pool aborts when two callers enter it at once.
+    return compiled(function), _compile(cast(Function, twin), cache=True, parallel=True)
+
+
+def thread_count() -> int:
+    return int(numba.config.NUMBA_NUM_THREADS)

@@ -1,0 +1,82 @@
+"""A* without a heap.
+
+With unit steps and the Manhattan heuristic, a step towards the target keeps f and any other adds 2.
+So the search floods one value of f at a time, towards the target and deepest cell first, and only
+when that fails takes the sideways steps that seed the next. No cell is queued twice.
+"""
+
+import numpy as np
+
+from kernels.arrays import Bytes, Indices, Ints, Longs
+from kernels.jit import compiled, inlined, prange, serial_and_threaded
+from kernels.paths.fenced import fence, visit, visit_around
+from kernels.sharing import claim, new_count
+
+_BATCH = 4
+
+
+@inlined
+def _search(
+    start: int, target: int, pitch: int, unseen: Bytes, stack: Indices, done: Indices
+) -> int:
+    """The number of steps away from the target on a shortest path, or -1 if there is none.
+    Leaves `unseen` as it found it."""
+    target_row, target_column = divmod(target, pitch)
+    height = visit(start, unseen, stack, 0)
+    detours = count = seeded = 0
+    while height and unseen[np.uint32(target)]:
+        height -= 1
+        cell = stack[np.uint64(height)]
+        done[np.uint64(count)] = cell
+        count += 1
+        row = np.uint32(cell // np.uint32(pitch))
+        down, across = target_row - row, target_column - (cell - row * pitch)
+        # A step of zero lands on the cell itself, which is already seen.
+        vertical = pitch * (int(down > 0) - int(down < 0))
+        sideways = int(across > 0) - int(across < 0)
+        # The longer way is tried first, which keeps both directions available for longest.
+        first = vertical if abs(down) > abs(across) else sideways
+        height = visit(cell + vertical + sideways - first, unseen, stack, height)
+        height = visit(cell + first, unseen, stack, height)
+        if height == 0:
+            detours += 1
+            for index in range(seeded, count):
+                height = visit_around(done[np.uint64(index)], pitch, unseen, stack, height)
+            seeded = count
+    found = height > 0
+    for index in range(count):
+        unseen[done[index]] = 1
+    for index in range(height):
+        unseen[stack[index]] = 1
+    return detours if found else -1
+
+
+@compiled
+def _search_claimed(
+    walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, taken: Longs, out: Ints
+) -> None:
+    pitch = walkable.shape[1] + 1
+    unseen = fence(walkable)
+    stack, done = np.empty(len(unseen), np.uint32), np.empty(len(unseen), np.uint32)
+    while True:
+        first, last = claim(taken, _BATCH, len(starts))
+        if first == last:
+            return
+        for mob in range(first, last):
+            row, column = starts[mob, 0], starts[mob, 1]
+            to_row, to_column = targets[chases[mob], 0], targets[chases[mob], 1]
+            start, target = (row + 1) * pitch + column, (to_row + 1) * pitch + to_column
+            detours = _search(start, target, pitch, unseen, stack, done)
+            direct = abs(to_row - row) + abs(to_column - column)
+            out[mob] = direct + 2 * detours if detours >= 0 else -1
+
+
+def _lengths(
+    walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, threads: int, out: Ints
+) -> None:
+    taken = new_count()
+    for _ in prange(threads):
+        _search_claimed(walkable, starts, targets, chases, taken, out)
+
+
+astar_lengths, astar_lengths_threaded = serial_and_threaded(_lengths)

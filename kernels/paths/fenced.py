@@ -1,0 +1,63 @@
+"""Searches cell by cell. They use a flat copy of the map with a wall all round, so that no step
+needs a bounds check, and they queue cells without branching: write always, advance if new."""
+
+import numpy as np
+
+from kernels.arrays import Bytes, Indices, Ints
+from kernels.jit import compiled, inlined
+
+
+@compiled
+def fence(walkable: Bytes) -> Bytes:
+    """1 for an open cell. Cell (row, column) lands at (row + 1) * (columns + 1) + column."""
+    rows, columns = walkable.shape
+    fenced = np.zeros((rows + 2) * (columns + 1), np.uint8)
+    for row in range(rows):
+        source, line = walkable[row], fenced[(row + 1) * (columns + 1) :]
+        for column in range(columns):
+            line[column] = source[column] != 0
+    return fenced
+
+
+@inlined
+def visit(cell: int, unseen: Bytes, queue: Indices, length: int) -> int:
+    """Queues the cell if it is open and unseen, and returns the queue's new length."""
+    index = np.uint32(cell)
+    is_new = unseen[index]
+    unseen[index] = 0
+    queue[np.uint64(length)] = index
+    return int(length + is_new)
+
+
+@inlined
+def visit_around(cell: int, pitch: int, unseen: Bytes, queue: Indices, length: int) -> int:
+    length = visit(cell - 1, unseen, queue, length)
+    length = visit(cell + 1, unseen, queue, length)
+    length = visit(cell - pitch, unseen, queue, length)
+    return visit(cell + pitch, unseen, queue, length)
+
+
+@compiled
+def field_by_queue(walkable: Bytes, row: int, column: int, field: Ints) -> None:
+    """Breadth-first search into the flat field."""
+    rows, columns = walkable.shape
+    pitch = columns + 1
+    unseen = fence(walkable)
+    queue = np.empty(len(unseen), np.uint32)
+    steps = np.empty(len(unseen), np.int32)
+    steps[:] = -1
+    length = visit((row + 1) * pitch + column, unseen, queue, 0)
+    head, level, level_end = 0, 0, length
+    while head < length:
+        # Levels in a corridor are too short and uneven for a loop each.
+        is_next_level = head == level_end
+        level += is_next_level
+        level_end = length if is_next_level else level_end
+        cell = queue[np.uint64(head)]
+        steps[cell] = level
+        length = visit_around(cell, pitch, unseen, queue, length)
+        head += 1
+    for line in range(rows):
+        source, target = steps[(line + 1) * pitch :], field[line * columns :]
+        for index in range(columns):
+            target[index] = source[index]

@@ -1,0 +1,96 @@
+"""Pushing on one core or all of them: sort the mobs by cell, then sum each one's neighbours."""
+
+import math
+import threading
+
+import numpy as np
+
+from kernels.arrays import Floats, Indices, Words
+from kernels.jit import prange, serial_and_threaded, thread_count
+from kernels.push.forces import LANES, push_ordered
+from kernels.push.grid import fit_grid, ring_length
+from kernels.push.sort import counts_to_cursors, deal_to_bands, enter_mobs, gather, sort_bands
+from kernels.push.survey import out_of_range, survey, survey_threaded
+from kernels.sharing import new_count, share_of
+
+# Less work than this, counted in mobs of a thin crowd, is done before sleeping threads wake.
+THREADED_WORK = 12_000
+_WORK_PER_DENSITY = 1 / 20  # What a mob per square block adds to each mob's cost.
+_WIDEST_BAND_SHIFT = 15
+_CACHE_LINE = 16  # In counters; it keeps two threads' counters apart.
+
+
+class _Workspace(threading.local):
+    """Kept between calls, since fresh pages cost as much as the sort."""
+
+    capacity = 0
+
+    def reserve(self, mobs: int) -> tuple[Words, Floats, Indices]:
+        if mobs > self.capacity:
+            self.capacity = mobs + mobs // 8
+            self.arrays = (
+                np.zeros((2, self.capacity), np.uint64),
+                np.zeros((3, self.capacity + LANES)),  # Vector loads run past the last mob.
+                np.zeros(ring_length(self.capacity) + 1, np.uint32),
+            )
+        return self.arrays
+
+
+_workspace = _Workspace()
+
+
+def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
+    mobs = len(x)
+    threads = thread_count() if all_cores else 1
+    shares = threads if mobs >= THREADED_WORK else 1
+    extents = np.empty((shares, 3, 2))
+    area = (survey if shares == 1 else survey_threaded)(x, y, z, extents)
+    if area == math.inf:
+        raise out_of_range(x, y, z)
+    shares = threads if mobs * (1 + _WORK_PER_DENSITY * mobs / area) >= THREADED_WORK else 1
+    changes = np.empty((mobs, 2))
+    kernel = _push_serial if shares == 1 else _push_threaded
+    kernel(x, y, z, extents, shares, *_workspace.reserve(mobs), changes)
+    return changes
+
+
+def _push(
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    extents: Floats,
+    shares: int,
+    entries: Words,
+    positions: Floats,
+    starts: Indices,
+    changes: Floats,
+) -> None:
+    mobs = len(x)
+    # numba cannot hand a named tuple to its threads, so each fits the grid for itself.
+    _, _, _, _, cells, flat = fit_grid(extents[0], mobs)
+    shift = _WIDEST_BAND_SHIFT
+    while shift > 0 and cells >> shift < 8 * (shares - 1):
+        shift -= 1
+    bands = ((cells - 1) >> shift) + 1
+    cursors = np.empty((shares, bands + _CACHE_LINE), np.uint32)
+    ordered, banded = entries[0], entries[1]
+
+    for share in prange(shares):
+        first, last = share_of(mobs, share, shares)
+        grid = fit_grid(extents[0], mobs)
+        enter_mobs(grid, x[first:], z[first:], first, ordered[first:last], shift, cursors[share])
+    counts_to_cursors(cursors, bands)
+    for share in prange(shares):
+        first, last = share_of(mobs, share, shares)
+        deal_to_bands(ordered[first:last], shift, cursors[share], banded)
+    sorted_bands, gathered, pushed = new_count(), new_count(), new_count()
+    for _ in prange(shares):
+        # The last share's cursors have come to rest at the ends of the bands.
+        sort_bands(banded, cursors[shares - 1][:bands], shift, cells, sorted_bands, starts, ordered)
+    for _ in prange(shares):
+        gather(x, y, z, flat, ordered, gathered, positions)
+    for _ in prange(shares):
+        push_ordered(fit_grid(extents[0], mobs), ordered[:mobs], positions, starts, pushed, changes)
+
+
+_push_serial, _push_threaded = serial_and_threaded(_push)

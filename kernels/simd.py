@@ -1,0 +1,252 @@
+"""Explicit vectors for numba code.
+
+The kernels' inner loops are a few elements long, too short for the automatic vectoriser.
+These are plain LLVM vectors, which LLVM splits to fit whatever CPU it compiles for.
+Operators work lane by lane, and a scalar on the right is spread over the lanes.
+Nothing here checks bounds.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+Lanes = Any  # A vector's Python annotation: it exists only inside compiled code.
+Emit = Callable[..., ir.Value]
+
+
+class Vector(types.Type):
+    def __init__(self, element: types.Type, lanes: int) -> None:
+        self.element = element
+        self.lanes = lanes
+        super().__init__(f"Vector({element}, {lanes})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.element).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> ir.Value:
+    mask = ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks)
+    return builder.shuffle_vector(first, second, mask)
+
+
+def _spread(context: Any, builder: Any, value: Any, given: Any, vector: Vector) -> ir.Value:
+    if isinstance(given, Vector):
+        return value
+    empty = ir.Constant(context.get_value_type(vector), None)
+    scalar = context.cast(builder, value, given, vector.element)
+    first = builder.insert_element(empty, scalar, ir.IntType(32)(0))
+    return _shuffle(builder, first, empty, [0] * vector.lanes)
+
+
+def _call(builder: Any, name: str, value: Any) -> ir.Value:
+    name = f"llvm.{name}.v{value.type.count}{value.type.element.intrinsic_name}"
+    kind = ir.FunctionType(value.type, [value.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
+
+
+def _emit(result: Any, arguments: tuple[Any, ...], emit: Emit) -> Any:
+    """An intrinsic's signature and code, from `emit(context, builder, *values)`."""
+    return result(*arguments), lambda context, builder, _, values: emit(context, builder, *values)
+
+
+def _define(symbol: Any, on_floats: Emit | None, on_integers: Emit, compares: bool = False) -> None:
+    class Typing(AbstractTemplate):
+        def generic(self, arguments: tuple[Any, ...], keywords: Any) -> Any:
+            left = arguments[0]
+            if not isinstance(left, Vector):
+                return None
+            return (Vector(types.boolean, left.lanes) if compares else left)(*arguments)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> ir.Value:
+        vector, other = signature.args
+        emit = on_floats if on_floats and vector.element in types.real_domain else on_integers
+        return emit(builder, values[0], _spread(context, builder, values[1], other, vector))
+
+    infer_global(symbol)(Typing)
+    for right in (Vector, types.Number):
+        lower_builtin(symbol, Vector, right)(lower)
+
+
+def _fusable(name: str) -> Emit:
+    return lambda builder, left, right: getattr(builder, name)(left, right, flags=["contract"])
+
+
+def _define_comparison(symbol: Any, sign: str) -> None:
+    _define(
+        symbol,
+        lambda builder, left, right: builder.fcmp_ordered(sign, left, right),
+        lambda builder, left, right: builder.icmp_signed(sign, left, right),
+        compares=True,
+    )
+
+
+_define(operator.add, _fusable("fadd"), ir.IRBuilder.add)
+_define(operator.sub, _fusable("fsub"), ir.IRBuilder.sub)
+_define(operator.mul, _fusable("fmul"), ir.IRBuilder.mul)
+_define(operator.and_, None, ir.IRBuilder.and_)
+_define(operator.or_, None, ir.IRBuilder.or_)
+_define(operator.xor, None, ir.IRBuilder.xor)
+_define(operator.lshift, None, ir.IRBuilder.shl)
+_define(operator.rshift, None, ir.IRBuilder.lshr)
+_define_comparison(operator.lt, "<")
+_define_comparison(operator.gt, ">")
+_define_comparison(operator.ge, ">=")
+_define_comparison(operator.ne, "!=")
+
+
+def _address(context: Any, builder: Any, array: Any, value: Any, index: Any, vector: Any) -> Any:
+    data = context.make_array(array)(context, builder, value).data
+    return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
+
+
+@intrinsic(prefer_literal=True)
+def load(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """`lanes` elements of a contiguous array, from a flat index on."""
+    vector = Vector(array.dtype, lanes.literal_value)
+
+    def emit(context: Any, builder: Any, values: Any, at: Any, _: Any) -> ir.Value:
+        kind = context.get_value_type(vector)
+        return builder.load(_address(context, builder, array, values, at, kind), align=1, typ=kind)
+
+    return _emit(vector, (array, types.intp, lanes), emit)
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, values: Any, at: Any, value: Any) -> ir.Value:
+        builder.store(value, _address(context, builder, array, values, at, value.type), align=1)
+        return context.get_dummy_value()
+
+    if vector.element != array.dtype:
+        return None
+    return _emit(types.none, (array, types.intp, vector), emit)
+
+
+@intrinsic(prefer_literal=True)
+def splat(_: Any, scalar: Any, lanes: Any) -> Any:
+    vector = Vector(types.unliteral(scalar), lanes.literal_value)
+    return _emit(vector, (scalar, lanes), lambda c, b, x, _: _spread(c, b, x, scalar, vector))
+
+
+@intrinsic(prefer_literal=True)
+def lane_numbers(_: Any, lanes: Any) -> Any:
+    """0, 1, 2, ... as int32."""
+    vector = Vector(types.int32, lanes.literal_value)
+    numbers = list(range(vector.lanes))
+    return _emit(vector, (lanes,), lambda c, b, _: ir.Constant(c.get_value_type(vector), numbers))
+
+
+@intrinsic
+def lanes_before(_: Any, previous: Any, vector: Any) -> Any:
+    """What a load one element earlier would give."""
+    picks = list(range(vector.lanes - 1, 2 * vector.lanes - 1))
+    return _emit(vector, (previous, vector), lambda c, b, x, y: _shuffle(b, x, y, picks))
+
+
+@intrinsic
+def lanes_after(_: Any, vector: Any, following: Any) -> Any:
+    """What a load one element later would give."""
+    picks = list(range(1, vector.lanes + 1))
+    return _emit(vector, (vector, following), lambda c, b, x, y: _shuffle(b, x, y, picks))
+
+
+@intrinsic
+def select(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    def emit(context: Any, builder: Any, where: Any, yes: Any, no: Any) -> ir.Value:
+        return builder.select(where, yes, _spread(context, builder, no, other, chosen))
+
+    return _emit(chosen, (mask, chosen, other), emit)
+
+
+@intrinsic
+def magnitude(_: Any, vector: Any) -> Any:
+    return _emit(vector, (vector,), lambda c, b, x: _call(b, "fabs", x))
+
+
+@intrinsic
+def rough_inverse_root(_: Any, vector: Any) -> Any:
+    """1 / sqrt(x) to at least 14 bits, which is several times faster than to all 53."""
+
+    def emit(context: Any, builder: Any, value: Any) -> ir.Value:
+        if vector.lanes == 8 and "+avx512f" in context.codegen().magic_tuple()[2].split(","):
+            kind = ir.FunctionType(value.type, [value.type, value.type, ir.IntType(8)])
+            name = "llvm.x86.avx512.rsqrt14.pd.512"
+            estimate = cgutils.get_or_insert_function(builder.module, kind, name)
+            return builder.call(estimate, [value, value, ir.IntType(8)(-1)])
+        singles = ir.VectorType(ir.FloatType(), vector.lanes)
+        root = _call(builder, "sqrt", builder.fptrunc(value, singles))
+        inverse = builder.fdiv(ir.Constant(singles, [1.0] * vector.lanes), root)
+        return builder.fpext(inverse, value.type)
+
+    return _emit(vector, (vector,), emit)
+
+
+@intrinsic
+def sum_each(_: Any, first: Any, second: Any) -> Any:
+    """Two lanes: the sum of `first` and the sum of `second`."""
+
+    def emit(context: Any, builder: Any, left: Any, right: Any) -> ir.Value:
+        lanes = first.lanes
+        evens = [lane + side for lane in range(0, lanes, 2) for side in (0, lanes)]
+        odds = [lane + 1 for lane in evens]
+        sums = builder.fadd(*(_shuffle(builder, left, right, picks) for picks in (evens, odds)))
+        while lanes > 2:
+            lanes //= 2
+            halves = (list(range(lanes)), list(range(lanes, 2 * lanes)))
+            sums = builder.fadd(*(_shuffle(builder, sums, sums, picks) for picks in halves))
+        return sums
+
+    return _emit(Vector(first.element, 2), (first, second), emit)
+
+
+@intrinsic
+def interleave_as_int32(_: Any, even: Any, odd: Any) -> Any:
+    wide = Vector(types.int32, 2 * even.lanes)
+    picks = [lane + side for lane in range(even.lanes) for side in (0, even.lanes)]
+
+    def emit(context: Any, builder: Any, first: Any, second: Any) -> ir.Value:
+        return builder.sext(_shuffle(builder, first, second, picks), context.get_value_type(wide))
+
+    return _emit(wide, (even, odd), emit)
+
+
+@intrinsic
+def unzip(_: Any, vector: Any) -> Any:
+    """The even lanes and the odd lanes."""
+    pair = types.UniTuple(Vector(vector.element, vector.lanes // 2), 2)
+
+    def emit(context: Any, builder: Any, value: Any) -> ir.Value:
+        picks = (list(range(first, vector.lanes, 2)) for first in (0, 1))
+        return context.make_tuple(
+            builder, pair, [_shuffle(builder, value, value, p) for p in picks]
+        )
+
+    return _emit(pair, (vector,), emit)
+
+
+@intrinsic
+def to_bits(_: Any, mask: Any) -> Any:
+    """A mask as an unsigned integer, lane 0 lowest."""
+    bits = types.Integer.from_bitwidth(mask.lanes, signed=False)
+    return _emit(bits, (mask,), lambda c, b, x: b.bitcast(x, ir.IntType(mask.lanes)))
+
+
+@intrinsic
+def to_mask(_: Any, bits: Any) -> Any:
+    mask = Vector(types.boolean, bits.bitwidth)
+    return _emit(mask, (bits,), lambda c, b, x: b.bitcast(x, c.get_value_type(mask)))
+
+
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    return _emit(types.int64, (types.uint64,), lambda c, b, x: b.ctpop(x))

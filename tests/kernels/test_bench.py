@@ -1,0 +1,103 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+
+from kernels.bench import paths as paths_bench
+from kernels.bench import push as push_bench
+from kernels.bench import timing
+from kernels.bench.cli import main
+from kernels.bench.timing import Contender, WrongResultError, race
+from kernels.paths import path_lengths
+from kernels.push import push
+from tickbench.report.kernels import kernel_sections
+
+
+@pytest.fixture
+def tiny(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(push_bench, "QUICK_SIZES", {"pen": (50, 400), "dense": (), "spread": ()})
+    monkeypatch.setattr(paths_bench, "MAPS", ["study"])
+    monkeypatch.setattr(paths_bench, "QUICK_SIZES", {"study": ((1_000, 1), (1_000, 2))})
+    monkeypatch.setattr(timing, "MOST_ROUNDS", 2)
+
+
+def test_a_race_alternates_and_leaves_the_first_call_out() -> None:
+    calls: list[str] = []
+
+    def contender(name: str) -> Contender:
+        return Contender(lambda: np.array(calls.append(name)), lambda _: 0, 0)
+
+    records = race("case", {name: contender(name) for name in "ab"}, seconds=0)
+    assert len(records["a"]["ms"]) == calls.count("a") - 1 >= timing.FEWEST_ROUNDS
+    assert "a" * (2 * timing.CALLS_PER_TURN + 1) not in "".join(calls)
+
+
+@pytest.mark.parametrize("wrong", [1e-9, np.nan])
+def test_a_race_checks_every_turn(wrong: float) -> None:
+    results = iter([0.0] * 12 + [wrong] * 99)
+    contender = Contender(lambda: np.array(next(results)), float, 1e-12)
+    with pytest.raises(WrongResultError, match="case: late is off by"):
+        race("case", {"late": contender}, seconds=0)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("tiny")
+@pytest.mark.parametrize(
+    ("benchmark", "function", "error"), [("push", push, 1e-11), ("paths", path_lengths, 1)]
+)
+def test_a_wrong_result_fails_the_command(
+    benchmark: str,
+    function: Any,
+    error: float,
+    tmp_path: Path,
+    monkeypatch: pytest.MonkeyPatch,
+    capsys: pytest.CaptureFixture[str],
+) -> None:
+    def spoiled(*arguments: Any, **keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        result[-1] += error
+        return result
+
+    monkeypatch.setattr(f"kernels.bench.{benchmark}.{function.__name__}", spoiled)
+    assert main([benchmark, "--out", str(tmp_path / "out.json")]) == 1
+    assert "cpu1 is off by" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("tiny", "shim")
+def test_gpu_timings_reach_the_report(tmp_path: Path) -> None:
+    files = [tmp_path / "push.json", tmp_path / "paths.json"]
+    for file in files:
+        assert main([file.stem, "--out", str(file)]) == 0
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "charts").mkdir()
+    for section in kernel_sections(tmp_path, files):
+        assert not section.not_run
+        assert sum("GPU" in finding for finding in section.findings) == 2
+        assert "kernels alone" in section.blocks[1]
+
+
+@pytest.mark.slow
+def test_the_command_lifts_thread_limits(tmp_path: Path) -> None:
+    out = tmp_path / "push.json"
+    script = (
+        "import runpy, sys\n"
+        "try: runpy.run_module('kernels.bench', run_name='__main__')\n"
+        "except SystemExit: pass\n"
+        "from kernels.bench.cli import BENCHMARKS, main\n"
+        "BENCHMARKS['push'] = lambda quick, gpu: {}\n"
+        f"sys.exit(main(['push', '--out', {str(out)!r}]))"
+    )
+    limits = {"OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
+    root = Path(__file__).parents[2]
+    subprocess.run(
+        [sys.executable, "-c", script, "-h"], cwd=root, env=os.environ | limits, check=True
+    )
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    assert json.loads(out.read_text())["host"]["threads"] == cores

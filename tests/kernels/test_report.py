@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pytest
+
+from tickbench.report.kernels import kernel_sections
+from tickbench.report.markdown import Section
+
+
+def timings(**medians: float) -> dict[str, Any]:
+    return {
+        name: {"median_ms": ms, "q1_ms": 0.9 * ms, "q3_ms": 1.1 * ms, "ms": [ms], "error": 0}
+        for name, ms in medians.items()
+    }
+
+
+def section(folder: Path, **run: Any) -> Section:
+    for name in ("tables", "charts"):
+        (folder / name).mkdir()
+    file = folder / "run.json"
+    file.write_text(json.dumps({"format": 1, "host": {"cpu": "Test CPU", "threads": 2}} | run))
+    return kernel_sections(folder, [file])[0]
+
+
+@pytest.mark.slow
+def test_pushing_gives_gains_and_break_evens(tmp_path: Path) -> None:
+    cases = [
+        {
+            "scenario": "dense",
+            "mobs": mobs,
+            "backends": timings(baseline=20 * ms, cpu1=ms, cpu=ms / 4, gpu=gpu),
+        }
+        for mobs, ms, gpu in ((1_000, 1, 0.5), (4_000, 4, 5), (16_000, 16, 8))
+    ]
+    loss = {"worst_error": 0.25, "mobs_gaining": 4, "mobs_losing": 2, "mobs_affected": 6}
+    precision = [{"scenario": "dense", "mobs": 16_000, "distance": 0} | loss]
+    made = section(
+        tmp_path, benchmark="push", gpu={"name": "Card"}, cases=cases, precision=precision
+    )
+    gain, one_core, all_cores, single = made.findings
+    assert "20.0x (dense, 16,000 mobs)" in gain
+    assert one_core.endswith("one core: dense from between 4,000 and 16,000 mobs.")
+    assert all_cores.endswith("all cores: dense not at the most measured, 16,000 mobs.")
+    assert "6 of 16,000 mobs" in single and "25.0%" in single
+    assert "10.5281/zenodo.23008263" in made.blocks[0]
+    assert "| dense | 16,000 | 5.30 | 320 ±10% | 16.0 ±10% |" in made.blocks[1]
+    assert pl.read_csv(tmp_path / "tables" / "kernel_push.csv").height == 12
+    assert (tmp_path / "charts" / "kernel_push.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(tmp_path: Path) -> None:
+    cases = [
+        {
+            "map": "study",
+            "mobs": 1_000,
+            "targets": targets,
+            "backends": timings(
+                astar_baseline=50, field_baseline=3, astar_cpu1=10, field_cpu1=targets / 2
+            ),
+        }
+        for targets in (1, 8, 64)
+    ]
+    made = section(tmp_path, benchmark="paths", gpu={"not_run": "no driver"}, cases=cases)
+    assert "6.0x and 5.0x" in made.findings[0]
+    assert made.findings[1].endswith("study map from between 8 and 64 targets.")
+    assert made.not_run == ["Mob pathfinding on the GPU: no driver."]
+
+
+def test_refuses_another_format(tmp_path: Path) -> None:
+    with pytest.raises(ValueError, match="not in format 1"):
+        section(tmp_path, format=2)
