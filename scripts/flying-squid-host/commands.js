@@ -142,7 +142,11 @@ async function saveAll (serv) {
   return 'Saved the game'
 }
 
-const COMMANDS = { difficulty, execute, fill, gamemode, kick, kill, op, 'save-all': saveAll, setblock, summon, tp }
+const chunky = (serv, args) => serv.chunky.command(args)
+
+const COMMANDS = {
+  chunky, difficulty, execute, fill, gamemode, kick, kill, op, 'save-all': saveAll, setblock, summon, tp
+}
 
 function dispatch (serv, args) {
   const name = args.word()

@@ -4,6 +4,7 @@
 const fs = require('node:fs')
 const readline = require('node:readline')
 const { log, crash } = require('./log')
+const { Chunky } = require('./chunky')
 const { commandRunner } = require('./commands')
 const { recordTrace } = require('./trace')
 const workarounds = require('./workarounds')
@@ -64,9 +65,11 @@ async function main () {
   await new Promise(resolve => serv.once('ready', resolve))
 
   workarounds.apply(serv, settings)
+  serv.chunky = new Chunky(serv, settings.generation)
   const saveTrace = recordTrace(serv)
   const run = commandRunner(serv, async () => {
     serv.stopTickInterval()
+    await serv.chunky.stop()
     await workarounds.disconnectAndSave(serv)
     saveTrace('trace.csv')
     process.exit(0)

@@ -6,6 +6,7 @@ import net.minestom.server.MinecraftServer;
 import net.minestom.server.event.server.ServerTickMonitorEvent;
 import net.minestom.server.network.packet.server.play.SetTimePacket;
 import net.minestom.server.world.Difficulty;
+import tickbench.host.chunky.Chunky;
 import tickbench.host.mobs.Mobs;
 import tickbench.host.players.Players;
 import tickbench.host.world.World;
@@ -19,12 +20,14 @@ public final class Game {
     private final World world;
     private final Mobs mobs;
     private final Players players;
+    private final Chunky chunky;
 
-    Game(Settings settings) {
+    Game(Settings settings, int generatorThreads) {
         MinecraftServer.setDifficulty(Difficulty.valueOf(settings.difficulty().toUpperCase(Locale.ROOT)));
         world = World.open(settings);
         mobs = new Mobs(world, rules, settings.seed());
         players = new Players(world, settings);
+        chunky = new Chunky(world, generatorThreads);
         MinecraftServer.getGlobalEventHandler().addListener(
                 ServerTickMonitorEvent.class, event -> tickTimes.add(event.getTickMonitor().getTickTime()));
     }
@@ -56,5 +59,9 @@ public final class Game {
 
     public Players players() {
         return players;
+    }
+
+    public Chunky chunky() {
+        return chunky;
     }
 }

@@ -12,6 +12,8 @@ import tickbench.host.commands.CommandQueue;
 
 /** Starts a Minestom server that looks like a vanilla one from its folder and its console. */
 public final class Main {
+    private static final String GENERATOR_THREADS = "tickbench.generator-threads";
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -19,6 +21,7 @@ public final class Main {
         Log.captureLibraryWarnings();
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> Shutdown.crash(error));
         Settings settings = readSettings();
+        int generatorThreads = readGeneratorThreads();
         setMinestomFlags(settings);
 
         Log.info("Starting minecraft server version " + MinecraftServer.VERSION_NAME);
@@ -26,9 +29,10 @@ public final class Main {
         Shutdown.watchMinestom();
         MinecraftServer.setCompressionThreshold(Math.max(0, settings.compressionThreshold()));
         Log.info("Using " + ServerFlag.DISPATCHER_THREADS + " tick threads");
+        Log.info("Using " + generatorThreads + " generator threads");
 
         Log.info("Preparing level \"" + settings.levelName() + "\"");
-        Game game = new Game(settings);
+        Game game = new Game(settings, generatorThreads);
         CommandQueue commands = new CommandQueue(game);
         commands.listenToPlayers();
         // Scheduled tasks run first in a tick, while the tick workers are parked.
@@ -50,10 +54,21 @@ public final class Main {
         try {
             return Settings.read(Path.of("server.properties"));
         } catch (IOException | IllegalArgumentException problem) {
-            Log.error("Failed to start the minecraft server: server.properties: " + problem.getMessage());
-            System.exit(1);
-            throw new AssertionError(problem);
+            throw refuseToStart("server.properties: " + problem.getMessage());
         }
+    }
+
+    private static int readGeneratorThreads() {
+        String chosen = System.getProperty(GENERATOR_THREADS);
+        if (chosen == null) return Runtime.getRuntime().availableProcessors();
+        if (chosen.matches("[1-9]\\d{0,3}")) return Integer.parseInt(chosen);
+        throw refuseToStart(GENERATOR_THREADS + " must be from 1 to 9999, but is '" + chosen + "'");
+    }
+
+    private static AssertionError refuseToStart(String reason) {
+        Log.error("Failed to start the minecraft server: " + reason);
+        System.exit(1);
+        return new AssertionError(reason);
     }
 
     /** Minestom reads its flags once, so this must run before any of its classes is used. */

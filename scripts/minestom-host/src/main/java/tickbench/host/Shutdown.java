@@ -14,6 +14,7 @@ public final class Shutdown {
     public static void stop(Game game) {
         Log.info("Stopping server");
         game.players().online().forEach(player -> player.dismiss(Phrase.SERVER_CLOSED.with()));
+        game.chunky().stop();
         Log.info("Saving worlds");
         game.world().save();
         System.exit(0);
@@ -26,7 +27,7 @@ public final class Shutdown {
         MinecraftServer.getSchedulerManager().buildShutdownTask(() -> crash(new OutOfMemoryError()));
     }
 
-    static void crash(Throwable error) {
+    public static void crash(Throwable error) {
         try {
             StringWriter stack = new StringWriter();
             error.printStackTrace(new PrintWriter(stack));

@@ -8,6 +8,7 @@ final class Commands {
 
     static Action parse(Arguments arguments) {
         Action action = switch (arguments.next()) {
+            case "chunky" -> ChunkyCommands.parse(arguments);
             case "difficulty" -> RuleCommands.difficulty(arguments);
             case "execute" -> execute(arguments);
             case "fill" -> BlockCommands.fill(arguments);

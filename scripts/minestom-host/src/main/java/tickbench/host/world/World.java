@@ -15,23 +15,22 @@ import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.Player;
 import net.minestom.server.event.instance.InstanceBlockUpdateEvent;
 import net.minestom.server.instance.Chunk;
-import net.minestom.server.instance.ChunkLoader;
-import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
-import net.minestom.server.instance.anvil.AnvilLoader;
 import net.minestom.server.world.DimensionType;
 import tickbench.host.Settings;
 
 /** The overworld: its chunks, which of them simulate, and its workstations. Chunks never unload. */
 public final class World extends InstanceContainer {
+    private final Storage storage;
     private final WorkstationIndex workstations;
     private final Map<Long, CompletableFuture<Chunk>> retrievals = new ConcurrentHashMap<>();
     private final LongSet forcedChunks = new LongOpenHashSet();
     private final int simulationDistance;
     private final Pos spawn;
 
-    private World(Settings settings, WorkstationIndex workstations) {
-        super(new UUID(0, settings.seed()), DimensionType.OVERWORLD, storage(settings, workstations));
+    private World(Settings settings, Storage storage, WorkstationIndex workstations) {
+        super(new UUID(0, settings.seed()), DimensionType.OVERWORLD, storage);
+        this.storage = storage;
         this.workstations = workstations;
         simulationDistance = settings.simulationDistance();
         Terrain terrain = new Terrain(settings.seed());
@@ -44,23 +43,12 @@ public final class World extends InstanceContainer {
 
     /** Returns once the chunks that a joining player sees are loaded. */
     public static World open(Settings settings) {
-        World world = new World(settings, new WorkstationIndex());
+        WorkstationIndex workstations = new WorkstationIndex();
+        World world = new World(settings, new Storage(Path.of(settings.levelName()), workstations), workstations);
         MinecraftServer.getInstanceManager().registerInstance(world);
         int radius = settings.viewDistance() + 1;
         world.loadArea(-radius, -radius, radius, radius);
         return world;
-    }
-
-    private static ChunkLoader storage(Settings settings, WorkstationIndex workstations) {
-        return new AnvilLoader(Path.of(settings.levelName()), DimensionType.OVERWORLD.key()) {
-            @Override
-            public Chunk loadChunk(Instance instance, int chunkX, int chunkZ) {
-                Chunk saved = super.loadChunk(instance, chunkX, chunkZ);
-                workstations.noteChunk(chunkX, chunkZ);
-                if (saved != null) workstations.noteSavedBlocks(saved);
-                return saved;
-            }
-        };
     }
 
     /** Minestom can load a chunk twice if it is asked for just as it arrives, losing edits to the first copy. */
@@ -89,6 +77,12 @@ public final class World extends InstanceContainer {
             }
         }
         return false;
+    }
+
+    /** Writes a missing chunk straight to disk. It is never loaded, so memory does not grow with the area. */
+    public void pregenerate(int chunkX, int chunkZ) {
+        if (retrievals.containsKey(CoordConversion.chunkIndex(chunkX, chunkZ))) return;
+        if (storage.read(this, chunkX, chunkZ) == null) storage.saveChunk(createChunk(chunkX, chunkZ));
     }
 
     public void save() {
