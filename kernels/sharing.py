@@ -27,15 +27,24 @@ def _fetch_and_add(_: Any, array: Any, amount: Any) -> Any:
 
 
 @inlined
-def new_count() -> Longs:
-    return np.zeros(1, np.int64)
+def new_counts(shares: int) -> Longs:
+    """How much of each share has been claimed, on cache lines of their own."""
+    return np.zeros((shares, 16), np.int64)
 
 
 @inlined
-def claim(taken: Longs, batch: int, count: int) -> tuple[int, int]:
-    """The next batch of `count` items that no thread has yet, or an empty one at the end.
+def claim(taken: Longs, share: int, batch: int, count: int) -> tuple[int, int]:
+    """The next batch of `count` items that no thread has yet, or (count, count) at the end.
 
-    `taken` is a `new_count` that the threads share. This way a slow core holds up no other.
+    A thread works through its own share, whose data its cache is likely to hold from the previous
+    pass, and then helps with the others, so that a slow core holds up nobody.
     """
-    first = min(_fetch_and_add(taken, batch), count)
-    return first, min(first + batch, count)
+    shares = len(taken)
+    for turn in range(shares):
+        owner = (int(np.int64(share)) + turn) % shares
+        begin, end = share_of(count, owner, shares)
+        if begin + taken[owner, 0] < end:
+            first = begin + _fetch_and_add(taken[owner], batch)
+            if first < end:
+                return first, min(first + batch, end)
+    return count, count

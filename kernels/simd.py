@@ -132,6 +132,19 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     return _emit(types.none, (array, types.intp, vector), emit)
 
 
+@intrinsic
+def prefetch_for_store(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, values: Any, at: Any) -> ir.Value:
+        address = _address(context, builder, array, values, at, ir.IntType(8))
+        flags = [ir.IntType(32)(flag) for flag in (1, 3, 1)]  # To write, to keep close, data.
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(prefetch, [address, *flags])
+        return context.get_dummy_value()
+
+    return _emit(types.none, (array, types.intp), emit)
+
+
 @intrinsic(prefer_literal=True)
 def splat(_: Any, scalar: Any, lanes: Any) -> Any:
     vector = Vector(types.unliteral(scalar), lanes.literal_value)

@@ -10,7 +10,7 @@ import numpy as np
 from kernels.arrays import Bytes, Indices, Ints, Longs
 from kernels.jit import compiled, inlined, prange, serial_and_threaded
 from kernels.paths.fenced import fence, visit, visit_around
-from kernels.sharing import claim, new_count
+from kernels.sharing import claim, new_counts
 
 _BATCH = 4
 
@@ -53,13 +53,19 @@ def _search(
 
 @compiled
 def _search_claimed(
-    walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, taken: Longs, out: Ints
+    walkable: Bytes,
+    starts: Longs,
+    targets: Longs,
+    chases: Longs,
+    taken: Longs,
+    share: int,
+    out: Ints,
 ) -> None:
     pitch = walkable.shape[1] + 1
     unseen = fence(walkable)
     stack, done = np.empty(len(unseen), np.uint32), np.empty(len(unseen), np.uint32)
     while True:
-        first, last = claim(taken, _BATCH, len(starts))
+        first, last = claim(taken, share, _BATCH, len(starts))
         if first == last:
             return
         for mob in range(first, last):
@@ -74,9 +80,9 @@ def _search_claimed(
 def _lengths(
     walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, threads: int, out: Ints
 ) -> None:
-    taken = new_count()
-    for _ in prange(threads):
-        _search_claimed(walkable, starts, targets, chases, taken, out)
+    taken = new_counts(threads)
+    for share in prange(threads):
+        _search_claimed(walkable, starts, targets, chases, taken, share, out)
 
 
 astar_lengths, astar_lengths_threaded = serial_and_threaded(_lengths)

@@ -6,7 +6,7 @@ from kernels.arrays import Bytes, Ints, Longs, Words
 from kernels.jit import compiled, inlined, prange, serial_and_threaded
 from kernels.paths.fenced import field_by_queue
 from kernels.paths.wave import field_by_wave, new_boards, new_field
-from kernels.sharing import claim, new_count
+from kernels.sharing import claim, new_counts
 
 
 @inlined
@@ -52,12 +52,13 @@ def _serve_targets(
     bounds: Ints,
     mobs: Ints,
     taken: Longs,
+    share: int,
     out: Ints,
 ) -> None:
     boards = new_boards(walkable)
     field = new_field(walkable.size)
     while True:
-        target = claim(taken, 1, len(targets))[0]
+        target = claim(taken, share, 1, len(targets))[0]
         if target == len(targets):
             return
         chasers = mobs[bounds[target] : bounds[target + 1]]
@@ -71,9 +72,9 @@ def _lengths(
     walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, threads: int, out: Ints
 ) -> None:
     bounds, mobs = group_by_target(chases, len(targets))
-    taken = new_count()
-    for _ in prange(threads):
-        _serve_targets(walkable, starts, targets, bounds, mobs, taken, out)
+    taken = new_counts(threads)
+    for share in prange(threads):
+        _serve_targets(walkable, starts, targets, bounds, mobs, taken, share, out)
 
 
 field_lengths, field_lengths_threaded = serial_and_threaded(_lengths)

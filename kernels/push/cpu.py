@@ -11,7 +11,7 @@ from kernels.push.forces import LANES, push_ordered
 from kernels.push.grid import fit_grid, ring_length
 from kernels.push.sort import counts_to_cursors, deal_to_bands, enter_mobs, gather, sort_bands
 from kernels.push.survey import out_of_range, survey, survey_threaded
-from kernels.sharing import new_count, share_of
+from kernels.sharing import new_counts, share_of
 
 # Less work than this, counted in mobs of a thin crowd, is done before sleeping threads wake.
 THREADED_WORK = 12_000
@@ -83,14 +83,18 @@ def _push(
     for share in prange(shares):
         first, last = share_of(mobs, share, shares)
         deal_to_bands(ordered[first:last], shift, cursors[share], banded)
-    sorted_bands, gathered, pushed = new_count(), new_count(), new_count()
-    for _ in prange(shares):
+    sorted_bands, gathered, pushed = new_counts(shares), new_counts(shares), new_counts(shares)
+    for share in prange(shares):
         # The last share's cursors have come to rest at the ends of the bands.
-        sort_bands(banded, cursors[shares - 1][:bands], shift, cells, sorted_bands, starts, ordered)
-    for _ in prange(shares):
-        gather(x, y, z, flat, ordered, gathered, positions)
-    for _ in prange(shares):
-        push_ordered(fit_grid(extents[0], mobs), ordered[:mobs], positions, starts, pushed, changes)
+        sort_bands(
+            banded, cursors[shares - 1][:bands], shift, cells, sorted_bands, share, starts, ordered
+        )
+    for share in prange(shares):
+        gather(x, y, z, flat, ordered, gathered, share, positions)
+    for share in prange(shares):
+        push_ordered(
+            fit_grid(extents[0], mobs), ordered[:mobs], positions, starts, pushed, share, changes
+        )
 
 
 _push_serial, _push_threaded = serial_and_threaded(_push)

@@ -13,6 +13,7 @@ from kernels.simd import (
     lane_numbers,
     load,
     magnitude,
+    prefetch_for_store,
     rough_inverse_root,
     select,
     splat,
@@ -21,7 +22,8 @@ from kernels.simd import (
 )
 
 LANES = 8
-_BATCH = 256
+_BATCH = 1024
+_LOOK_AHEAD = 16  # Mobs. Results go to scattered places, whose cache misses would add up.
 
 
 @inlined
@@ -66,6 +68,8 @@ def _push_batch(
 ) -> None:
     stride, mask, _, flat = grid[2:]
     for mob in range(np.uint64(first), np.uint64(last)):
+        ahead = min(mob + np.uint64(_LOOK_AHEAD), np.uint64(len(entries) - 1))
+        prefetch_for_store(changes, 2 * mob_of(entries[ahead]))
         sums = splat(0.0, LANES), splat(0.0, LANES)
         for row in range(-1, 2):
             low = (int(cell_of(entries[mob])) + row * stride - REACH) & mask
@@ -80,11 +84,17 @@ def _push_batch(
 
 @compiled
 def push_ordered(
-    grid: Grid, entries: Words, positions: Floats, starts: Indices, taken: Longs, changes: Floats
+    grid: Grid,
+    entries: Words,
+    positions: Floats,
+    starts: Indices,
+    taken: Longs,
+    share: int,
+    changes: Floats,
 ) -> None:
     """Writes the velocity changes of the ordered mobs, in the caller's order."""
     while True:
-        first, last = claim(taken, _BATCH, len(entries))
+        first, last = claim(taken, share, _BATCH, len(entries))
         if first == last:
             return
         _push_batch(grid, entries, positions, starts, first, last, changes)

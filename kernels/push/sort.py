@@ -85,11 +85,12 @@ def sort_bands(
     shift: int,
     cells: int,
     taken: Longs,
+    share: int,
     starts: Indices,
     ordered: Words,
 ) -> None:
     while True:
-        band = claim(taken, 1, len(ends))[0]
+        band = claim(taken, share, 1, len(ends))[0]
         if band == len(ends):
             return
         first = ends[band - 1] if band else 0
@@ -99,18 +100,27 @@ def sort_bands(
 
 @compiled
 def gather(
-    x: Floats, y: Floats, z: Floats, flat: bool, entries: Words, taken: Longs, positions: Floats
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    flat: bool,
+    entries: Words,
+    taken: Longs,
+    share: int,
+    positions: Floats,
 ) -> None:
     """Copies the positions into the entries' order, y only if it matters. One axis is finished
     before the next, as it may fit the cache where three would not."""
-    batches = len(x) // _GATHER_BATCH + 1
-    jobs = batches * (2 if flat else 3)
+    shares, axes = len(taken), 2 if flat else 3
+    batches = len(x) // (shares * _GATHER_BATCH) + 1  # Per share and axis.
+    jobs = shares * axes * batches
     while True:
-        job = claim(taken, 1, jobs)[0]
+        job = claim(taken, share, 1, jobs)[0]
         if job == jobs:
             return
-        axis, values = (0, x) if job < batches else (2, z) if job < 2 * batches else (1, y)
-        first, last = share_of(len(x), job % batches, batches)
+        owner, turn = divmod(job // batches, axes)
+        axis, values = (0, x) if turn == 0 else (2, z) if turn == 1 else (1, y)
+        first, last = share_of(len(x), owner * batches + job % batches, shares * batches)
         source, target = entries[first:last], positions[axis][first:]
         for index in range(len(source)):
             target[index] = values[mob_of(source[index])]

@@ -62,6 +62,14 @@ def test_matches_brute_force(layout: str, backend: Backend) -> None:
         np.testing.assert_allclose(changes, every_pair(x, y, z), rtol=0, atol=1e-12)
 
 
+def test_finds_neighbours_across_the_seam_of_the_ring(backend: Backend) -> None:
+    """A line of mobs longer than the ring meets the seam wherever that is."""
+    x = np.arange(1_024) * 0.59 + default_rng(7).uniform(0, 0.02, 1_024)
+    z = default_rng(8).uniform(0, 0.7, 1_024)
+    expected = every_pair(x, 0 * x, z)
+    np.testing.assert_allclose(push(x, 0 * x, z, backend=backend), expected, rtol=0, atol=1e-12)
+
+
 def test_neighbours_move_apart(backend: Backend) -> None:
     changes = push([0, 0.25], [0, 1], [0, -0.1], backend=backend)
     np.testing.assert_allclose(changes, [[-0.05, 0.02], [0.05, -0.02]], rtol=1e-15)
