@@ -16,7 +16,7 @@ _PACKAGE = Path(__file__).parent
 _SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_PACKAGE.rglob("*.py")))))
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile(function: Function, **options: bool | str) -> Function:
     # numba's cache notices edits to a function's own file only, not to the files it calls into.
     # A folder per state of the sources keeps stale code from being measured.
     configured = numba.config.CACHE_DIR
@@ -24,7 +24,9 @@ def _compile(function: Function, **options: bool) -> Function:
         Path(configured or _PACKAGE / "__pycache__") / _SOURCES.hexdigest()[:16]
     )
     try:
-        return cast(Function, numba.njit(error_model="numpy", **options)(function))
+        return cast(
+            Function, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        )
     finally:
         numba.config.CACHE_DIR = configured
 
@@ -35,7 +37,12 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """For helpers that only compiled code calls."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+
+
+def pasted(function: Function) -> Function:
+    """For helpers with much code, which each compiled layer would optimise all over again."""
+    return _compile(function, inline="always")
 
 
 def serial_and_threaded(function: Function) -> tuple[Function, Function]:

@@ -33,7 +33,7 @@ def measure_paths(quick: bool, gpu: Device | None) -> Record:
                 continue
             lengths = field_baseline(*chase)
             title = f"{name} map, {mobs:,} mobs, {targets:,} targets"
-            backends = race(title, _contenders(chase, lengths, gpu), 0.6 if quick else 1.0)
+            backends = race(title, _contenders(chase, lengths, gpu), 0.4 if quick else 1.0)
             cases.append(
                 {
                     "map": name,

@@ -42,7 +42,7 @@ def measure_push(quick: bool, gpu: Device | None) -> Record:
             for distance in DISTANCES:
                 loss = precision_loss(*_in_both_precisions(x + distance, y, z + distance))
                 precision.append({**case, "distance": distance, **loss._asdict()})
-        backends = _race(crowd, single, double, gpu, seconds=2.0 if quick else 4.0)
+        backends = _race(crowd, single, double, gpu, seconds=1.5 if quick else 4.0)
         cases.append({**case, "backends": backends})
     return {"cases": cases, "precision": precision}
 

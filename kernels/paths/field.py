@@ -3,13 +3,13 @@
 import numpy as np
 
 from kernels.arrays import Bytes, Ints, Longs, Words
-from kernels.jit import compiled, inlined, prange, serial_and_threaded
+from kernels.jit import compiled, pasted, prange, serial_and_threaded
 from kernels.paths.fenced import field_by_queue
 from kernels.paths.wave import field_by_wave, new_boards, new_field
 from kernels.sharing import claim, new_counts
 
 
-@inlined
+@pasted
 def _fill(walkable: Bytes, boards: Words, row: int, column: int, field: Ints) -> None:
     if not field_by_wave(boards, walkable.shape[1], row, column, field):
         field_by_queue(walkable, row, column, field)
@@ -39,9 +39,11 @@ def group_by_target(chases: Longs, targets: int) -> tuple[Ints, Ints]:
 
 @compiled
 def lengths_to_one(walkable: Bytes, starts: Longs, target: Longs, out: Ints) -> None:
-    field = field_on_cpu(walkable, target)
+    field = new_field(walkable.size)
+    _fill(walkable, new_boards(walkable), target[0, 0], target[0, 1], field)
+    columns = walkable.shape[1]
     for mob in range(len(starts)):
-        out[mob] = field[np.uint64(starts[mob, 0]), np.uint64(starts[mob, 1])]
+        out[mob] = field[np.uint64(starts[mob, 0] * columns + starts[mob, 1])]
 
 
 @compiled

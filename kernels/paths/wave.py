@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.arrays import Bytes, Ints, Words
-from kernels.jit import compiled, inlined
+from kernels.jit import compiled, inlined, pasted
 from kernels.simd import (
     Lanes,
     count_bits,
@@ -101,7 +101,7 @@ def _clear(boards: Words, layer: int) -> None:
         store(boards, at, splat(np.uint64(0), ROWS))
 
 
-@inlined
+@pasted
 def _step(boards: Words, colour: int, plane: int, top: int, bottom: int, length: int) -> None:
     """Grows one colour's reached cells from the other's, and flips them in a plane."""
     size = boards.shape[2]
@@ -206,7 +206,7 @@ def new_field(cells: int) -> Ints:
     return _on_cache_line(np.empty(cells + SPARE_CELLS + 16, np.int32))
 
 
-@compiled
+@pasted
 def field_by_wave(boards: Words, columns: int, row: int, column: int, field: Ints) -> bool:
     """Fills a `new_field`; or declines, if the map does not suit."""
     rounds = _flood(boards, (len(field) - SPARE_CELLS) // columns, row, column)

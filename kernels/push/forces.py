@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernels.arrays import Floats, Indices, Longs, Words
-from kernels.jit import compiled, inlined
+from kernels.jit import compiled, inlined, pasted
 from kernels.push.grid import REACH, Grid
 from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
 from kernels.push.sort import cell_of, mob_of
@@ -56,7 +56,7 @@ def _add_run(
             return sum_x, sum_z
 
 
-@inlined
+@pasted
 def _push_batch(
     grid: Grid,
     entries: Words,

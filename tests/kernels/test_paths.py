@@ -39,6 +39,7 @@ def random_chase(shape: tuple[int, int], walls: float) -> tuple[tuple[Any, ...],
     return (walkable, starts, targets, chases), fields[chases, *starts.T]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
 def test_field_matches_a_plain_search(shape: tuple[int, int], backend: Backend) -> None:
     random = default_rng(shape)
@@ -50,6 +51,7 @@ def test_field_matches_a_plain_search(shape: tuple[int, int], backend: Backend) 
             np.testing.assert_array_equal(field, plain_search(walkable, target), strict=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["study", "rooms", "maze"])
 def test_field_on_the_benchmarks_maps(name: str, backend: Backend) -> None:
     walkable = MAPS[name](default_rng(1))
@@ -102,6 +104,7 @@ def test_the_study_map_gives_the_published_mean_lengths() -> None:
     assert means == pytest.approx([69.7, 61.89, 66.662, 66.6224])
 
 
+@pytest.mark.slow
 def test_takes_lists_numbers_and_strided_maps() -> None:
     assert flow_field([[2, 0.5, 0, 1]], (0, 0)).tolist() == [[0, 1, -1, -1]]
     assert flow_field(np.ones((2, 3), bool).T, [2, 0]).tolist() == [[2, 3], [1, 2], [0, 1]]

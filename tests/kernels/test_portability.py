@@ -14,7 +14,7 @@ def test_the_kernels_are_right_without_this_cpus_vector_extensions() -> None:
         "test_paths.py::test_field_matches_a_plain_search",
     ]
     subprocess.run(
-        [sys.executable, "-m", "pytest", "-qm", "not slow", *(f"{here}/{test}" for test in tests)],
+        [sys.executable, "-m", "pytest", "-qk", "cpu1", *(f"{here}/{test}" for test in tests)],
         env=os.environ | {"NUMBA_CPU_NAME": "generic"},
         check=True,
     )
