@@ -1,0 +1,135 @@
+"""What a comparison of two worlds finds, whichever reader made it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from tickbench.worlds.layout import Place
+
+BAND_FLOORS = (0, 56, 80)
+BANDS = ("below 0", "0 to 55", "56 to 79", "80 and up")
+Measure = Literal["state", "name", "shape"]
+MEASURES: tuple[Measure, ...] = ("state", "name", "shape")
+Reader = Literal["own", "amulet"]
+
+_SUBSTITUTIONS_KEPT = 100
+_LAST_WITH_DEFAULTS_SPELT_OUT = 4903
+
+
+class Counts(BaseModel):
+    blocks_compared: int
+    state_differs: int
+    name_differs: int
+    shape_differs: int
+
+    def differing(self, measure: Measure) -> int:
+        count: int = getattr(self, f"{measure}_differs")
+        return count
+
+    def share(self, measure: Measure) -> float:
+        return self.differing(measure) / max(1, self.blocks_compared)
+
+
+class Substitution(BaseModel):
+    """By name: where the two are the same, only properties differ."""
+
+    in_a: str
+    in_b: str
+    blocks: int
+
+
+class Comparison(Counts):
+    reader: Reader
+    chunks_compared: int
+    """Those that are full on both sides."""
+    chunks_differing: int
+    full_only_in_a: int
+    full_only_in_b: int
+    unfinished_in_a: int
+    unfinished_in_b: int
+    missing_in_a: int
+    """Stored in the other world, in any state, but not in this one."""
+    missing_in_b: int
+    bands: dict[str, Counts]
+    substitutions: list[Substitution]
+    """The commonest first."""
+    notes: list[str]
+    chunks: list[tuple[int, int, int, int, int]]
+    """Each compared chunk's x and z, and its blocks that differ in state, name and shape."""
+
+
+@dataclass
+class RegionTally:
+    states: Counter[tuple[bool | None, bool | None]] = field(default_factory=Counter)
+    """Chunks, by whether they are full on each side. None stands for missing."""
+    counts: dict[Place, NDArray[np.int64]] = field(default_factory=dict)
+    """For each compared chunk, a row per band with the fields of `Counts`."""
+    substitutions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    versions: set[tuple[int, int]] = field(default_factory=set)
+    """The DataVersions of the two sides of compared chunks."""
+
+
+def empty_counts() -> NDArray[np.int64]:
+    return np.zeros((len(BANDS), len(Counts.model_fields)), np.int64)
+
+
+def add_up(reader: Reader, tallies: Iterable[RegionTally]) -> Comparison:
+    total, by_band, chunks = RegionTally(), empty_counts(), []
+    for tally in tallies:
+        total.states += tally.states
+        total.substitutions.update(tally.substitutions)
+        total.versions |= tally.versions
+        if tally.counts:
+            counts = np.array(list(tally.counts.values()))
+            by_band += counts.sum(axis=0)
+            by_chunk = counts.sum(axis=1)[:, 1:].tolist()
+            chunks += [(*place, *row) for place, row in zip(tally.counts, by_chunk, strict=True)]
+
+    def chunks_that_are(side: int, state: bool | None) -> int:
+        return sum(count for states, count in total.states.items() if states[side] is state)
+
+    commonest = sorted(total.substitutions.items(), key=lambda item: (-item[1], item[0]))
+    return Comparison(
+        **_named(by_band.sum(axis=0)),
+        reader=reader,
+        chunks_compared=len(chunks),
+        chunks_differing=sum(chunk[2] > 0 for chunk in chunks),
+        full_only_in_a=chunks_that_are(0, True) - len(chunks),
+        full_only_in_b=chunks_that_are(1, True) - len(chunks),
+        unfinished_in_a=chunks_that_are(0, False),
+        unfinished_in_b=chunks_that_are(1, False),
+        missing_in_a=chunks_that_are(0, None),
+        missing_in_b=chunks_that_are(1, None),
+        bands={band: Counts(**_named(row)) for band, row in zip(BANDS, by_band, strict=True)},
+        substitutions=[
+            Substitution(in_a=a, in_b=b, blocks=blocks)
+            for (a, b), blocks in commonest[:_SUBSTITUTIONS_KEPT]
+        ],
+        notes=_notes(total.versions),
+        chunks=sorted(chunks),
+    )
+
+
+def percent(share: float) -> str:
+    return np.format_float_positional(100 * share, 3, fractional=False, trim="-") + "%"
+
+
+def _named(row: NDArray[np.int64]) -> dict[str, int]:
+    return dict(zip(Counts.model_fields, row.tolist(), strict=True))
+
+
+def _notes(versions: set[tuple[int, int]]) -> list[str]:
+    notes = []
+    if any(a != b for a, b in versions):
+        notes.append("The game versions differ, so a block that was renamed counts as different.")
+    if any(min(pair) <= _LAST_WITH_DEFAULTS_SPELT_OUT < max(pair) for pair in versions):
+        notes.append(
+            "From 26.3 default properties are not stored, so against an older world those blocks "
+            "differ in state. Go by name and shape."
+        )
+    return notes

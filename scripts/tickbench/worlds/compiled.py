@@ -1,0 +1,20 @@
+"""How this package uses numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int64]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """It may not allocate: counting references to arrays would cost more than the work itself.
+
+    numba's cache sees changes to a function's own file only, so call none from another file.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))

@@ -1,0 +1,83 @@
+"""Where a world keeps its region files."""
+
+import re
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from tickbench.errors import UserError, suggest
+
+OVERWORLD = "minecraft:overworld"
+Place = tuple[int, int]
+
+# Before 26.1: a dimension's folder, and the suffix of the separate world that Bukkit gives it.
+_OLD_FOLDERS = {
+    OVERWORLD: (".", ""),
+    "minecraft:the_nether": ("DIM-1", "_nether"),
+    "minecraft:the_end": ("DIM1", "_the_end"),
+}
+_SHORT_NAMES = {"nether": "the_nether", "end": "the_end"}
+_REGION = re.compile(r"r\.(-?\d{1,7})\.(-?\d{1,7})\.mca")
+_EXTERNAL_CHUNK = re.compile(r"c\.(-?\d+)\.(-?\d+)\.mcc")
+
+
+class WorldError(UserError):
+    """A folder that is no world, or a world that is damaged."""
+
+
+def region_folder(path: Path, dimension: str = OVERWORLD) -> Path:
+    """`path` is a world, a server's folder, a dimension's folder or the region folder itself."""
+    if not path.is_dir():
+        raise WorldError(f"{path} is not a folder.")
+    dimension = _SHORT_NAMES.get(dimension.lower(), dimension.lower())
+    dimension = dimension if ":" in dimension else f"minecraft:{dimension}"
+    found = _dimensions(path) or _dimensions(path / "world")
+    if dimension in found:
+        return found[dimension]
+    if found:
+        raise WorldError(f"{path} has no region files of {dimension}. {suggest(dimension, found)}")
+    if region_files(path):
+        return path
+    raise WorldError(f"{path} is not a Java Edition world: it has no region files (r.X.Z.mca).")
+
+
+def region_files(folder: Path, reach: int | None = None) -> dict[Place, Path]:
+    """Those with a chunk at most `reach` chunks from the origin along both axes."""
+    return {
+        place: file
+        for place, file in _numbered(folder, _REGION).items()
+        if reach is None or all(-reach >> 5 <= axis <= reach >> 5 for axis in place)
+    }
+
+
+def is_within(chunk: Place, reach: int | None) -> bool:
+    return reach is None or (abs(chunk[0]) <= reach and abs(chunk[1]) <= reach)
+
+
+def copy_regions(folder: Path, target: Path, places: Collection[Place]) -> None:
+    regions = {place: file for place, file in region_files(folder).items() if place in places}
+    external = _numbered(folder, _EXTERNAL_CHUNK).items()
+    target.mkdir(parents=True)
+    for file in [*regions.values(), *(f for (x, z), f in external if (x >> 5, z >> 5) in regions)]:
+        shutil.copyfile(file, target / file.name)
+
+
+def _dimensions(world: Path) -> dict[str, Path]:
+    """Where one has several places, as in a migrated world, the newest layout wins."""
+    places = []
+    for name, (folder, suffix) in _OLD_FOLDERS.items():
+        places.append((name, world / folder / "region"))
+        if suffix and world.is_dir():
+            places.append((name, Path(f"{world.resolve()}{suffix}", folder, "region")))
+    for regions in sorted(world.glob("dimensions/*/*/**/region")):
+        namespace, *parts = regions.parent.relative_to(world / "dimensions").parts
+        places.append((f"{namespace}:{'/'.join(parts)}", regions))
+    return {name: folder for name, folder in places if folder.is_dir() and region_files(folder)}
+
+
+def _numbered(folder: Path, pattern: re.Pattern[str]) -> dict[Place, Path]:
+    try:
+        matches = [(pattern.fullmatch(file.name), file) for file in sorted(folder.iterdir())]
+    except OSError as error:
+        raise WorldError(f"{folder} cannot be read: {error.strerror}.") from None
+    return {(int(found[1]), int(found[2])): file for found, file in matches if found}
