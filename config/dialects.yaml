@@ -1,5 +1,6 @@
 # How consoles talk. All but `marker_command` are regular expressions, and all but `prefix`
-# are matched at the start of a message. Editing this file repeats no trial.
+# are matched at the start of a message. A server's `replies:` in the config overrides any key.
+# Editing this file repeats no trial.
 vanilla:
   prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \(\w+\))) (?:System chat: )?'
   ready: 'Done \([\d.,]+s\)! For help'
@@ -7,6 +8,12 @@ vanilla:
   marker_command: difficulty
   marker_reply: 'The difficulty is (\w+)'
   entity_count: 'Test passed[.,] [Cc]ount: (\d+)|Test failed'
+  # Folia answers these commands from the owning region, perhaps after the marker.
+  acknowledged_commands: '(fill|summon|execute if entity \S+$)'
+  acknowledgement: 'Successfully filled|No blocks were filled|Summoned new|Test (passed|failed)'
+  # What to type when asked. Leaf asks before it migrates a world, which is always a copy.
+  answers:
+    "Type 'confirm' to continue with startup world migration": confirm
   # A server can exit with 0 after any of these.
   fatal:
     - Encountered an unexpected exception
@@ -16,10 +23,15 @@ vanilla:
     - The server has stopped responding!
     - A single server tick took
     - '.*java\.lang\.OutOfMemoryError'
+    - You need to agree to the EULA
+    - '.*UnsupportedClassVersionError'
+    - Minecraft .* requires running the server with Java
     - 'FATAL ERROR: .*out of memory'
   refused:
     - '.*<--\[HERE\]'
     - Unknown (or incomplete command|command|block type|item|ID|game mode|option|dimension|function)
+    - '.*Cannot getEntities asynchronously'
+    - I'm sorry, but you do not have permission
     - Incorrect argument for command
     - An unexpected error occurred trying to execute that command
     - An? (player|entity) is required to run this command here

@@ -1,4 +1,5 @@
 # What tickbench knows about each type of server. docs/config.md explains the keys.
+# A config file can add a type under `server_types:`, or change keys of one of these.
 server_types:
   minestom:
     game: tickbench's Minestom host
@@ -6,11 +7,17 @@ server_types:
     platform: jvm
     host: minestom-host
     minecraft: "26.1.2"
-    protocol: "26.1"
+    arguments: [--nogui]
     tick_method: net.minestom.server.ServerProcessImpl$TickerImpl::tick
-    thread_flag: -Dminestom.dispatcher-threads={threads}
+    threads:
+      flag: -Dminestom.dispatcher-threads={n}
+      reported: Using (\d+) tick threads
+    chunk_threads:
+      flag: -Dtickbench.generator-threads={n}
+      reported: Using (\d+) generator threads
+    report_commands: [tick query]
     can: [simulation_distance, chunky]
-    prepare:
+    prepare: &steady-world
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false
       - gamerule advance_time false
@@ -18,9 +25,110 @@ server_types:
 
   flying-squid:
     game: flying-squid
-    caveat: Mobs on flying-squid have no AI, so their load is physics and network fan-out.
+    caveat: flying-squid's mobs have no AI, and its terrain is a plain heightmap.
     platform: node
     host: flying-squid-host
     minecraft: "1.21.4"
-    protocol: "1.21.4"
     can: [chunky]
+
+  vanilla:
+    game: Minecraft
+    platform: jvm
+    needs_eula: true
+    minecraft: "26.1.2"
+    download: {api: mojang, project: vanilla}
+    first_starts:
+      - {arguments: [--nogui, --initSettings], creates: libraries}
+    arguments: [--nogui]
+    tick_method: net.minecraft.server.MinecraftServer::tickServer
+    report_commands: [tick query]
+    can: [simulation_distance]
+    prepare: *steady-world
+
+  fabric:
+    extends: vanilla
+    download: {api: fabric, project: fabric}
+    first_starts:
+      - {arguments: [--nogui, --initSettings], creates: .fabric}
+    addons: {folder: mods, loader: fabric}
+    chunk_threads:
+      flag: -Dc2me.base.config.override.globalExecutorParallelism={n}
+      reported: 'Global Executor Parallelism: (\d+) configured'
+    files:
+      config/c2me.toml: {version: 3}  # without it, C2ME resets every other key
+
+  paper:
+    extends: vanilla
+    download: {api: fill, project: paper}
+    first_starts:
+      - &paperclip {flags: [-Dpaperclip.patchonly=true], creates: versions}
+    flags:
+      - -Dterminal.ansi=false
+      - -Dpaper.disableMigrationDelay=true
+      - -Dpaper.playerconnection.keepalive=3600
+    arguments: [--nogui, --nojline]
+    addons: {folder: plugins, loader: paper}
+    chunky_world: world
+    chunk_threads:
+      file: config/paper-global.yml
+      key: chunk-system.worker-threads
+      reported: Paper is using (\d+) worker threads
+    report_commands: [tps, mspt]
+    files:
+      bukkit.yml:
+        settings.connection-throttle: -1
+      spigot.yml:
+        settings.bungeecord: false
+        settings.timeout-time: 86400
+        settings.restart-on-crash: false
+        settings.moved-too-quickly-multiplier: 1000.0
+        settings.moved-wrongly-threshold: 100.0
+      config/paper-global.yml:
+        packet-limiter.all-packets.max-packet-rate: 100000.0
+        proxies.velocity.enabled: false
+        spark.enabled: false  # its background profiler is a cost that vanilla does not pay
+
+  purpur:
+    extends: paper
+    download: {api: purpur, project: purpur}
+
+  leaf:
+    extends: paper
+    download: {api: leaf, project: leaf}
+    first_starts:
+      # Its launcher may only write its own settings, and exit, the first time.
+      - {flags: [-Dpaperclip.patchonly=true]}
+      - *paperclip
+
+  shreddedpaper:
+    extends: paper
+    download: {api: shreddedpaper, project: shreddedpaper}
+    # Its workers own the world, as Folia's do.
+    commands_from: player
+    threads:
+      file: shreddedpaper.yml
+      key: multithreading.thread-count
+      reported: Using (\d+) threads$
+
+  folia:
+    extends: paper
+    caveat: Folia's tick times pool all regions and leave out queueing.
+    download: {api: fill, project: folia}
+    commands_from: player
+    threads:
+      file: config/paper-global.yml
+      key: threaded-regions.threads
+      reported: Folia scheduler with initial (\d+) target thread
+    report_commands: [tps server 1000]
+    can: [simulation_distance, regions]
+
+  canvas:
+    extends: folia
+    caveat: Canvas's tick times pool all regions and leave out queueing.
+    download: {api: canvas, project: canvas}
+
+  command:
+    game: whatever its command starts
+    platform: command
+    minecraft: "26.1.2"
+    can: [simulation_distance]

@@ -1,6 +1,7 @@
 rule reduce_trials:
     input:
         pipeline.trial_markers,
+        pipeline.kernel_files,
     output:
         "results/tables/trials.csv",
         "results/tables/attempts.csv",
@@ -9,7 +10,7 @@ rule reduce_trials:
         analysis=pipeline.analysis_digest,
         # Snakemake ignores missing inputs of a finished output. This is read again as the job
         # starts, when it is zero, so any pending trial shows as a changed parameter.
-        pending=lambda wildcards: pipeline.count_missing_markers(),
+        pending=lambda wildcards: pipeline.count_missing(),
     resources:
         machine=1,
     shell:

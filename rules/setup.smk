@@ -1,9 +1,9 @@
-rule install_tool:
+rule install:
     output:
-        "results/setup/{tool}.{digest}.ready",
+        "results/setup/{part}.ready",
     wildcard_constraints:
-        tool=r"[a-z0-9-]+",
+        part=r"[a-z0-9-]+",
     resources:
         machine=1,
     shell:
-        "{JOB} install {wildcards.tool}"
+        "{JOB} install {wildcards.part}"

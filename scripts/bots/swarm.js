@@ -42,7 +42,7 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
   bot.on('error', error => leave(`error: ${error.message}`))
   bot.on('end', reason => leave(`connection closed: ${reason}`))
   bot.once('spawn', () => emit('joined', { bot: name }))
-  bot.on('message', message => emit('chat', { bot: name, text: message.toString(), key: message.translate }))
+  bot.on('message', message => emit('chat', { bot: name, text: message.toString() }))
   bot._client.on('packet', () => { packetsReceived[name]++ })
   bot._client.on('update_time', () => emit('time_packet', { bot: name }))
 }

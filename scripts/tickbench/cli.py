@@ -10,10 +10,12 @@ import typer
 
 from tickbench import paths
 from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
+from tickbench.commands.doctor import doctor
+from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
+from tickbench.commands.read_console import read_console
 from tickbench.errors import UserError, suggest
-from tickbench.pipeline import is_run_active
-from tickbench.plan import Plan, Trial, last_sources
+from tickbench.pipeline import FOLDER_IN_USE, is_run_active
+from tickbench.plan import Plan, Trial
 from tickbench.trials.attempts import INTERRUPTED, is_retry_requested, request_retry
 from tickbench.trials.progress import progress_line
 from tickbench.trials.reduce import reduce_plan
@@ -24,11 +26,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-ConfigFiles = Annotated[
-    list[Path] | None,
-    typer.Option("--configfile", help="By default, the config of the last run in this folder."),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
 
 @app.command()
@@ -59,7 +56,7 @@ def run(context: typer.Context) -> None:
 @app.command()
 def status(configfile: ConfigFiles = None, as_json: AsJson = False) -> None:
     """Show each trial's state, and the time left."""
-    plan = _plan(configfile)
+    plan = make_plan(chosen_sources(configfile))
     states = dict.fromkeys(plan.trials, ("pending", ""))
     running = is_run_active()
     for outcome in reduce_plan(plan):
@@ -76,6 +73,8 @@ def status(configfile: ConfigFiles = None, as_json: AsJson = False) -> None:
         return
     for trial_id, (state, reason) in states.items():
         print(f"{state:8} {trial_id}  {reason}".rstrip())
+    for reason in plan.left_out:
+        print(f"Left out: {reason}")
     print(progress_line(plan))
 
 
@@ -88,9 +87,9 @@ def retry(
     configfile: ConfigFiles = None,
 ) -> None:
     """Measure trials again and update the summary. Earlier attempts are kept."""
-    plan = _plan(configfile)
+    plan = make_plan(chosen_sources(configfile))
     if is_run_active():
-        raise UserError("Another run is using this folder. Wait for it, or stop it.")
+        raise UserError(FOLDER_IN_USE)
     chosen = {trial.id: trial for name in trials for trial in _select(plan, name)}
     for trial in chosen.values():
         request_retry(trial)
@@ -100,12 +99,12 @@ def retry(
     _snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
 
 
+app.command()(doctor)
+app.command()(read_console)
+
+
 def _without(plan: Plan, chosen: dict[str, Trial]) -> list[Trial]:
     return [trial for trial in plan.trials.values() if trial.id not in chosen]
-
-
-def _plan(files: list[Path] | None) -> Plan:
-    return make_plan(Sources(files=[file.resolve() for file in files]) if files else last_sources())
 
 
 def _select(plan: Plan, name: str) -> list[Trial]:

@@ -12,11 +12,21 @@ from tickbench.errors import UserError
 from tickbench.system.exclusive import exit_with_workflow, machine_lock
 
 
-def install(name: str) -> None:
-    from tickbench.tools import TOOLS
+def install(part: str) -> None:
+    from tickbench.plan import Run
+    from tickbench.prerequisites import needed_for
 
-    TOOLS[name].install()
-    TOOLS[name].marker.touch()
+    plan = Run.current().plan
+    needed = needed_for(plan, plan.trials.values())[part]
+    needed.install()
+    needed.marker.touch()
+
+
+def kernels(benchmark: str) -> None:
+    from tickbench.kernel_jobs import run_benchmark
+    from tickbench.plan import Run
+
+    run_benchmark(Run.current().plan, benchmark)
 
 
 def trial(trial_id: str) -> None:
@@ -38,11 +48,11 @@ def summarise() -> None:
     from tickbench.plan import Run
     from tickbench.report.summary import write_summary
 
-    write_summary(Run.current().plan)
+    write_summary(Run.current())
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (install, trial, reduce, summarise)
+    job.__name__: job for job in (install, kernels, trial, reduce, summarise)
 }
 
 

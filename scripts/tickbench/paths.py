@@ -10,6 +10,7 @@ PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 
 OWN_CONFIG = Path("config/config.yaml")
+LOCK = Path("tickbench.lock")
 RESULTS = Path("results")
 SUMMARY = RESULTS / "SUMMARY.md"
 TRIALS = RESULTS / "trials"

@@ -4,7 +4,6 @@ import os
 import sys
 import uuid
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +14,25 @@ from tickbench.config.planning import make_plan
 from tickbench.config.sources import Sources, command_line
 from tickbench.digests import digest_of
 from tickbench.errors import UserError, suggest
-from tickbench.experiments import tools_for
+from tickbench.kernel_jobs import kernel_files
 from tickbench.plan import Plan, Run, Trial
+from tickbench.prerequisites import needed_for
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
-from tickbench.tools import TOOLS
 from tickbench.trials.attempts import attempts_at, finished_attempt
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.reduce import analysis_digest
 
 # -P keeps files in the user's folder from shadowing modules.
 JOB = command_line([sys.executable, "-P", "-m", "tickbench.jobs"])
+FOLDER_IN_USE = "Another run is using this folder. Wait for it, or stop it."
 _RUN_LOCK = paths.RESULTS / "run.lock"
 
 
-def open_pipeline(files: Iterable[Path], overrides: Mapping[str, Any]) -> "Pipeline":
+def open_pipeline(files: Iterable[Path], overrides: Mapping[str, Any], dry: bool) -> "Pipeline":
     try:
-        return Pipeline(make_plan(Sources(files=list(files), overrides=dict(overrides))))
-    except UserError as error:
+        sources = Sources(files=list(files), overrides=dict(overrides))
+        return Pipeline(make_plan(sources, for_real=not dry))
+    except (UserError, OSError) as error:
         sys.exit(str(error))
 
 
@@ -49,65 +50,72 @@ class Pipeline:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.trial_markers = [trial.marker.as_posix() for trial in plan.trials.values()]
+        self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
         self.analysis_digest = digest_of([analysis_digest(), plan.model_dump(mode="json")])
         self._order = {trial_id: index for index, trial_id in enumerate(plan.trials)}
+        self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
         self._pending = self._find_pending()
+        self._setup = needed_for(plan, self._pending.values()).values()
+        self._setup_markers = [each.marker.as_posix() for each in self._setup]
         if not is_run_active():
             self._withdraw(self._pending.values())
 
-    def setup_before(self, trial_id: str) -> list[str]:
-        """A finished trial needs none, so that no lost tool can make it pending."""
+    def inputs_of(self, trial_id: str) -> list[str]:
+        """A finished trial has none, so that no lost tool can make it pending."""
         if trial_id not in self.plan.trials:
             hint = suggest(trial_id, self.plan.trials)
             sys.exit(f"This config has no trial '{trial_id}'. {hint}")
-        return self._setup_markers if trial_id in self._pending else []
+        if not (trial := self._pending.get(trial_id)):
+            return []
+        world = self._pending.get(trial.experiment.world_trial or "")
+        return self._setup_markers + ([world.marker.as_posix()] if world else [])
 
     def priority(self, trial_id: str) -> int:
         return len(self._order) - self._order[trial_id]
 
-    def count_missing_markers(self) -> int:
-        return sum(not trial.marker.exists() for trial in self.plan.trials.values())
+    def count_missing(self) -> int:
+        return sum(not Path(file).exists() for file in self.trial_markers + self.kernel_files)
 
     def start(self) -> None:
         paths.RESULTS.mkdir(exist_ok=True)
         try:
             self._lock.acquire()
         except filelock.Timeout:
-            sys.exit("Another run is using this folder. Wait for it, or stop it.")
+            sys.exit(FOLDER_IN_USE)
         os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
-        Run(id=uuid.uuid4().hex[:8], plan=self.plan).save()
+        self._run.save()
+        for warning in self.plan.warnings():
+            print(f"Warning: {warning}", file=sys.stderr)
 
     def finish(self) -> None:
-        failed = [trial for trial in self._find_pending().values() if trial.marker.exists()]
-        self._withdraw(failed)
-        for trial in failed:
-            attempt = attempts_at(trial)[-1]
-            print(
-                f"FAILED {trial.id}: {attempt.failure}\n"
-                f"  log:   {attempt.folder / CONSOLE_LOG}\n"
-                f"  rerun: {self.plan.sources.run_command(trial.marker)}",
-                file=sys.stderr,
-            )
-        if failed:
+        unfinished = [trial for trial in self._find_pending().values() if trial.marker.exists()]
+        self._withdraw(unfinished)
+        held_back = len(unfinished)
+        for trial in unfinished:
+            for attempt in attempts_at(trial)[-1:]:
+                if attempt.record and attempt.record.run == self._run.id:
+                    held_back -= 1
+                    print(
+                        f"FAILED {trial.id}: {attempt.failure}\n"
+                        f"  log:   {attempt.folder / CONSOLE_LOG}\n"
+                        f"  rerun: {self.plan.sources.run_command(trial.marker)}",
+                        file=sys.stderr,
+                    )
+        if held_back:
+            print(f"Left pending, as their server kept failing: {held_back}", file=sys.stderr)
+        if unfinished:
             sys.exit(1)
 
     def withdraw_stale_markers(self) -> None:
         self._withdraw(self._find_pending().values())
 
     def _find_pending(self) -> dict[str, Trial]:
-        return {
-            key: trial for key, trial in self.plan.trials.items() if not finished_attempt(trial)
-        }
+        trials = self.plan.trials.items()
+        return {key: trial for key, trial in trials if not finished_attempt(trial)}
 
-    @staticmethod
-    def _withdraw(pending: Iterable[Trial]) -> None:
+    def _withdraw(self, pending: Iterable[Trial]) -> None:
         """A marker outlives its truth when a trial fails or the cache is cleared."""
-        lost = [tool.marker for tool in TOOLS.values() if not tool.is_installed()]
+        lost = [each.marker for each in self._setup if not each.is_installed()]
         for marker in [*lost, *(trial.marker for trial in pending)]:
             marker.unlink(missing_ok=True)
-
-    @cached_property
-    def _setup_markers(self) -> list[str]:
-        needed = {tool for trial in self._pending.values() for tool in tools_for(trial)}
-        return sorted(tool.marker.as_posix() for tool in needed)

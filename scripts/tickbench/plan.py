@@ -5,11 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tickbench import paths
-from tickbench.config.models import Checks, KernelSettings, Limits
+from tickbench.config.models import Checks, KernelSettings, Limits, Published
 from tickbench.config.sources import Sources
+from tickbench.downloads.requests import Apis
 from tickbench.servers.server import Server
 
 _RUN_FILE = paths.RESULTS / "run.json"
@@ -26,6 +27,9 @@ class Experiment(BaseModel):
     """The parameters of each config, by its label."""
     digests: dict[str, dict[str, str]]
     """Of what is measured, by config and then by server."""
+    world_trial: str | None = None
+    """The trial whose world every trial of this experiment starts from."""
+    published: Published | None = None
 
     def describe(self, config: str) -> str:
         return ", ".join(f"{axis} {self.configs[config][axis]}" for axis in self.axes)
@@ -72,6 +76,17 @@ class Plan(BaseModel):
     servers: dict[str, Server]
     experiments: list[Experiment]
     kernels: list[KernelSettings]
+    apis: Apis = Apis()
+    left_out: list[str] = Field(default_factory=list)
+    """What this machine cannot run, and why."""
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{name} runs on a copy of your server folder. Its plugins keep their settings, and "
+            "may reach your real databases and services."
+            for name, server in self.servers.items()
+            if server.settings.folder
+        ]
 
     @cached_property
     def trials(self) -> dict[str, Trial]:

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,55 +23,53 @@ _WINDOWS = sys.platform == "win32"
 _NPM_FILES = ("package.json", "package-lock.json")
 
 
-@dataclass(frozen=True)
-class Tool:
+class Installable(ABC):
+    """Something built once into a folder of the cache."""
+
     name: str
-    source: Path
-    build: Callable[["Tool"], Versions]
-    needs: "Tool | None" = None
 
-    @cached_property
-    def digest(self) -> str:
-        """Of all that goes into it."""
-        return digest_of([source_digest(self.source), self.needs and self.needs.digest])
+    @property
+    @abstractmethod
+    def needs(self) -> "Installable | None": ...
 
-    @cached_property
-    def _install_digest(self) -> str:
-        if self.build is not _install_packages:
-            return self.digest
-        # Our scripts run from their own folder, so editing one installs nothing.
-        return digest_of([source_digest(self.source / name) for name in _NPM_FILES])
+    @property
+    @abstractmethod
+    def install_digest(self) -> str: ...
+
+    @abstractmethod
+    def build(self) -> Versions:
+        """Fills `folder`."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-{self.install_digest}"
 
     @property
     def folder(self) -> Path:
-        return paths.cache() / f"{self.name}-{self._install_digest}"
+        return paths.cache() / self.id
 
     @property
     def log(self) -> Path:
-        return self.folder.with_name(f"{self.folder.name}.log")
+        return paths.cache() / f"{self.id}.log"
 
     @property
     def marker(self) -> Path:
         """Snakemake's target: the cache is shared, and Snakemake deletes outputs."""
-        return paths.SETUP / f"{self.name}.{self._install_digest}.ready"
-
-    @property
-    def chain(self) -> list["Tool"]:
-        return [*(self.needs.chain if self.needs else []), self]
+        return paths.SETUP / f"{self.id}.ready"
 
     @property
     def _receipt(self) -> Path:
         return self.folder / "tickbench.json"
 
     def is_installed(self) -> bool:
-        return all(tool._receipt.exists() for tool in self.chain)
+        return self._receipt.exists() and (not self.needs or self.needs.is_installed())
 
     def versions(self) -> Versions:
         own: Versions = json.loads(self._receipt.read_bytes())
         return (self.needs.versions() if self.needs else {}) | own
 
     def install(self) -> None:
-        """The receipt is written last, so that a cut install is done again."""
+        """The receipt is written last, so that an install cut by a kill is done again."""
         if self.needs:
             self.needs.install()
         if self._receipt.exists():
@@ -79,15 +78,48 @@ class Tool:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.log.unlink(missing_ok=True)
         self.folder.mkdir(parents=True)
-        paths.write_atomically(self._receipt, json.dumps(self.build(self)))
+        try:
+            paths.write_atomically(self._receipt, json.dumps(self.build()))
+        except BaseException:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise
 
 
-def java_home() -> Path:
-    return JDK.folder / ("Library/lib/jvm" if _WINDOWS else "lib/jvm")
+@dataclass(frozen=True)
+class Tool(Installable):
+    """Built from files of this project."""
+
+    name: str
+    source: Path
+    builder: Callable[["Tool"], Versions]
+    needs: "Tool | None" = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that goes into it."""
+        return digest_of([source_digest(self.source), self.needs and self.needs.digest])
+
+    @cached_property
+    def install_digest(self) -> str:
+        if self.builder is not _install_packages:
+            return self.digest
+        # Our scripts run from their own folder, so editing one installs nothing.
+        return digest_of([source_digest(self.source / name) for name in _NPM_FILES])
+
+    def build(self) -> Versions:
+        return self.builder(self)
+
+    def versions(self) -> Versions:
+        own_code = {f"{self.name} source": self.digest} if self.source.is_dir() else {}
+        return super().versions() | own_code
 
 
-def java_program(name: str = "java") -> Path:
-    return _program(name, java_home() / "bin")
+def java_home(jdk: Installable | None = None) -> Path:
+    return (jdk or JDK).folder / ("Library/lib/jvm" if _WINDOWS else "lib/jvm")
+
+
+def java_program(name: str = "java", jdk: Installable | None = None) -> Path:
+    return _program(name, java_home(jdk) / "bin")
 
 
 def node_program(name: str = "node") -> Path:
@@ -166,13 +198,18 @@ def _compile_classes(tool: Tool) -> Versions:
 
 _SCRIPTS = paths.WORKFLOW / "scripts"
 JDK = Tool("jdk", paths.WORKFLOW / "envs/jdk.yaml", _install_environment)
+JDKS = {
+    17: Tool("jdk17", paths.WORKFLOW / "envs/jdk17.yaml", _install_environment),
+    21: Tool("jdk21", paths.WORKFLOW / "envs/jdk21.yaml", _install_environment),
+    25: JDK,
+}
 NODE = Tool("node", paths.WORKFLOW / "envs/node.yaml", _install_environment)
 BOTS = Tool("bots", _SCRIPTS / "bots", _install_packages, NODE)
 JFR_READER = Tool("jfr-reader", _SCRIPTS / "jfr-reader", _compile_classes, JDK)
 TOOLS = {
     tool.name: tool
     for tool in (
-        JDK,
+        *JDKS.values(),
         NODE,
         BOTS,
         JFR_READER,

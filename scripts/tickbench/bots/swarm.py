@@ -10,15 +10,17 @@ Events have `event`, `time` in epoch seconds and, but for `status`, `bot`:
     placed       it is at the awaited place, and has the chunks within the radius
     left         reason
     time_packet  the server sends one every 20 ticks
-    chat         text, and its translation key if it has one
+    chat         text
     status       once a second: `packets`, the count that each bot has received
 The swarm exits when its input ends.
 """
 
+import bisect
 import json
 import queue
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +32,8 @@ TICKS_PER_TIME_PACKET = 20
 
 
 class Swarm:
-    def __init__(self, log: Path) -> None:
+    def __init__(self, log: Path, on_chat: Callable[[str, str], None]) -> None:
+        self._on_chat = on_chat
         self.joined: set[str] = set()
         self.placed: set[str] = set()
         self.left: dict[str, str] = {}
@@ -65,6 +68,10 @@ class Swarm:
         if code is not None:
             raise AttemptFailed(f"the bots exited with code {code}. {self._last_complaint}".strip())
 
+    def time_packets_since(self, bot: str, moment: float) -> int:
+        times = self.time_packets[bot]
+        return len(times) - bisect.bisect_left(times, moment)
+
     def quit(self) -> None:
         self.child.close_input()
         self.child.exit_code(wait=10)
@@ -77,6 +84,8 @@ class Swarm:
                 self.placed.add(event["bot"])
             case "left":
                 self.left[event["bot"]] = event["reason"]
+            case "chat":
+                self._on_chat(event["bot"], event["text"])
             case "time_packet":
                 self.time_packets[event["bot"]].append(event["time"])
             case "status" if (packets := sum(event["packets"].values())) != self._packets:

@@ -23,6 +23,10 @@ Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class Quoted(str):
+    """Text that its writer marked as text. It matters where no model gives the type."""
+
+
 @dataclass
 class Document:
     data: dict[str, Any] = field(default_factory=dict)
@@ -110,6 +114,8 @@ class _NodeReader:
             return self._mapping(node.value, place)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*place, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.ScalarNode) and node.style:
+            return Quoted(node.value)
         return None if node.tag.endswith(":null") else node.value
 
     def _mapping(self, pairs: Sequence[tuple[yaml.Node, yaml.Node]], place: Place) -> Any:

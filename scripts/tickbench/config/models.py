@@ -1,4 +1,4 @@
-"""Every config key, with its type, default and description. The schema is made from these."""
+"""The config's keys, with types, defaults and descriptions. The schema is made from these."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,80 +18,29 @@ from tickbench.config.fields import (
     folded,
     matching,
 )
+from tickbench.downloads.requests import Apis
 
 
-def _one_message_for_threads(value: object, validate: Any) -> object:
-    try:
-        return validate(folded(value))
-    except ValidationError:
-        raise ValueError(f"should be 1 to 1024 or 'all', but found {value!r:.60}") from None
+class PublishedRuns(Settings):
+    """One row of figures from elsewhere."""
+
+    server: Line
+    """The server of this experiment that they stand beside."""
+    where: dict[str, Line] = Field(default_factory=dict)
+    """The matrix values that they belong to. By default, every config."""
+    figures: dict[str, list[float]]
+    """Each run's value, by the name of our column in `trials.csv`."""
 
 
-Threads = Annotated[
-    Annotated[int, Field(ge=1, le=1024)] | Literal["all"] | None,
-    WrapValidator(_one_message_for_threads),
-]
-Size = Annotated[
-    str,
-    AfterValidator(lambda size: size.upper().replace(" ", "").removesuffix("B")),
-    matching(r"[1-9]\d{0,6}[MG]", "a size such as 512M or 4G"),
-]
+class Published(Settings):
+    """Figures from elsewhere, to show beside your own. They enter no verdict."""
 
-
-class ServerType(Settings):
-    """A family of servers, as data."""
-
-    extends: str | None = None
-    """Another type, whose keys this one starts from."""
-    game: Line
-    """The game that it simulates. There is no verdict between different games."""
-    caveat: Line = ""
-    """Shown wherever its figures appear."""
-    platform: Literal["jvm", "node"]
-    """What runs it."""
-    host: Literal["minestom-host", "flying-squid-host"]
-    """Which of tickbench's own hosts it starts."""
-    minecraft: str
-    """The version of the game."""
-    protocol: str
-    """The version under which bots join."""
-    dialect: Literal["vanilla"] = "vanilla"
-    """How its console talks: an entry of `config/dialects.yaml`."""
-    tick_method: Line | None = None
-    """On the JVM, the `Class::method` that runs once per tick."""
-    thread_flag: Line | None = None
-    """The flag that sets its tick threads, with `{threads}` for the number."""
-    chunky_world: str = "minecraft:overworld"
-    """What Chunky calls the overworld."""
-    can: list[Literal["simulation_distance", "chunky"]] = Field(default_factory=list)
-    """Optional abilities that experiments may ask for."""
-    prepare: list[Command] = Field(default_factory=list)
-    """Commands that keep the world steady, sent before every experiment."""
-
-
-class ServerSettings(Settings):
-    """A named thing to measure."""
-
-    extends: str | None = None
-    """Another server, whose keys this one starts from. Mappings merge; lists replace."""
-    type: Word
-    """One of the server types."""
-    minecraft: str | None = None
-    """The version of the game, read as text."""
-    threads: Threads = None
-    """Tick threads: a number, or `all` for one per logical core."""
-    heap: Size = "2G"
-    """The JVM's heap (both minimum and maximum), or Node's old space."""
-    jvm: list[Annotated[Line, matching("-.+", "a flag that starts with '-'")]] = Field(
-        default_factory=list
-    )
-    """More JVM flags, one per item. G1 is the collector unless one is named."""
-    properties: dict[Annotated[str, matching(r"[a-z0-9._-]+", "a lower-case key")], Line] = Field(
-        default_factory=dict
-    )
-    """More keys for `server.properties`."""
-    world: Path | None = None
-    """A world folder, copied for each trial and never changed. Without it the seed is used."""
+    credit: Line
+    """Who measured them, and on what."""
+    note: Line = ""
+    """What a reader should know before comparing."""
+    runs: list[PublishedRuns]
+    """The figures."""
 
 
 class ExperimentSettings(Settings):
@@ -111,6 +60,10 @@ class ExperimentSettings(Settings):
     """Parameters of its kind that stay fixed."""
     matrix: dict[str, Values] = Field(default_factory=dict)
     """Parameters that vary, each with a list of values. Every combination is one config."""
+    world_from: str | None = None
+    """An earlier `chunkgen` experiment with `share: true`. Its baseline's first world is used."""
+    published: Published | None = None
+    """Figures from elsewhere, to show beside your own."""
 
 
 class KernelSettings(Settings):
@@ -181,3 +134,5 @@ class Config(Settings):
     """How evidence is judged."""
     limits: Limits = Limits()
     """Caps by the clock."""
+    apis: Apis = Apis()
+    """Where servers and mods are downloaded from."""

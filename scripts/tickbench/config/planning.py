@@ -1,28 +1,27 @@
 """From a config to a plan. Everything that can be refused offline is refused here."""
 
-import itertools
 import math
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from tickbench.config.document import Document, Place
-from tickbench.config.fields import Settings, folded
+from tickbench.config.fields import folded
+from tickbench.config.matrix import expand
 from tickbench.config.models import Config, ExperimentSettings, KernelSettings
-from tickbench.config.servers import pin_server, read_servers
+from tickbench.config.pinning import require_eula, with_artifacts
+from tickbench.config.servers import read_servers, with_own_files
 from tickbench.config.sources import Sources
-from tickbench.digests import digest_of
+from tickbench.downloads.requests import Apis
 from tickbench.errors import suggest
 from tickbench.experiments import KINDS
 from tickbench.plan import Experiment, Plan
-from tickbench.servers.server import Server
-from tickbench.tools import TOOLS
+from tickbench.system.host import has_gpu
 
 MAX_TRIALS = 10_000
-_MAX_LABEL_LENGTH = 40
 
 
-def make_plan(sources: Sources) -> Plan:
+def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
+    """Offline, unless `for_real`: that needs the EULA, and resolves what the lock file lacks."""
     document = sources.read()
     config = document.validate(Config, document.data, ())
     defined = read_servers(document)
@@ -46,17 +45,32 @@ def make_plan(sources: Sources) -> Plan:
             raise document.error(place, f"makes {total:,} trials; the limit is {MAX_TRIALS:,}")
 
     used = dict.fromkeys(name for _, entry in with_trials for name in entry.servers)
-    servers = {name: pin_server(document, name, *defined[name]) for name in used}
-    return Plan(
-        sources=sources,
-        checks=config.checks,
-        limits=config.limits,
-        servers=servers,
-        experiments=[
-            _expand(document, place, entry, config, servers) for place, entry in with_trials
-        ],
-        kernels=[entry for _, entry in entries if isinstance(entry, KernelSettings)],
-    )
+    lacking = [name for name in used if defined[name].settings.needs_gpu and not has_gpu()]
+    servers = [with_own_files(document, defined[name]) for name in used if name not in lacking]
+
+    def assemble(apis: Apis | None) -> Plan:
+        pinned = {server.name: with_artifacts(server, apis) for server in servers}
+        experiments: list[Experiment] = []
+        for place, entry in with_trials:
+            if pinned.keys() & entry.servers:
+                repeats = entry.repeats or config.repeats
+                experiments.append(expand(document, place, entry, repeats, pinned, experiments))
+        return Plan(
+            sources=sources,
+            checks=config.checks,
+            limits=config.limits,
+            apis=config.apis,
+            servers=pinned,
+            experiments=experiments,
+            kernels=[entry for _, entry in entries if isinstance(entry, KernelSettings)],
+            left_out=[f"{name} needs a GPU, and none was found" for name in lacking],
+        )
+
+    plan = assemble(None)  # so that every mistake is found before the network is asked
+    if not for_real:
+        return plan
+    require_eula(servers, config.accept_eula)
+    return assemble(config.apis)
 
 
 def _read_entry(
@@ -98,61 +112,3 @@ def _check_server_names(
         raise document.error((*place, "baseline"), message)
 
 
-def _expand(
-    document: Document,
-    place: Place,
-    entry: ExperimentSettings,
-    config: Config,
-    servers: dict[str, Server],
-) -> Experiment:
-    kind = KINDS[entry.kind]
-    for key in entry.params.keys() & entry.matrix.keys():
-        raise document.error((*place, "matrix", key), "is also set under 'params:'")
-    measured = {name: servers[name].measured() for name in entry.servers}
-    client = [TOOLS[tool].digest for tool in kind.tools]
-    configs: dict[str, dict[str, Any]] = {}
-    digests: dict[str, dict[str, str]] = {}
-    for point in itertools.product(*map(enumerate, entry.matrix.values())):
-        chosen = dict(zip(entry.matrix, point, strict=True))
-        values = entry.params | {key: value for key, (_, value) in chosen.items()}
-        places: dict[str | int, Place] = {
-            key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
-        }
-        params = document.validate(kind.params, values, (*place, "params"), places)
-        label = _label(params, entry.matrix)
-        if label in configs:
-            raise document.error((*place, "matrix"), f"gives the config '{label}' twice")
-        for index, name in enumerate(entry.servers):
-            if refusal := kind.refusal(params, servers[name]):
-                message = f"'{name}' cannot do this experiment: {refusal}"
-                raise document.error((*place, "servers", index), message)
-        # Unset keys stay out, so that a release which adds an optional one repeats no trial.
-        configs[label] = params.model_dump(mode="json", exclude_none=True)
-        digests[label] = {
-            name: digest_of([entry.kind, kind.method_version, client, configs[label], server])
-            for name, server in measured.items()
-        }
-    return Experiment(
-        name=entry.name,
-        kind=entry.kind,
-        servers=entry.servers,
-        baseline=entry.baseline or entry.servers[0],
-        repeats=entry.repeats or config.repeats,
-        axes=list(entry.matrix),
-        configs=configs,
-        digests=digests,
-    )
-
-
-def _label(params: Settings, axes: Iterable[str]) -> str:
-    """Readable where it can be, and always short and safe as a folder name."""
-    values = params.model_dump(mode="json")
-    parts = []
-    for axis in sorted(axes):
-        value = values[axis]
-        text = f"{value:.12g}" if isinstance(value, float) else str(value)
-        parts.append(f"{axis}-{text if re.fullmatch(r'[a-z0-9_.-]+', text) else digest_of(text)}")
-    label = "_".join(parts) or "default"
-    if len(label) > _MAX_LABEL_LENGTH:
-        return f"{label[: _MAX_LABEL_LENGTH - 9]}-{digest_of(label)}"
-    return label

@@ -1,16 +1,24 @@
 """From the config's `servers` and `server_types` to checked servers."""
 
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from tickbench.config.document import Document, Place, merged
-from tickbench.config.models import ServerSettings, ServerType
+from tickbench import paths
+from tickbench.config.document import Document, Place, Quoted, merged
+from tickbench.config.server_models import ServerSettings, ServerType
 from tickbench.digests import content_digest
 from tickbench.errors import suggest
-from tickbench.servers.properties import MANAGED_KEYS
-from tickbench.servers.server import Server
+from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.properties import MANAGED_KEYS, read_properties
+from tickbench.servers.server import LATEST, Server, is_jar_path
+from tickbench.servers.versions import oldest_java
+from tickbench.tools import JDKS
 
 
-def read_servers(document: Document) -> dict[str, tuple[ServerSettings, ServerType]]:
+def read_servers(document: Document) -> dict[str, Server]:
     """Checks every server, used or not."""
     types = {}
     for name in document.data["server_types"]:
@@ -18,32 +26,64 @@ def read_servers(document: Document) -> dict[str, tuple[ServerSettings, ServerTy
         types[name.lower()] = document.validate(ServerType, values, ("server_types", name), places)
     servers = {}
     for name in document.data.get("servers", {}):
-        values, places = _inherit(document, "servers", name)
-        settings = document.validate(ServerSettings, values, ("servers", name), places)
+        place = ("servers", name)
+        values, places = _inherit(document, *place)
+        settings = document.validate(ServerSettings, values, place, places)
         if settings.type not in types:
             message = f"unknown server type '{settings.type}'. {suggest(settings.type, types)}"
             raise document.error(places["type"], message)
-        if refusal := _refusal(settings, types[settings.type]):
-            raise document.error(("servers", name, refusal[0]), refusal[1])
-        servers[name] = settings, types[settings.type]
+        server = servers[name] = Server(name=name, settings=settings, type=types[settings.type])
+        for key, message in _refusals(server):
+            raise document.error(places.get(key, place), message)
+        if settings.replies:
+            replies = dict(dialect_named(server.type.dialect)) | settings.replies
+            document.validate(Dialect, replies, places["replies"])
     return servers
 
 
-def pin_server(
-    document: Document, name: str, settings: ServerSettings, server_type: ServerType
-) -> Server:
-    """Looks at the user's files, so only servers that are in use come here."""
-    contents = {}
-    if settings.world:
-        world = settings.world.expanduser().resolve()
-        if not world.is_dir():
-            raise document.error(("servers", name, "world"), f"there is no folder {world}")
-        if not any((world / part).exists() for part in ("level.dat", "region", "dimensions")):
-            message = f"{world} is not a world: it has no level.dat, region or dimensions"
-            raise document.error(("servers", name, "world"), message)
-        contents["world"] = content_digest(world)
-        settings = settings.model_copy(update={"world": world})
-    return Server(name=name, settings=settings, type=server_type, contents=contents)
+def with_own_files(document: Document, server: Server) -> Server:
+    """Finds and digests the user's files, so only servers that are in use come here."""
+    settings, contents = server.settings, {}
+
+    def found(key: str, path: Path | str) -> Path:
+        resolved = Path(path).expanduser().resolve()
+        if problem := _problem_with(key, resolved):
+            raise document.error(("servers", server.name, key), problem)
+        contents[str(resolved)] = content_digest(resolved)
+        return resolved
+
+    def addons(key: str, entries: list[str]) -> list[str]:
+        return [str(found(key, entry)) if is_jar_path(entry) else entry for entry in entries]
+
+    update = {
+        "jar": settings.jar and found("jar", settings.jar),
+        "world": settings.world and found("world", settings.world),
+        "folder": settings.folder and found("from", settings.folder),
+        "mods": addons("mods", settings.mods),
+        "plugins": addons("plugins", settings.plugins),
+    }
+    for word in settings.command:
+        if Path(word).is_absolute() and Path(word).is_file():
+            contents[word] = content_digest(Path(word))
+    pinned = settings.model_copy(update=update)
+    return Server(name=server.name, settings=pinned, type=server.type, contents=contents)
+
+
+def _problem_with(key: str, path: Path) -> str | None:
+    if key not in ("world", "from"):
+        if not path.is_file():
+            return f"there is no file {path}"
+        return None if zipfile.is_zipfile(path) else f"{path} is not a jar, or is cut short"
+    if not path.is_dir():
+        return f"there is no folder {path}"
+    if paths.RESULTS.resolve().is_relative_to(path):
+        return f"{path} contains the results folder, and would be copied into itself"
+    if key == "world" and not any((path / n).exists() for n in ("level.dat", "region", "dimensions")):
+        return f"{path} is not a world: it has no level.dat, region or dimensions"
+    level = read_properties(path).get("level-name", "")
+    if key == "from" and re.search(r"^[/\\]|:|\.\.", level):
+        return f"its level-name '{level}' lies outside it, so a trial would change the real world"
+    return None
 
 
 def _inherit(
@@ -64,17 +104,67 @@ def _inherit(
     for link in reversed(chain):
         values = merged(values, entries[link])
         places |= {key: (section, link, key) for key in entries[link]}
+    if "files" in values:
+        values["files"] = _typed(values["files"])
     return values | {"extends": None}, places
 
 
-def _refusal(settings: ServerSettings, server_type: ServerType) -> tuple[str, str] | None:
-    if settings.minecraft not in (None, server_type.minecraft):
-        runs = server_type.minecraft
-        return "minecraft", f"{settings.type} runs Minecraft {runs} only, not {settings.minecraft}"
-    if settings.threads is not None and not server_type.thread_flag:
-        return "threads", f"{settings.type} has no setting for tick threads"
-    if settings.jvm and server_type.platform != "jvm":
-        return "jvm", f"{settings.type} does not run on the JVM"
-    if managed := sorted(MANAGED_KEYS & settings.properties.keys()):
-        return "properties", f"'{managed[0]}' is set by tickbench or by the experiment's params"
-    return None
+def _typed(value: Any) -> Any:
+    """No model knows the keys of a server's own files, so their values go by how they look."""
+    if isinstance(value, dict):
+        return {key: _typed(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_typed, value))
+    if isinstance(value, Quoted):
+        return str(value)
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,30}(\.\d+)?", value):
+        return float(value) if "." in value else int(value)
+    return value
+
+
+def _refusals(server: Server) -> Iterator[tuple[str, str]]:
+    """What a server's type cannot do, each with the key to blame."""
+    settings, kind, name = server.settings, server.type, server.settings.type
+    is_jvm, is_command = kind.platform == "jvm", kind.platform == "command"
+    addon_key = kind.addons and kind.addons.folder
+    allowed = {
+        "threads": kind.threads,
+        "chunk_threads": kind.chunk_threads,
+        "build": kind.download and kind.download.api != "mojang",
+        "mods": addon_key == "mods",
+        "plugins": addon_key == "plugins",
+        "command": is_command,
+        "console": is_command,
+        **dict.fromkeys(("jvm", "java", "jar", "url"), is_jvm),
+    }
+    for key, is_allowed in allowed.items():
+        if getattr(settings, key) and not is_allowed:
+            instead = f" It takes '{addon_key}'." if addon_key and key in ("mods", "plugins") else ""
+            yield key, f"type {name} has no '{key}' setting.{instead}"
+    if is_command and not settings.command:
+        yield "type", "type command needs 'command': the program and its arguments, as a list"
+    if not is_command and not kind.host and not server.jar:
+        yield "type", f"type {name} has no download, so this server needs 'jar' or 'url'"
+    if bool(settings.url) != bool(settings.sha256):
+        yield "url", "'url' and 'sha256' go together"
+    if settings.url and settings.jar:
+        yield "url", "give 'jar' or 'url', not both"
+    if settings.minecraft == LATEST and (settings.jar or settings.url or not kind.download):
+        yield "minecraft", "'latest' needs a download: name the version that this server runs"
+    if kind.host and not settings.jar and server.minecraft != kind.minecraft:
+        yield "minecraft", f"{name} runs Minecraft {kind.minecraft} only, not {server.minecraft}"
+    if is_jvm and server.java < (oldest := oldest_java(server.minecraft)):
+        yield "java", f"Java {server.java} is too old: Minecraft {server.minecraft} needs {oldest}"
+    if is_jvm and not server.container and server.java not in JDKS:
+        yield "java", f"tickbench installs Java {', '.join(map(str, JDKS))}; others need an image"
+    if server.container and not is_jvm:
+        yield "runtime", f"only JVM servers run in Docker, and {name} is not one"
+    if settings.docker and not server.container:
+        yield "docker", "has no effect without 'runtime: docker'"
+    for key in sorted(MANAGED_KEYS & settings.properties.keys()):
+        yield "properties", f"'{key}' is set by tickbench or by the experiment's params"
+    for entry in settings.mods + settings.plugins:
+        if not is_jar_path(entry) and not re.fullmatch(r"[\w.+-]+( ?@ ?[\w.+-]+)?", entry):
+            yield addon_key or "", f"'{entry}' is not a project, project@version or a .jar file"

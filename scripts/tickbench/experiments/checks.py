@@ -1,5 +1,6 @@
 """Checks and figures that any kind can take from its evidence."""
 
+import re
 from collections import defaultdict
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
@@ -8,6 +9,7 @@ from tickbench.experiments.kind import Assessment
 from tickbench.report.markdown import number
 from tickbench.trials.evidence import Evidence, Span
 
+_SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
 USAGE_FIGURES = (
     "cores_busy",
     "bot_cores",
@@ -21,10 +23,22 @@ USAGE_FIGURES = (
 )
 
 
+def check_threads(evidence: Evidence, host_cores: int, result: Assessment) -> None:
+    """A key in the wrong place is ignored without a word, so the server must say it back."""
+    for key, (knob, wanted) in evidence.server.knobs(host_cores).items():
+        lines = (re.search(knob.reported, message) for message in evidence.console_messages)
+        if not (found := next(filter(None, lines), None)):
+            result.problems.append(
+                f"{key} was set to {wanted}, but no console line matches '{knob.reported}'"
+            )
+        elif found[1] != str(wanted):
+            result.problems.append(f"{key} was set to {wanted}, but the server says: {found[0]}")
+
+
 def check_commands(evidence: Evidence, result: Assessment) -> None:
     refusals: dict[str, list[str]] = defaultdict(list)
     for batch in evidence.batches:
-        refusals[batch.purpose] += evidence.dialect.refusals(batch.replies)
+        refusals[batch.purpose] += filter(evidence.dialect.is_refusal, batch.replies)
     result.problems += [
         f"a command was refused ({purpose:.80}): {messages[0]:.200}"
         for purpose, messages in refusals.items()
@@ -38,22 +52,27 @@ def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessm
         others = f" (and {len(gone) - 1} more)" if len(gone) > 1 else ""
         result.problems.append(f"bot {gone[0]['bot']}{others} left, {gone[0]['reason']:.200}")
 
-    # A slow server is silent too. But no bot should miss two time packets in a row.
-    ticks = evidence.traced("tick")
     silent = {
         bot: span[1] - span[0]
         for bot, span in _longest_silences(evidence, window).items()
-        if span[1] - span[0] >= checks.silence_seconds
-        and len(ticks.within(span).times) >= 2 * TICKS_PER_TIME_PACKET
-        and bot not in {event["bot"] for event in gone}
+        if _is_too_long(evidence, span, checks) and bot not in {event["bot"] for event in gone}
     }
     if silent:
         bot = max(silent, key=silent.__getitem__)
         others = f" (and {len(silent) - 1} more)" if len(silent) > 1 else ""
         result.problems.append(
-            f"bot {bot}{others} went silent: no packet for {silent[bot]:.0f} s "
-            "while the server ticked"
+            f"bot {bot}{others} went silent: no packet for {silent[bot]:.0f} s"
         )
+
+
+def _is_too_long(evidence: Evidence, silence: Span, checks: Checks) -> bool:
+    """A slow server is silent too. But no bot should miss two time packets in a row."""
+    seconds = silence[1] - silence[0]
+    if evidence.server.has_regions or not evidence.server.is_traced:
+        # The ticks of the bot's own surroundings are unknown.
+        return seconds >= max(checks.silence_seconds, _SILENCE_SECONDS_WITHOUT_TICKS)
+    ticks = len(evidence.traced("tick").within(silence).times)
+    return seconds >= checks.silence_seconds and ticks >= 2 * TICKS_PER_TIME_PACKET
 
 
 def _longest_silences(evidence: Evidence, window: Span) -> dict[str, Span]:
@@ -84,7 +103,7 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
         "foreign_cores": foreign,
         "rss_peak_mib": evidence.sampled("server_rss_mib").within(window).values.max(initial=0),
     }
-    if len(evidence.traced("tick").times):
+    if evidence.has_trace:
         pauses = evidence.traced("gc_pause").within(window).values
         result.figures |= {
             "gc_pauses": len(pauses),

@@ -1,6 +1,6 @@
 """What the rest of tickbench knows about an experiment kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -39,6 +39,8 @@ class Assessment(BaseModel):
     problems: list[str] = Field(default_factory=list)
     """Any of these makes the trial invalid."""
     warnings: list[str] = Field(default_factory=list)
+    tick_source: str | None = None
+    """Where its tick times come from."""
 
 
 @dataclass(frozen=True)
@@ -64,3 +66,7 @@ class Kind(Generic[Params]):
     remark: Callable[[dict[str, float]], str]
     """What a finding adds about a server, given the means of its figures."""
     timeline: Timeline | None = None
+    primary_among: Callable[[Sequence[Server]], Metric] | None = None
+    """Takes the place of `primary` where some servers cannot give that."""
+    judged_params: frozenset[str] = frozenset()
+    """Parameters that only `assess` reads, so that changing them repeats no trial."""

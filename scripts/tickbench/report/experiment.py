@@ -1,16 +1,19 @@
 """One experiment's section of the summary."""
 
 from tickbench.experiments import KINDS
+from tickbench.experiments.kind import Metric
+from tickbench.report.published import published_blocks
 from tickbench.plan import Experiment, Plan
 from tickbench.report.charts import timeline_chart, trials_chart
 from tickbench.report.findings import comparison_finding, lone_finding
 from tickbench.report.markdown import Section, bullets, number, table, text
-from tickbench.report.verdicts import Cell, Comparison, cells_of, compare
+from tickbench.report.verdicts import Cell, Comparison, cells_of, compare, primary_metric
 from tickbench.trials.reduce import Outcome
 
 
 def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> Section:
     kind = KINDS[experiment.kind]
+    primary = primary_metric(plan, experiment)
     cells = cells_of(experiment, outcomes)
     comparisons = compare(plan, experiment, cells)
     many_hosts = len({cell.host for cell in cells if cell.host}) > 1
@@ -31,8 +34,9 @@ def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcom
     )
     section.blocks += [f"*{text(caveat)}*"] if caveat else []
     section.blocks += [_verdict_table(comparisons, many_hosts)] if comparisons else []
-    section.blocks += trials_chart(cells, kind.primary, caveat)
-    section.blocks.append(_trial_table(experiment, cells, many_hosts))
+    section.blocks += trials_chart(cells, primary, caveat)
+    section.blocks.append(_trial_table(cells, [primary, *kind.shown], many_hosts))
+    section.blocks += published_blocks(experiment.published, cells) if experiment.published else []
     section.blocks += timeline_chart(cells, kind.timeline, caveat) if kind.timeline else []
     return section
 
@@ -60,9 +64,8 @@ def _verdict_table(comparisons: list[Comparison], many_hosts: bool) -> str:
     )
 
 
-def _trial_table(experiment: Experiment, cells: list[Cell], many_hosts: bool) -> str:
-    kind = KINDS[experiment.kind]
-    metrics = (kind.primary, *kind.shown)
+def _trial_table(cells: list[Cell], offered: list[Metric], many_hosts: bool) -> str:
+    metrics = [m for m in dict.fromkeys(offered) if any(cell.values(m.column) for cell in cells)]
 
     def row(cell: Cell, outcome: Outcome) -> list[object]:
         figures = outcome.assessment.figures

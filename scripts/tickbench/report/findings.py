@@ -4,7 +4,7 @@ from tickbench.config.sources import command_line
 from tickbench.experiments import KINDS
 from tickbench.plan import Plan
 from tickbench.report.markdown import code, number, text
-from tickbench.report.verdicts import Cell, Comparison, same_game
+from tickbench.report.verdicts import Cell, Comparison, primary_metric, same_game
 from tickbench.statistics.ratio import MIN_TRIALS
 from tickbench.trials.progress import duration
 
@@ -39,7 +39,7 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
     if comparison.ratio.interval is None:
         sentences.append(
             f"A verdict needs {MIN_TRIALS} valid trials a side, and there are "
-            f"{len(cell.valid)} and {len(baseline.valid)}."
+            f"{len(cell.values(metric.column))} and {len(baseline.values(metric.column))}."
         )
     if comparison.left_out:
         sentences.append(f"This leaves out {plural(comparison.left_out, 'trial')}.")
@@ -56,10 +56,10 @@ def lone_finding(plan: Plan, cell: Cell, many_hosts: bool) -> str:
     experiment, server = cell.experiment, text(cell.server)
     kind = KINDS[experiment.kind]
     if cell.valid:
-        means, metric = cell.means(), kind.primary
+        means, metric = cell.means(), primary_metric(plan, experiment)
         sentence = (
             f"{server} {kind.remark(means)}, with a {metric.name} of "
-            f"{number(means[metric.column])} {metric.unit} over "
+            f"{number(means.get(metric.column))} {metric.unit} over "
             f"{plural(len(cell.valid), 'valid trial')}."
         )
     else:

@@ -4,9 +4,13 @@ from collections import Counter, defaultdict
 
 from tickbench import paths
 from tickbench.config.sources import command_line
-from tickbench.experiments import KINDS
-from tickbench.plan import Plan
+from tickbench.report.verdicts import primary_metric
+from tickbench.plan import Plan, Run
 from tickbench.report.experiment import experiment_section
+from tickbench.kernel_jobs import kernel_files
+from tickbench.report.kernels import kernel_sections
+from tickbench.trials.attempts import attempts_at, is_retry_requested
+from tickbench.trials.runner import repeated_failure
 from tickbench.report.findings import plural
 from tickbench.report.markdown import Section, bullets, code, number, table, text
 from tickbench.report.tables import timestamp
@@ -14,7 +18,8 @@ from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.reduce import Outcome, reduce_plan
 
 
-def write_summary(plan: Plan) -> None:
+def write_summary(run: Run) -> None:
+    plan = run.plan
     outcomes = reduce_plan(plan)
     counted = [outcome for outcome in outcomes if outcome.counts]
     paths.CHARTS.mkdir(parents=True, exist_ok=True)
@@ -22,14 +27,15 @@ def write_summary(plan: Plan) -> None:
         old_chart.unlink()
 
     measured = [experiment_section(plan, experiment, counted) for experiment in plan.experiments]
+    measured += kernel_sections(paths.RESULTS, kernel_files(plan)) if plan.kernels else []
     findings = [finding for section in measured for finding in section.findings]
     not_run = [reason for section in measured for reason in section.not_run]
     sections = [
         Section("Findings", blocks=[bullets(findings), _tally(plan, counted)]),
         *measured,
-        _listing("Not run or left out", _left_out(plan, counted) + not_run, "Nothing."),
-        _listing("Warnings", _warnings(counted)),
-        _listing("Earlier attempts", [_earlier(each) for each in outcomes if not each.counts]),
+        _listing("Not run or left out", _left_out(plan, counted) + _not_run(run) + not_run, "Nothing."),
+        _listing("Warnings", [*map(text, plan.warnings()), *_warnings(counted)]),
+        _listing("Earlier attempts", [_earlier(plan, each) for each in outcomes if not each.counts]),
         _provenance(plan, counted),
     ]
     parts = ["# tickbench summary"]
@@ -48,6 +54,8 @@ def _tally(plan: Plan, counted: list[Outcome]) -> str:
         return ""
     statuses = Counter(outcome.status for outcome in counted)
     counts = ", ".join(f"{statuses[status]:,} {status}" for status in ("ok", "invalid", "failed"))
+    if unrun := len(plan.trials) - len(counted):
+        counts += f", {unrun:,} not run"
     return (
         f"Of {plural(len(plan.trials), 'trial')}: {counts}. A ratio is the server's geometric "
         "mean over the baseline's, with one value per trial. Every figure is also in "
@@ -80,6 +88,20 @@ def _left_out(plan: Plan, counted: list[Outcome]) -> list[str]:
     return items
 
 
+def _not_run(run: Run) -> list[str]:
+    trials = run.plan.trials.values()
+    waiting = Counter(
+        trial.server.name
+        for trial in trials
+        if not attempts_at(trial) or is_retry_requested(trial)
+    )
+    return [f"{text(reason)}." for reason in run.plan.left_out] + [
+        f"{plural(count, 'trial')} of {text(server)} stayed pending: "
+        f"{text(repeated_failure(run, server) or 'they have not run')}."
+        for server, count in waiting.items()
+    ]
+
+
 def _warnings(counted: list[Outcome]) -> list[str]:
     return [
         f"{code(outcome.trial.id)}: {text(warning)}."
@@ -89,9 +111,9 @@ def _warnings(counted: list[Outcome]) -> list[str]:
     ]
 
 
-def _earlier(outcome: Outcome) -> str:
+def _earlier(plan: Plan, outcome: Outcome) -> str:
     """A retry must not hide the value that it replaced."""
-    metric = KINDS[outcome.trial.experiment.kind].primary
+    metric = primary_metric(plan, outcome.trial.experiment)
     value = number(outcome.assessment.figures.get(metric.column))
     detail = text(outcome.reason).rstrip(".") or f"{metric.name} {value} {metric.unit}"
     return (
@@ -114,9 +136,9 @@ def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
         [
             name,
             server.settings.type,
-            server.type.minecraft,
+            server.minecraft,
             server.describe_settings(),
-            " ".join(f"{key} {digest}" for key, digest in server.contents.items()),
+            server.describe_files(),
         ]
         for name, server in plan.servers.items()
     )
@@ -125,7 +147,7 @@ def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
         blocks=[
             f"Trials started from {timestamp(min(starts))} to {timestamp(max(starts))}.",
             table(["host", "machine", "trials"], ([h.id, h, count] for h, count in hosts.items())),
-            table(["server", "type", "Minecraft", "settings", "your files"], servers),
+            table(["server", "type", "Minecraft", "settings", "files"], servers),
             table(
                 ["part", "version or hash"],
                 ([name, ", ".join(sorted(found))] for name, found in sorted(versions.items())),

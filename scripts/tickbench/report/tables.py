@@ -16,7 +16,7 @@ _ATTEMPT_COLUMNS: dict[str, Any] = {
     "repeat": pl.Int64,
     **dict.fromkeys(("status", "reason", "warnings", "trial"), pl.String),
     "attempt": pl.Int64,
-    **dict.fromkeys(("host", "run", "started", "evidence", "caveat"), pl.String),
+    **dict.fromkeys(("host", "run", "started", "evidence", "caveat", "tick_source"), pl.String),
 }
 _VERDICT_COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("experiment", "kind", "config", "metric", "server", "baseline"), pl.String),
@@ -72,6 +72,7 @@ def _attempt_row(outcome: Outcome) -> dict[str, object]:
         "started": record and timestamp(record.started),
         "evidence": outcome.attempt.folder.as_posix(),
         "caveat": trial.server.type.caveat or None,
+        "tick_source": outcome.assessment.tick_source,
         "counts": outcome.counts,
         **outcome.assessment.figures,
     }
@@ -91,8 +92,8 @@ def _verdict_row(plan: Plan, comparison: Comparison) -> dict[str, object]:
         "ci_low": low,
         "ci_high": high,
         "verdict": comparison.verdict,
-        "trials": len(cell.valid),
-        "baseline_trials": len(comparison.baseline.valid),
+        "trials": len(cell.values(comparison.metric.column)),
+        "baseline_trials": len(comparison.baseline.values(comparison.metric.column)),
         "left_out": comparison.left_out,
         "same_rounds": comparison.seconds_apart is None,
         "host": cell.host or None,

@@ -50,7 +50,8 @@ class Comparison:
 
     @property
     def left_out(self) -> int:
-        return self.cell.left_out + self.baseline.left_out
+        counted = sum(len(side.values(self.metric.column)) for side in (self.cell, self.baseline))
+        return 2 * self.cell.experiment.repeats - counted
 
     @property
     def seconds_apart(self) -> float | None:
@@ -85,8 +86,14 @@ def same_game(plan: Plan, experiment: Experiment, server: str) -> bool:
     return plan.servers[server].type.game == plan.servers[experiment.baseline].type.game
 
 
+def primary_metric(plan: Plan, experiment: Experiment) -> Metric:
+    kind = KINDS[experiment.kind]
+    servers = [plan.servers[name] for name in experiment.servers]
+    return kind.primary_among(servers) if kind.primary_among else kind.primary
+
+
 def compare(plan: Plan, experiment: Experiment, cells: list[Cell]) -> list[Comparison]:
-    metric = KINDS[experiment.kind].primary
+    metric = primary_metric(plan, experiment)
     baselines = {(c.config, c.host): c for c in cells if c.server == experiment.baseline}
     comparisons = []
     for cell in cells:

@@ -3,22 +3,33 @@
 import functools
 import re
 from collections.abc import Iterable
+from typing import Annotated
 
 import yaml
-from pydantic import BaseModel
+from pydantic import AfterValidator
 
 from tickbench import paths
+from tickbench.config.fields import Command, Settings
 
 DIALECTS_FILE = paths.WORKFLOW / "config" / "dialects.yaml"
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|§.")
 
 
-class Dialect(BaseModel):
+def _with_a_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if not pattern.groups:
+        raise ValueError("should have a group around the value")
+    return pattern
+
+
+class Dialect(Settings):
     prefix: re.Pattern[str]
     ready: re.Pattern[str]
-    marker_command: str
-    marker_reply: re.Pattern[str]
-    entity_count: re.Pattern[str]
+    marker_command: Command
+    marker_reply: Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
+    entity_count: Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
+    acknowledged_commands: re.Pattern[str]
+    acknowledgement: re.Pattern[str]
+    answers: dict[re.Pattern[str], Command]
     fatal: list[re.Pattern[str]]
     refused: list[re.Pattern[str]]
 
@@ -28,13 +39,15 @@ class Dialect(BaseModel):
     def is_fatal(self, message: str) -> bool:
         return any(pattern.match(message) for pattern in self.fatal)
 
-    def refusals(self, lines: Iterable[str]) -> list[str]:
-        messages = map(self.message, lines)
-        return [text for text in messages if any(refusal.match(text) for refusal in self.refused)]
+    def is_refusal(self, message: str) -> bool:
+        return any(pattern.match(message) for pattern in self.refused)
 
-    def entity_counts(self, lines: Iterable[str]) -> list[int]:
-        replies = (self.entity_count.match(self.message(line)) for line in lines)
-        return [int(reply[1] or 0) for reply in replies if reply]
+    def entity_counts(self, messages: Iterable[str]) -> list[int]:
+        replies = filter(None, map(self.entity_count.match, messages))
+        return [int(reply[1] or 0) for reply in replies]
+
+    def difficulties(self, messages: Iterable[str]) -> set[str]:
+        return {reply[1].lower() for reply in filter(None, map(self.marker_reply.match, messages))}
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""What differs between the JVM and Node: the command line, and where the trace comes from."""
+"""What differs between the JVM, Node and a bare command: how it starts, and how it is traced."""
 
 import re
 import shutil
@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Protocol
 from xml.sax.saxutils import escape
 
+from tickbench.servers.folder import JAR
+from tickbench.system.host import usable_cores
 from tickbench.servers.server import Server
 from tickbench.system.child import run_to_end
-from tickbench.tools import JFR_READER, TOOLS, java_program, node_environment, node_program
+from tickbench.tools import JDKS, JFR_READER, TOOLS, java_program, node_environment, node_program
 from tickbench.trials.evidence import TRACE
 
 # Only these events, so that a recording holds no environment variables or process list.
@@ -37,17 +39,18 @@ class Launch:
 
 
 class Platform(Protocol):
-    def prepare(self, server: Server, folder: Path) -> Launch: ...
+    def prepare(self, server: Server, folder: Path, port: int) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         """After a clean stop. A missing trace is judged later, with the rest of the evidence."""
 
 
 class Jvm:
-    def prepare(self, server: Server, folder: Path) -> Launch:
-        settings = _RECORDING_SETTINGS.format(tick_method=escape(server.type.tick_method or ""))
+    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+        method = server.type.tick_method if server.is_traced else None
+        settings = _RECORDING_SETTINGS.format(tick_method=escape(method or ""))
         (folder / "trace.jfc").write_text(settings, encoding="utf-8")
-        (folder / "tmp").mkdir()
+        (folder / "tmp").mkdir(exist_ok=True)
         flags = [
             f"-Xms{server.settings.heap}",
             f"-Xmx{server.settings.heap}",
@@ -61,11 +64,11 @@ class Jvm:
         # On a small machine the JVM would silently choose the serial collector.
         if not any(re.fullmatch(r"-XX:\+Use\w+GC", flag) for flag in server.settings.jvm):
             flags.append("-XX:+UseG1GC")
-        if server.type.thread_flag and (threads := server.threads()):
-            flags.append(server.type.thread_flag.replace("{threads}", str(threads)))
-        jar = TOOLS[server.type.host].folder / "server.jar"
-        program = [str(java_program()), *flags, *server.settings.jvm]
-        return Launch([*program, "-jar", str(jar), "--nogui"])
+        for knob, count in server.knobs(usable_cores()).values():
+            flags += [knob.flag.replace("{n}", str(count))] if knob.flag else []
+        java = "java" if server.container else str(java_program(jdk=JDKS[server.java]))
+        flags += [*server.type.flags, *server.settings.jvm]
+        return Launch([java, *flags, "-jar", JAR, *server.type.arguments])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         recording = folder / _RECORDING
@@ -76,8 +79,8 @@ class Jvm:
 
 
 class Node:
-    def prepare(self, server: Server, folder: Path) -> Launch:
-        host, heap = TOOLS[server.type.host], server.settings.heap
+    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+        host, heap = TOOLS[str(server.type.host)], server.settings.heap
         mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
         command = [node_program(), f"--max-old-space-size={mebibytes}", host.source / "launcher.js"]
         return Launch(list(map(str, command)), node_environment(host))
@@ -87,4 +90,12 @@ class Node:
             shutil.move(folder / TRACE, evidence / TRACE)
 
 
-PLATFORMS: dict[str, Platform] = {"jvm": Jvm(), "node": Node()}
+class BareCommand:
+    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+        return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
+
+    def collect_trace(self, folder: Path, evidence: Path) -> None:
+        """Nothing is known of its insides."""
+
+
+PLATFORMS: dict[str, Platform] = {"jvm": Jvm(), "node": Node(), "command": BareCommand()}

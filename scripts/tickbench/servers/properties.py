@@ -1,18 +1,25 @@
 """server.properties for a trial."""
 
+import re
 from collections.abc import Mapping
+from pathlib import Path
 
 WORLD_FOLDER = "world"
+_FILE = "server.properties"
 
-# Offline mode lets anyone join under an operator's name, hence loopback.
+# Offline mode lets anyone join under an operator's name, hence loopback. The secrets of a
+# user's own folder are blanked because this file is kept as evidence.
 _FIXED = {
     "server-ip": "127.0.0.1",
     "online-mode": "false",
     "enforce-secure-profile": "false",
     "enable-query": "false",
     "enable-rcon": "false",
+    "rcon.password": "",
+    "management-server-enabled": "false",
+    "management-server-secret": "",
+    "management-server-tls-keystore-password": "",
     "white-list": "false",
-    "level-name": WORLD_FOLDER,
 }
 _DEFAULTS = {
     "allow-flight": "true",  # bots hover while chunks load
@@ -20,11 +27,16 @@ _DEFAULTS = {
     "enforce-whitelist": "false",
     "gamemode": "creative",
     "max-tick-time": "-1",  # a collapsed server is a finding, not a crash
+    "op-permission-level": "4",
     "pause-when-empty-seconds": "0",
+    "player-idle-timeout": "0",
+    "rate-limit": "0",
+    "resource-pack": "",  # bots would never answer the offer
     "spawn-protection": "0",
 }
 _FROM_THE_TRIAL = {
     "difficulty",
+    "level-name",
     "level-seed",
     "max-players",
     "server-port",
@@ -34,7 +46,18 @@ _FROM_THE_TRIAL = {
 MANAGED_KEYS = _FIXED.keys() | _FROM_THE_TRIAL
 
 
-def properties_text(chosen: Mapping[str, object]) -> str:
-    values = {key: str(value) for key, value in {**_DEFAULTS, **chosen, **_FIXED}.items()}
-    escaped = {key: value.replace("\\", "\\\\") for key, value in values.items()}
-    return "".join(f"{key}={value}\n" for key, value in sorted(escaped.items()))
+def read_properties(folder: Path) -> dict[str, str]:
+    """Values keep their escapes, since they are only written out again."""
+    if not (folder / _FILE).is_file():
+        return {}
+    text = (folder / _FILE).read_text(encoding="utf-8-sig", errors="replace")
+    return dict(re.findall(r"^[ \t]*([\w.-]+)[ \t]*[=:][ \t]*(.*)$", text, re.MULTILINE))
+
+
+def write_properties(folder: Path, chosen: Mapping[str, object]) -> None:
+    """On top of the file that is there, if the folder is a copy of the user's."""
+    ours = {**_DEFAULTS, **_FIXED, **chosen}
+    values = {"level-name": WORLD_FOLDER} | read_properties(folder)
+    values |= {key: str(value).replace("\\", "\\\\") for key, value in ours.items()}
+    text = "".join(f"{key}={value}\n" for key, value in sorted(values.items()))
+    (folder / _FILE).write_text(text, encoding="utf-8")

@@ -1,40 +1,184 @@
-"""A server as planned: its settings, its type, and the content of the user's files."""
+"""A server as planned: its settings, its type, and exactly which files it is made of."""
 
-from pydantic import BaseModel
+from functools import cached_property
+from pathlib import Path
 
-from tickbench.config.models import ServerSettings, ServerType
-from tickbench.system.host import usable_cores
-from tickbench.tools import JFR_READER, TOOLS, Tool
+from pydantic import BaseModel, Field
+
+from tickbench.config.server_models import Docker, Knob, ServerSettings, ServerType
+from tickbench.downloads.requests import (
+    Artifact,
+    ModrinthRequest,
+    Request,
+    ServerRequest,
+    UrlRequest,
+)
+from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
+from tickbench.tools import JDK, JDKS, TOOLS
+
+Origin = Request | Path
+LATEST = "latest"
+
+_MEASURED_SETTINGS = {
+    *("threads", "chunk_threads", "heap", "jvm", "properties", "files", "command", "console"),
+}
+_MEASURED_TYPE = {
+    *("platform", "flags", "arguments", "files", "tick_method"),
+    *("commands_from", "prepare", "report_commands"),
+}
 
 
 class Server(BaseModel):
     name: str
     settings: ServerSettings
     type: ServerType
-    contents: dict[str, str]
-    """Digests of the user's files, by the key that names them."""
+    contents: dict[str, str] = Field(default_factory=dict)
+    """Digests of the user's files and folders, by path."""
+    artifacts: dict[str, Artifact] = Field(default_factory=dict)
+    """What the lock file says, by request. A dry run may find some missing."""
 
-    def tools(self) -> list[Tool]:
-        return [TOOLS[self.type.host], *([JFR_READER] if self.type.platform == "jvm" else [])]
+    @property
+    def minecraft(self) -> str:
+        wanted = self.settings.minecraft or self.type.minecraft
+        if wanted != LATEST:
+            return wanted
+        jar = self.jar
+        found = self.artifacts.get(jar.key) if isinstance(jar, ServerRequest) else None
+        return (found and found.minecraft) or self.type.minecraft
 
-    def threads(self) -> int | None:
-        return usable_cores() if self.settings.threads == "all" else self.settings.threads
+    @property
+    def java(self) -> int:
+        return self.settings.java or oldest_java(self.minecraft)
+
+    @property
+    def jar(self) -> Origin | None:
+        """None for our own hosts, and for commands."""
+        settings = self.settings
+        if settings.url and settings.sha256:
+            return UrlRequest(url=settings.url, sha256=settings.sha256)
+        if settings.jar or not self.type.download:
+            return settings.jar
+        return ServerRequest(
+            api=self.type.download.api,
+            project=self.type.download.project,
+            minecraft=settings.minecraft or self.type.minecraft,
+            build=settings.build or LATEST,
+        )
+
+    @property
+    def addons(self) -> list[Origin]:
+        def origin(entry: str) -> Origin:
+            if is_jar_path(entry) or not self.type.addons:
+                return Path(entry)
+            project, _, version = map(str.strip, entry.partition("@"))
+            return ModrinthRequest(
+                project=project,
+                version=version or LATEST,
+                loader=self.type.addons.loader,
+                minecraft=self.minecraft,
+            )
+
+        return [origin(entry) for entry in self.settings.mods + self.settings.plugins]
 
     def has_addon(self, word: str) -> bool:
         """Whether one of its mods or plugins has this word in its name."""
-        return False
+        names = [each.name if isinstance(each, Path) else each.key for each in self.addons]
+        if self.settings.folder and self.type.addons:
+            folder = self.settings.folder / self.type.addons.folder
+            names += [jar.name for jar in folder.glob("*.jar")]
+        return any(word in name.lower() for name in names)
 
-    def describe_settings(self) -> str:
-        chosen = self.settings.model_dump(exclude={"type", "minecraft", "world"})
-        return "; ".join(f"{key} {value}" for key, value in chosen.items() if value)
+    @property
+    def container(self) -> Docker | None:
+        return (self.settings.docker or Docker()) if self.settings.runtime == "docker" else None
+
+    @property
+    def has_console(self) -> bool:
+        return self.type.platform != "command" or self.settings.console
+
+    @property
+    def has_regions(self) -> bool:
+        return "regions" in self.type.can
+
+    @property
+    def is_traced(self) -> bool:
+        """Method tracing came with Java 25, and the game's real names with 26.1."""
+        if self.type.platform != "jvm":
+            return self.type.platform == "node"
+        return bool(self.type.tick_method) and self.java >= 25 and is_at_least(self.minecraft, "26")
+
+    @property
+    def report_commands(self) -> list[str]:
+        return in_words_of(self.minecraft, self.type.report_commands) if self.has_console else []
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        return Dialect.model_validate(dict(dialect_named(self.type.dialect)) | self.settings.replies)
+
+    def knobs(self, host_cores: int) -> dict[str, tuple[Knob, int]]:
+        """The thread counts that were asked for, by the key that asked."""
+        cores = _count_cpus(box.cpus) if (box := self.container) and box.cpus else host_cores
+        asked = {
+            "threads": (self.type.threads, self.settings.threads),
+            "chunk_threads": (self.type.chunk_threads, self.settings.chunk_threads),
+        }
+        return {
+            key: (knob, cores if count == "all" else count)
+            for key, (knob, count) in asked.items()
+            if knob and count
+        }
+
+    def identity(self, origin: Origin | None) -> str | None:
+        """Known offline, and the same for the same bytes."""
+        if origin is None or isinstance(origin, Path):
+            return origin and self.contents[str(origin)]
+        if isinstance(origin, UrlRequest):
+            return origin.sha256
+        locked = None if origin.is_pinned else self.artifacts.get(origin.key)
+        return f"{origin.key} {locked.version} {locked.checksum}" if locked else origin.key
 
     def measured(self) -> object:
         """All that can change a measurement, and nothing else: no names, paths or wording."""
-        settings = self.settings.model_dump(exclude={"type", "minecraft", "world"})
-        server_type = self.type.model_dump(exclude={"game", "caveat", "can", "dialect"})
-        return [
-            {key: value for key, value in settings.items() if value},
-            {key: value for key, value in server_type.items() if value},
-            self.contents,
-            TOOLS[self.type.host].digest,
-        ]
+        settings = self.settings
+        parts = {
+            **settings.model_dump(include=_MEASURED_SETTINGS),
+            "type": _without_empty(self.type.model_dump(include=_MEASURED_TYPE)),
+            "knobs": [knob.model_dump(exclude={"reported"}) for knob, _ in self.knobs(1).values()],
+            "minecraft": self.minecraft,
+            "java": self.type.platform == "jvm" and JDKS.get(self.java, JDK).digest,
+            "host": self.type.host and not self.jar and TOOLS[self.type.host].digest,
+            "jar": self.identity(self.jar),
+            "addons": sorted(str(self.identity(addon)) for addon in self.addons),
+            "world": self.identity(settings.world),
+            "from": self.identity(settings.folder),
+            "programs": [self.contents[word] for word in settings.command if word in self.contents],
+            "container": self.container and self.container.model_dump(exclude_none=True),
+        }
+        # Unset keys stay out, so that a release which adds one repeats no trial.
+        return _without_empty(parts)
+
+    def describe_settings(self) -> str:
+        shown = _MEASURED_SETTINGS - ({"heap"} if self.type.platform == "command" else set())
+        chosen = _without_empty(self.settings.model_dump(include=shown))
+        if self.container:
+            chosen |= self.container.model_dump(exclude_none=True)
+        return "; ".join(f"{key} {value}" for key, value in chosen.items())
+
+    def describe_files(self) -> str:
+        own = [f"{Path(path).name} {digest}" for path, digest in self.contents.items()]
+        fetched = [f"{each.file_name} ({each.version})" for each in self.artifacts.values()]
+        return "; ".join(fetched + own)
+
+
+def is_jar_path(entry: str) -> bool:
+    return entry.lower().endswith(".jar")
+
+
+def _without_empty(values: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _count_cpus(cpuset: str) -> int:
+    ranges = ([int(end) for end in part.split("-")] for part in cpuset.split(","))
+    return sum(ends[-1] - ends[0] + 1 for ends in ranges)

@@ -1,6 +1,8 @@
 """The machine that a trial ran on."""
 
+import os
 import platform
+import shutil
 from pathlib import Path
 
 import psutil
@@ -41,6 +43,14 @@ def usable_cores() -> int:
     if hasattr(process, "cpu_affinity"):
         return len(process.cpu_affinity())
     return psutil.cpu_count() or 1
+
+
+def has_gpu() -> bool:
+    """By the presence of a driver. TICKBENCH_GPU=1 or 0 overrules the guess."""
+    if told := os.environ.get("TICKBENCH_GPU"):
+        return told != "0"
+    has_tool = any(map(shutil.which, ("nvidia-smi", "rocm-smi", "amd-smi")))
+    return has_tool or Path("/dev/kfd").exists()
 
 
 def _processor() -> str:

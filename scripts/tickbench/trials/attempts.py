@@ -33,6 +33,7 @@ class Record(BaseModel):
     failure: str | None = INTERRUPTED
     """None once it has completed. The first version on disk thus already allows for a kill."""
     quiet_wait_seconds: float = 0
+    shared_world: str | None = None
     command: list[str] = Field(default_factory=list)
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""

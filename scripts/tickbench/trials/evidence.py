@@ -13,12 +13,15 @@ from pydantic import BaseModel
 
 from tickbench.bots.swarm import parse_event
 from tickbench.servers.dialect import Dialect
+from tickbench.servers.server import Server
 
 CONSOLE_LOG = "console.log"
 BOT_LOG = "bots.log"
 BATCHES = "commands.jsonl"
 SAMPLES = "samples.csv"
 TRACE = "trace.csv"
+REPORT = "report"
+"""The purpose of the batches that ask a server for its own figures."""
 SAMPLE_COLUMNS = (
     "time",
     "server_cpu_s",
@@ -35,6 +38,7 @@ Span = tuple[float, float]
 
 class Batch(BaseModel):
     purpose: str
+    sender: str
     time: float
     commands: list[str]
     replies: list[str]
@@ -54,11 +58,24 @@ class Series:
 class Evidence:
     folder: Path
     spans: dict[str, Span]
-    dialect: Dialect
+    server: Server
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.server.dialect
+
+    @cached_property
+    def console_messages(self) -> list[str]:
+        text = (self.folder / CONSOLE_LOG).read_text(encoding="utf-8", errors="replace")
+        return [self.dialect.message(line) for line in text.split("\n")]
+
+    @property
+    def has_trace(self) -> bool:
+        return (self.folder / TRACE).exists()
 
     @cached_property
     def batches(self) -> list[Batch]:
-        lines = (self.folder / BATCHES).read_bytes().splitlines()
+        lines = (self.folder / BATCHES).read_bytes().splitlines() if self.server.has_console else []
         return [Batch.model_validate_json(line) for line in lines]
 
     def replies(self, purpose: str) -> list[str]:
@@ -92,7 +109,7 @@ class Evidence:
     @cached_property
     def _trace(self) -> dict[str, list[tuple[float, float]]]:
         rows = defaultdict(list)
-        for row in self._rows(TRACE) if (self.folder / TRACE).exists() else []:
+        for row in self._rows(TRACE) if self.has_trace else []:
             rows[row["event"]].append((float(row["time"]), float(row["value"])))
         return rows
 

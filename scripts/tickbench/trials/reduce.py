@@ -11,9 +11,11 @@ from tickbench import paths
 from tickbench.config.models import Checks
 from tickbench.digests import digest_of, source_digest
 from tickbench.experiments import KINDS
+from tickbench.errors import UserError
+from tickbench.experiments.checks import check_threads
 from tickbench.experiments.kind import Assessment
 from tickbench.plan import Plan, Trial
-from tickbench.servers.dialect import DIALECTS_FILE, dialect_named
+from tickbench.servers.dialect import DIALECTS_FILE
 from tickbench.trials.attempts import Attempt, attempts_at
 from tickbench.trials.evidence import Evidence
 
@@ -54,11 +56,11 @@ def reduce_plan(plan: Plan) -> list[Outcome]:
     outcomes = []
     for trial in plan.trials.values():
         attempts = attempts_at(trial)
-        outcomes += [_reduce(trial, each, plan.checks, each is attempts[-1]) for each in attempts]
+        outcomes += [reduce_attempt(trial, a, plan.checks, a is attempts[-1]) for a in attempts]
     return outcomes
 
 
-def _reduce(trial: Trial, attempt: Attempt, checks: Checks, counts: bool) -> Outcome:
+def reduce_attempt(trial: Trial, attempt: Attempt, checks: Checks, counts: bool = True) -> Outcome:
     if attempt.failure is not None:
         return Outcome(trial, attempt, "failed", attempt.failure, Assessment(), counts)
     assessment = _assess(trial, attempt, checks)
@@ -67,7 +69,8 @@ def _reduce(trial: Trial, attempt: Attempt, checks: Checks, counts: bool) -> Out
 
 
 def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
-    key = digest_of([analysis_digest(), checks.model_dump(), trial.server.type.model_dump()])
+    judged_by = [checks.model_dump(), trial.params, trial.server.model_dump()]
+    key = digest_of([analysis_digest(), *judged_by])
     with contextlib.suppress(OSError, ValueError):
         cached = _Cached.model_validate_json((attempt.folder / _CACHE).read_bytes())
         if cached.key == key:
@@ -75,8 +78,11 @@ def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
     kind = KINDS[trial.experiment.kind]
     params = kind.params.model_validate(trial.params)
     try:
-        assessment = kind.assess(params, _evidence(trial, attempt), checks)
-    except (OSError, ValueError, KeyError) as error:
+        evidence = _evidence(trial, attempt)
+        assessment = kind.assess(params, evidence, checks)
+        if attempt.record:
+            check_threads(evidence, attempt.record.host.cores, assessment)
+    except (OSError, ValueError, KeyError, UserError) as error:
         return Assessment(problems=[f"its evidence cannot be read: {error!r:.200}"])
     stored = _Cached(key=key, assessment=assessment)
     paths.write_atomically(attempt.folder / _CACHE, stored.model_dump_json())
@@ -85,4 +91,4 @@ def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
 
 def _evidence(trial: Trial, attempt: Attempt) -> Evidence:
     spans = attempt.record.spans if attempt.record else {}
-    return Evidence(attempt.folder, spans, dialect_named(trial.server.type.dialect))
+    return Evidence(attempt.folder, spans, trial.server)

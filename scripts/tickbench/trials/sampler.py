@@ -5,6 +5,7 @@ from pathlib import Path
 
 import psutil
 
+from tickbench.system.child import Meter
 from tickbench.system.exclusive import workflow_process
 from tickbench.system.usage import Usage, machine_cpu_seconds
 from tickbench.trials.evidence import SAMPLE_COLUMNS
@@ -14,7 +15,8 @@ _INTERVAL_SECONDS = 1.0
 
 class Sampler:
     def __init__(self, file: Path) -> None:
-        self.server = self.bots = Usage()
+        self.server: Meter = Usage()
+        self.bots: Meter = Usage()
         self._harness = Usage(*filter(None, [psutil.Process(), workflow_process()]))
         self._file = file
         self._due = 0.0

@@ -1,27 +1,30 @@
 """What an experiment's procedure works with: one fresh server, its bots, and the clock."""
 
 import contextlib
+import functools
 import shutil
-import socket
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from tickbench.bots.protocols import PROTOCOLS
 from tickbench.bots.swarm import Swarm
 from tickbench.config.models import Limits
 from tickbench.errors import AttemptFailed
 from tickbench.servers.console import Console
-from tickbench.servers.dialect import dialect_named
+from tickbench.servers.exchange import Exchange
+from tickbench.servers.folder import fill_folder
 from tickbench.servers.platforms import PLATFORMS
-from tickbench.servers.properties import WORLD_FOLDER, properties_text
+from tickbench.servers.running import free_port, is_listening, network_of, start_process
 from tickbench.servers.server import Server
-from tickbench.system.usage import Usage
+from tickbench.servers.versions import in_words_of
 from tickbench.trials.attempts import Record
-from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, SAMPLES, Batch
+from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, REPORT, SAMPLES, Batch
 from tickbench.trials.sampler import Sampler
 
-_BATCH_SIZE = 500
+_CONSOLE = ""
+_CONSOLE_BATCH, _PLAYER_BATCH = 500, 200
 _JOINS_AT_ONCE = 8
 _POLL_SECONDS = 0.05
 _KEPT_FILES = ("server.properties", "crash-reports/*", "hs_err_pid*.log")
@@ -34,17 +37,26 @@ class Session(contextlib.ExitStack):
     swarm: Swarm
 
     def __init__(
-        self, server: Server, limits: Limits, record: Record, evidence: Path, folder: Path
+        self,
+        server: Server,
+        limits: Limits,
+        record: Record,
+        evidence: Path,
+        folder: Path,
+        shared_world: Path | None = None,
     ) -> None:
         super().__init__()
         self.server = server
         self.limits = limits
         self.evidence = evidence
         self.folder = folder
+        self._world = shared_world or server.settings.world
         self._record = record
         self._platform = PLATFORMS[server.type.platform]
         self._sampler = Sampler(evidence / SAMPLES)
         self._watched: list[Callable[[], object]] = []
+        self._exchanges: dict[str, Exchange] = {}
+        self._operators: set[str] = set()
         self._phase = ""
         self._deadline = 0.0
         self._port = 0
@@ -72,50 +84,66 @@ class Session(contextlib.ExitStack):
                 return False
             time.sleep(_POLL_SECONDS)
 
+    def overdue(self, what: str) -> AttemptFailed:
+        return AttemptFailed(f"{what} when the '{self._phase}' phase reached its limit")
+
     def start_server(self, properties: Mapping[str, object]) -> None:
+        server, port = self.server, free_port()
+        self._port = port
         shutil.rmtree(self.folder, ignore_errors=True)
-        self.folder.mkdir(parents=True)
         self.callback(self._clear_folder)
-        if world := self.server.settings.world:
-            _copy_writable(world, self.folder / WORLD_FOLDER)
-        self._port = _free_port()
-        chosen = {**self.server.settings.properties, **properties, "server-port": self._port}
-        (self.folder / "server.properties").write_text(properties_text(chosen), encoding="utf-8")
-        launch = self._platform.prepare(self.server, self.folder)
+        # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
+        address = {"server-ip": ""} if network_of(server) == "bridge" else {}
+        fill_folder(server, self.folder, self._world, {**properties, **address, "server-port": port})
+        launch = self._platform.prepare(server, self.folder, port)
         self._record.command = launch.command
+        log = self.evidence / CONSOLE_LOG
         with self.phase("start", self.limits.start):
-            dialect = dialect_named(self.server.type.dialect)
-            self.console = Console(launch, dialect, self.folder, self.evidence / CONSOLE_LOG)
-            self.enter_context(self.console.child)
-            self._watched = [self.console.poll]
-            self._sampler.server = Usage(self.console.child.process, tree=True)
-            if not self.wait(lambda: self.console.is_ready):
-                raise AttemptFailed(f"the server was not ready within {self.limits.start:g} s")
+            start = functools.partial(start_process, server, launch, port, self.folder, log)
+            self.console = console = Console(server.dialect, start)
+            self.enter_context(console.child)
+            console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
+            self._watched = [console.poll]
+            self._sampler.server = console.child.usage()
+            listening = functools.partial(is_listening, console.child, port)
+            if not self.wait((lambda: console.is_ready) if server.has_console else listening):
+                raise AttemptFailed(
+                    f"the server was not ready within {self.limits.start:g} s. "
+                    f"Its last line: {console.last_message}"
+                )
+            console.is_ready = True
+            listening()
         with self.phase("prepare"):
-            self.run_commands("prepare", self.server.type.prepare)
+            self.run_commands("prepare", in_words_of(server.minecraft, server.type.prepare))
 
     def run_commands(self, purpose: str, commands: Sequence[str]) -> None:
-        """Returns once the server has run them all. Its replies are stored, and judged later."""
-        for first in range(0, max(len(commands), 1), _BATCH_SIZE):
-            batch = list(commands[first : first + _BATCH_SIZE])
-            sent = time.time()
-            replies = self.console.send_batch(batch)
-            if not self.wait(lambda: self.console.is_idle, self.limits.reply):
-                if time.monotonic() >= self._deadline:
-                    raise self.overdue("the server had not run its commands")
-                raise AttemptFailed(
-                    f"the server hung: no reply to a command within {self.limits.reply:g} s"
-                )
-            stored = Batch(purpose=purpose, time=sent, commands=batch, replies=replies)
-            with (self.evidence / BATCHES).open("a", encoding="utf-8") as file:
-                file.write(stored.model_dump_json() + "\n")
+        """On the console. Returns once all have run; the replies are stored, and judged later."""
+        if self.server.has_console:
+            for first in range(0, max(len(commands), 1), _CONSOLE_BATCH):
+                self._exchange(purpose, {_CONSOLE: commands[first : first + _CONSOLE_BATCH]})
+
+    def run_near(self, purpose: str, commands: Mapping[str, Sequence[str]]) -> None:
+        """For commands that touch the world, each under the name of a bot that stands there."""
+        if self.server.type.commands_from == "console":
+            self.run_commands(purpose, [command for own in commands.values() for command in own])
+            return
+        if new := [bot for bot in commands if bot not in self._operators]:
+            self.run_commands("op", [f"op {bot}" for bot in new])
+            self._operators.update(new)
+        for first in range(0, max(map(len, commands.values())), _PLAYER_BATCH):
+            last = first + _PLAYER_BATCH
+            self._exchange(purpose, {bot: own[first:last] for bot, own in commands.items()})
+
+    def ask_for_report(self, purpose: str = REPORT) -> None:
+        if commands := self.server.report_commands:
+            self.run_commands(purpose, commands)
 
     def join(self, bots: Sequence[str], view_distance: int) -> None:
-        self.swarm = swarm = Swarm(self.evidence / BOT_LOG)
+        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, on_chat=self._hear)
         self.enter_context(swarm.child)
         self._watched.append(swarm.poll)
-        self._sampler.bots = Usage(swarm.child.process)
-        address = {"port": self._port, "protocol": self.server.type.protocol}
+        self._sampler.bots = swarm.child.usage()
+        address = {"port": self._port, "protocol": PROTOCOLS[self.server.minecraft]}
         for first in range(0, len(bots), _JOINS_AT_ONCE):
             for bot in bots[first : first + _JOINS_AT_ONCE]:
                 swarm.order("join", bot, view_distance=view_distance, **address)
@@ -134,38 +162,62 @@ class Session(contextlib.ExitStack):
                 raise self.overdue(f"{len(missing())} of {len(bots)} bots had not {what}")
             self.run_commands("check for a hang", [])
 
-    def overdue(self, what: str) -> AttemptFailed:
-        return AttemptFailed(f"{what} when the '{self._phase}' phase reached limits.phase")
-
     def stop_server(self) -> None:
         if self._watched[1:]:
             self.swarm.quit()
         self.console.poll()
         self._watched = []
+        if not self.server.has_console:
+            return  # there is no way to ask, so leaving the session kills it
         with self.phase("stop", self.limits.stop):
             self.console.child.send("stop")
             if not self.wait(lambda: self.console.poll(may_exit=True) is not None):
                 raise AttemptFailed(f"the server hung: no exit {self.limits.stop:g} s after 'stop'")
         self._platform.collect_trace(self.folder, self.evidence)
 
+    def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> None:
+        self.wait(lambda: True)  # so that earlier output is not taken for replies
+        dialect = self.server.dialect
+        self._exchanges = {who: Exchange(dialect, list(batch)) for who, batch in batches.items()}
+        for who, exchange in self._exchanges.items():
+            if who == _CONSOLE:
+                self.console.child.send(*exchange.to_send)
+            else:
+                for command in exchange.to_send:
+                    self.swarm.order("command", who, text=command)
+
+        def awaited() -> list[Exchange]:
+            senders = self._exchanges.items()
+            return [each for who, each in senders if who == _CONSOLE or who not in self.swarm.left]
+
+        self.wait(lambda: all(each.is_complete for each in awaited()), self.limits.reply)
+        with (self.evidence / BATCHES).open("a", encoding="utf-8") as file:
+            for who, each in self._exchanges.items():
+                batch = Batch(
+                    purpose=purpose,
+                    sender=who or "console",
+                    time=each.sent,
+                    commands=each.commands,
+                    replies=each.replies,
+                )
+                file.write(batch.model_dump_json() + "\n")
+        for unanswered in (each for each in awaited() if not each.has_run):
+            if time.monotonic() >= self._deadline:
+                raise self.overdue("the server had not run its commands")
+            seen = f"'{unanswered.replies[-1]:.200}'" if unanswered.replies else "nothing"
+            raise AttemptFailed(
+                f"the server hung: expected '{dialect.marker_reply.pattern}' within "
+                f"{self.limits.reply:g} s of '{dialect.marker_command}', but saw {seen}"
+            )
+        self._exchanges = {}
+
+    def _hear(self, who: str, text: str) -> None:
+        if who in self._exchanges:
+            for message in text.split("\n"):
+                self._exchanges[who].hear(message)
+
     def _clear_folder(self) -> None:
         for pattern in _KEPT_FILES:
             for file in self.folder.glob(pattern):
                 shutil.move(file, self.evidence / file.name)
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port: int = probe.getsockname()[1]
-        return port
-
-
-def _copy_writable(source: Path, target: Path) -> None:
-    """Without the source's permissions, since a backup is often read-only."""
-    target.mkdir(exist_ok=True)
-    for entry in source.iterdir():
-        if entry.is_dir():
-            _copy_writable(entry, target / entry.name)
-        else:
-            shutil.copyfile(entry, target / entry.name)

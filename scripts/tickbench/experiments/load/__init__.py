@@ -1,5 +1,8 @@
 """The `load` kind: how long do ticks take with these players and mobs?"""
 
+from collections.abc import Sequence
+
+from tickbench.bots.protocols import protocol_refusal
 from tickbench.experiments.kind import Kind, Metric, Timeline
 from tickbench.experiments.load.assess import FIGURES, assess, window_ticks
 from tickbench.experiments.load.params import LoadParams
@@ -10,26 +13,47 @@ from tickbench.servers.server import Server
 _SECONDS_OF_SET_UP = 8
 _KEEPING_UP_TPS = 19
 
+_TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms")
+_REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
+_WORST_GROUP = Metric(
+    "client_tps", "TPS, worst group", "worst group's tick rate", "TPS", lower_is_better=False
+)
+
+
+def _primary_among(servers: Sequence[Server]) -> Metric:
+    """The best measure that all of them share. Pooled ticks would hide a stalled region."""
+    if any(server.has_regions for server in servers):
+        return _WORST_GROUP
+    if all(server.is_traced for server in servers):
+        return _TRACED
+    return _REPORTED if all(server.report_commands for server in servers) else _WORST_GROUP
+
 
 def _refusal(params: LoadParams, server: Server) -> str | None:
     if params.simulation_distance is not None and "simulation_distance" not in server.type.can:
         return f"{server.settings.type} has no simulation distance"
-    return None
+    if not server.has_console and (params.mobs or params.setup_commands or params.positions):
+        return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
+    return protocol_refusal(server.minecraft)
 
 
 def _describe(params: LoadParams) -> str:
     players = f"{params.groups} × {params.bots_per_group} bots"
-    apart = f" in pens {params.spacing:,} blocks apart" if params.groups > 1 else ""
+    if params.positions:
+        load = f"{players} standing at given positions, among the world's own mobs"
+    else:
+        apart = f" in pens {params.spacing:,} blocks apart" if params.groups > 1 else ""
+        load = f"{params.mobs:,} × {params.mob} and {players}{apart}"
     return (
-        f"{params.mobs:,} × {params.mob} and {players}{apart}; view distance "
-        f"{params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, then a window of "
-        f"{params.window_seconds:g} s"
+        f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, "
+        f"then a window of {params.window_seconds:g} s"
     )
 
 
 def _remark(means: dict[str, float]) -> str:
     verb = "kept up" if means["tps"] >= _KEEPING_UP_TPS else "fell behind"
-    return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores"
+    regions = f" (regions: {means['regions']:.3g})" if "regions" in means else ""
+    return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores{regions}"
 
 
 LOAD = Kind(
@@ -43,14 +67,21 @@ LOAD = Kind(
     procedure=run_load,
     assess=assess,
     figures=FIGURES,
-    primary=Metric("mspt_mean", "MSPT mean", "mean tick time", "ms"),
+    primary=_TRACED,
+    primary_among=_primary_among,
     shown=(
-        Metric("tps", "TPS"),
-        Metric("client_tps", "TPS at clients"),
+        _TRACED,
         Metric("mspt_p50", "p50"),
         Metric("mspt_p95", "p95"),
         Metric("mspt_p99", "p99"),
         Metric("mspt_max", "max"),
+        _REPORTED,
+        Metric("tps", "TPS"),
+        _WORST_GROUP,
+        Metric("own_tps", "TPS, server's own"),
+        Metric("regions", "regions"),
+        Metric("worst_region_tps", "TPS, worst region"),
+        Metric("median_region_tps", "TPS, median region"),
         Metric("instability", "instability"),
         Metric("cores_busy", "cores busy"),
         Metric("bot_cores", "bots' cores"),
@@ -60,4 +91,5 @@ LOAD = Kind(
     describe=_describe,
     remark=_remark,
     timeline=Timeline("tick time, ms", window_ticks),
+    judged_params=frozenset({"expect_regions"}),
 )

@@ -1,6 +1,7 @@
 """The figures of a `load` trial, and whether its evidence proves the load."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,42 +9,29 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.config.models import Checks
 from tickbench.experiments import checks as common
 from tickbench.experiments.kind import Assessment
+from tickbench.experiments.load.groups import lay_out
 from tickbench.experiments.load.params import LoadParams
-from tickbench.experiments.load.pens import lay_out
 from tickbench.experiments.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WINDOW
 from tickbench.report.markdown import number
+from tickbench.servers.reports import own_figures, read_reports
 from tickbench.statistics.ticks import drift, instability_ratio, ticks_per_second
-from tickbench.trials.evidence import Evidence, Series
+from tickbench.trials.evidence import REPORT, Evidence, Floats, Series
 
 FIGURES = (
-    "tps",
-    "client_tps",
-    "mspt_mean",
-    "mspt_p50",
-    "mspt_p95",
-    "mspt_p99",
-    "mspt_max",
-    "instability",
-    "ticks",
-    "window_s",
-    "warmup_ticks",
-    "mobs_at_start",
-    "mobs_at_end",
+    *("tps", "client_tps", "mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
+    *("instability", "ticks", "window_s", "warmup_ticks", "mobs_at_start", "mobs_at_end"),
+    *("own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
+    *("worst_region_mspt", "median_region_mspt"),
     *common.USAGE_FIGURES,
 )
 _SMALLEST_DRIFT_MS = 1
 
 
 def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment:
-    window = evidence.spans[WINDOW]
-    result = Assessment(figures={"window_s": window[1] - window[0]})
-    common.check_commands(evidence, result)
-    _count_mobs(params, evidence, checks, result)
-    common.check_bots(evidence, window, checks, result)
-    _time_at_clients(params, evidence, result)
-    _time_ticks(params, evidence, checks, result)
-    common.measure_usage(evidence, window, checks, result)
-    return result
+    judge = Judge(params, evidence, checks)
+    for step in judge.steps().values():
+        step()
+    return judge.result
 
 
 def window_ticks(evidence: Evidence) -> Series:
@@ -52,70 +40,141 @@ def window_ticks(evidence: Evidence) -> Series:
     return Series(ticks.times - evidence.spans[WINDOW][0], ticks.values)
 
 
-def _count_mobs(params: LoadParams, evidence: Evidence, checks: Checks, result: Assessment) -> None:
-    for purpose, end in ((COUNT_BEFORE, "start"), (COUNT_AFTER, "end")):
-        counts = evidence.dialect.entity_counts(evidence.replies(purpose))
-        if len(counts) != params.groups:
-            result.problems.append(
-                f"mobs were counted in {len(counts)} of {params.groups} pens "
-                f"at the {end} of the window"
-            )
-            continue
-        result.figures[f"mobs_at_{end}"] = found = sum(counts)
-        if params.mobs - found > params.mobs * checks.mob_shortfall:
-            result.problems.append(
-                f"only {found:,} of {params.mobs:,} mobs were there at the {end} of the window"
+class Judge:
+    def __init__(self, params: LoadParams, evidence: Evidence, checks: Checks) -> None:
+        self._params, self._evidence, self._checks = params, evidence, checks
+        self._server = evidence.server
+        self._window = evidence.spans[WINDOW]
+        self.result = Assessment(figures={"window_s": self._window[1] - self._window[0]})
+        self._figures = self.result.figures
+
+    def steps(self) -> dict[str, Callable[[], None]]:
+        """In order, by what each one tests. `tickbench doctor` shows them."""
+        evidence, window, checks, result = self._evidence, self._window, self._checks, self.result
+        by_console = {
+            "every command is accepted": lambda: common.check_commands(evidence, result),
+            "the difficulty is as set": self._check_difficulty,
+            "the mobs are there at both ends of the window": self._count_mobs,
+        }
+        own_report = {"its own report of its speed can be read": self._read_own_figures}
+        trace = {"every tick is traced": self._time_ticks}
+        return {
+            **(by_console if self._server.has_console else {}),
+            "the bots stay, and keep receiving": lambda: common.check_bots(
+                evidence, window, checks, result
+            ),
+            "the bots can time the ticks": self._time_at_clients,
+            **(own_report if self._server.report_commands else {}),
+            **(trace if self._server.is_traced else {}),
+            "its CPU and memory can be read": lambda: common.measure_usage(
+                evidence, window, checks, result
+            ),
+        }
+
+    def _check_difficulty(self) -> None:
+        replies = self._evidence.replies(COUNT_BEFORE) + self._evidence.replies(COUNT_AFTER)
+        wanted = self._params.difficulty_in_effect
+        for other in sorted(self._evidence.dialect.difficulties(replies) - {wanted}):
+            self.result.problems.append(
+                f"the difficulty was set to {wanted}, but the server says {other}"
             )
 
+    def _count_mobs(self) -> None:
+        params = self._params
+        for purpose, end in ((COUNT_BEFORE, "start"), (COUNT_AFTER, "end")):
+            counts = self._evidence.dialect.entity_counts(self._evidence.replies(purpose))
+            if len(counts) != params.groups:
+                self.result.problems.append(
+                    f"mobs were counted for {len(counts)} of {params.groups} groups "
+                    f"at the {end} of the window"
+                )
+                continue
+            self._figures[f"mobs_at_{end}"] = found = sum(counts)
+            if params.mobs - found > params.mobs * self._checks.mob_shortfall:
+                self.result.problems.append(
+                    f"only {found:,} of {params.mobs:,} mobs were there at the {end} of the window"
+                )
 
-def _time_at_clients(params: LoadParams, evidence: Evidence, result: Assessment) -> None:
-    """By the gaps between time packets, since world age is not every server's tick count."""
-    start, end = evidence.spans[WINDOW]
-    arrivals = defaultdict(list)
-    for event in evidence.bot_events("time_packet"):
-        if start <= event["time"] <= end:
-            arrivals[event["bot"]].append(event["time"])
-    rates = []
-    for pen in lay_out(params):
-        times = max((arrivals[bot] for bot in pen.bots), key=len)
-        if len(times) < 2 or times[-1] == times[0]:
-            result.warnings.append("a group timed no 20 ticks, so there is no TPS at the clients")
+    def _time_at_clients(self) -> None:
+        """By the gaps between time packets: on Folia, world age ignores a slow region."""
+        arrivals = defaultdict(list)
+        for event in self._evidence.bot_events("time_packet"):
+            if self._window[0] <= event["time"] <= self._window[1]:
+                arrivals[event["bot"]].append(event["time"])
+        has_one_tick = self._server.is_traced and not self._server.has_regions
+        rates = []
+        for group in lay_out(self._params):
+            times = max((arrivals[bot] for bot in group.bots), key=len)
+            if len(times) < 2 or times[-1] == times[0]:
+                complaints = self.result.warnings if has_one_tick else self.result.problems
+                complaints.append("a group timed no 20 ticks, so there is no TPS at the clients")
+                return
+            rates.append(TICKS_PER_TIME_PACKET * (len(times) - 1) / (times[-1] - times[0]))
+        self._figures["client_tps"] = min(rates)
+        if not has_one_tick:
+            self._figures["tps"] = min(rates)
+
+    def _read_own_figures(self) -> None:
+        params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
+        own = own_figures(read_reports(replies))
+        self._figures.update({key: value for key, value in own.items() if key in FIGURES})
+        if not own:
+            needed = not server.is_traced or (server.has_regions and params.expect_regions)
+            (self.result.problems if needed else self.result.warnings).append(
+                f"expected a report in reply to '{server.report_commands[0]}', "
+                f"but saw '{''.join(replies[:1]):.200}'"
+            )
+        elif not server.is_traced:
+            self.result.tick_source = "the server's own report"
+        if params.expect_regions and (found := own.get("regions")) not in (
+            None,
+            params.expect_regions,
+        ):
+            self.result.problems.append(
+                f"expected {params.expect_regions} regions, but the server had {found:.0f}"
+            )
+        bots = params.groups * params.bots_per_group
+        if (online := own.get("players_online", bots)) < bots:
+            self.result.problems.append(f"the server had only {online:.0f} of {bots} players online")
+
+    def _time_ticks(self) -> None:
+        traced = self._evidence.traced("tick")
+        durations = traced.within(self._window).values
+        seen_by_clients = self._figures.get("client_tps", 0) * self._figures["window_s"]
+        if len(durations) < max(1, seen_by_clients / 2):
+            self.result.problems.append(
+                f"ticks were not recorded: the trace of {self._server.type.tick_method or 'ticks'} "
+                f"has {len(durations)} in the window, where the clients saw about "
+                f"{seen_by_clients:.0f}"
+            )
             return
-        rates.append(TICKS_PER_TIME_PACKET * (len(times) - 1) / (times[-1] - times[0]))
-    result.figures["client_tps"] = min(rates)
+        p50, p95, p99 = np.percentile(durations, [50, 95, 99])
+        self._figures.update(ticks=len(durations), mspt_mean=durations.mean())
+        self._figures.update(mspt_p50=p50, mspt_p95=p95, mspt_p99=p99, mspt_max=durations.max())
+        self.result.tick_source = "pooled trace" if self._server.has_regions else "trace"
+        if not self._server.has_regions:  # pooled ticks are no series
+            self._figures["tps"] = ticks_per_second(traced.times, self._window)
+            self._figures["instability"] = instability_ratio(durations)
+        self._check_steadiness(durations)
 
-
-def _time_ticks(params: LoadParams, evidence: Evidence, checks: Checks, result: Assessment) -> None:
-    window, traced = evidence.spans[WINDOW], evidence.traced("tick")
-    durations = traced.within(window).values
-    seen_by_clients = result.figures.get("client_tps", 0) * result.figures["window_s"]
-    if len(durations) < max(1, seen_by_clients / 2):
-        result.problems.append(
-            f"ticks were not recorded: the trace has {len(durations)} in the window, "
-            f"where the clients saw about {seen_by_clients:.0f}"
-        )
-        return
-    p50, p95, p99 = np.percentile(durations, [50, 95, 99])
-    warmed = len(traced.within((evidence.spans[WARM_UP][0], window[0])).times)
-    result.figures |= {
-        "ticks": len(durations),
-        "warmup_ticks": warmed,
-        "tps": ticks_per_second(traced.times, window),
-        "mspt_mean": durations.mean(),
-        "mspt_p50": p50,
-        "mspt_p95": p95,
-        "mspt_p99": p99,
-        "mspt_max": durations.max(),
-        "instability": instability_ratio(durations),
-    }
-    if warmed < params.warmup_ticks - TICKS_PER_TIME_PACKET:
-        result.warnings.append(
-            f"the warm-up ended after {warmed:,} of {params.warmup_ticks:,} ticks; "
-            "raise warmup_cap_seconds"
-        )
-    early, late = drift(durations)
-    if abs(late - early) > max(checks.drift * min(early, late), _SMALLEST_DRIFT_MS):
-        result.warnings.append(
-            f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
-            "halves of the window; raise warmup_ticks"
-        )
+    def _check_steadiness(self, durations: Floats) -> None:
+        warm_up = self._evidence.spans[WARM_UP][0], self._window[0]
+        if self._server.has_regions:
+            packets: dict[str, int] = defaultdict(int)
+            for event in self._evidence.bot_events("time_packet"):
+                packets[event["bot"]] += warm_up[0] <= event["time"] < warm_up[1]
+            warmed = TICKS_PER_TIME_PACKET * min(packets.values(), default=0)
+        else:
+            warmed = len(self._evidence.traced("tick").within(warm_up).times)
+        self._figures["warmup_ticks"] = warmed
+        if warmed < self._params.warmup_ticks - TICKS_PER_TIME_PACKET:
+            self.result.warnings.append(
+                f"the warm-up ended after {warmed:,} of {self._params.warmup_ticks:,} ticks; "
+                "raise warmup_cap_seconds"
+            )
+        early, late = drift(durations)
+        if abs(late - early) > max(self._checks.drift * min(early, late), _SMALLEST_DRIFT_MS):
+            self.result.warnings.append(
+                f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
+                "halves of the window; raise warmup_ticks"
+            )

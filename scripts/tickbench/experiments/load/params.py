@@ -1,6 +1,6 @@
 """The parameters of a `load` experiment."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -9,6 +9,8 @@ from tickbench.experiments.load.mobs import HOSTILE, PEACEFUL
 
 MAX_BOTS = 2000
 Distance = Annotated[int, Field(ge=2, le=32)]
+Coordinate = Annotated[int, Field(gt=-29_999_000, lt=29_999_000)]
+Position = tuple[Coordinate, Annotated[int, Field(ge=-2032, le=2032)], Coordinate]
 
 
 class LoadParams(Settings):
@@ -22,6 +24,8 @@ class LoadParams(Settings):
     """Blocks between the centres of neighbouring pens."""
     pen_size: Annotated[int, Field(ge=2, le=64)] = 32
     """The inner side of a pen, in blocks."""
+    positions: Annotated[list[Position], Field(min_length=1, max_length=1024)] | None = None
+    """`[x, y, z]` for each group, in your own world. Nothing is then built or summoned."""
     mob: Annotated[
         Word,
         AfterValidator(lambda mob: mob.removeprefix("minecraft:")),
@@ -29,11 +33,11 @@ class LoadParams(Settings):
     ] = "villager"
     """The type of mob."""
     mobs: Annotated[int, Field(ge=0, le=1_000_000)] = 400
-    """Mobs in all, shared evenly among the pens."""
+    """Mobs in all, shared among the pens. With `positions`: the least within 48 blocks, or 0."""
     difficulty: Annotated[
         Literal["peaceful", "easy", "normal", "hard"] | None, BeforeValidator(folded)
     ] = None
-    """By default `normal` for hostile mobs, and `peaceful` for the rest."""
+    """By default `normal` for hostile mobs and with `positions`, and otherwise `peaceful`."""
     view_distance: Distance = 6
     """In chunks."""
     simulation_distance: Distance | None = None
@@ -48,10 +52,21 @@ class LoadParams(Settings):
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks."""
+    expect_regions: Annotated[int, Field(ge=1)] | None = None
+    """On servers with regions, a trial with another count is invalid."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_positions(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(positions := data.get("positions"), list):
+            return {"groups": len(positions) or 1, "mobs": 0} | data
+        return data
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if self.groups > 1 and self.spacing < self.pen_size + 2:
+        if self.positions and len(self.positions) != self.groups:
+            raise ValueError(f"there are {len(self.positions)} positions for {self.groups} groups")
+        if not self.positions and self.groups > 1 and self.spacing < self.pen_size + 2:
             raise ValueError(
                 f"pens {self.spacing} blocks apart would overlap. With pen_size {self.pen_size}, "
                 f"spacing must be at least {self.pen_size + 2}"
@@ -64,4 +79,4 @@ class LoadParams(Settings):
 
     @property
     def difficulty_in_effect(self) -> str:
-        return self.difficulty or ("normal" if self.mob in HOSTILE else "peaceful")
+        return self.difficulty or ("normal" if self.mob in HOSTILE or self.positions else "peaceful")

@@ -1,26 +1,25 @@
 """The steps of a `load` trial."""
 
-import bisect
 import math
 import random
 import time
-from collections.abc import Callable
 
-from tickbench.bots.swarm import TICKS_PER_TIME_PACKET, Swarm
+from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.experiments.load.groups import Group, lay_out
 from tickbench.experiments.load.params import LoadParams
-from tickbench.experiments.load.pens import Pen, lay_out
 from tickbench.trials.session import Session
 
 WARM_UP, WINDOW = "warm-up", "window"
 COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
 
 _SECONDS_PER_TURN = 3
+_SECONDS_PER_REPORT = 5  # the shortest span that servers report on
 _WALK_CHANCE, _JUMP_CHANCE = 0.8, 0.3
 
 
 def run_load(params: LoadParams, session: Session) -> None:
-    pens = lay_out(params)
-    bots = [bot for pen in pens for bot in pen.bots]
+    groups = lay_out(params)
+    bots = [bot for group in groups for bot in group.bots]
     session.start_server(
         {
             "level-seed": params.seed,
@@ -30,78 +29,88 @@ def run_load(params: LoadParams, session: Session) -> None:
             "simulation-distance": params.simulation_distance or params.view_distance,
         }
     )
+    # A copied world keeps its own difficulty, whatever server.properties says.
     with session.phase("join"):
+        session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
         session.join(bots, params.view_distance)
-    with session.phase("place"):
-        _place(session, pens, bots)
-    with session.phase("summon"):
-        _populate(session, pens, params)
+    if session.server.has_console:
+        with session.phase("place"):
+            _place(session, groups, bots)
+        with session.phase("summon"):
+            _populate(session, groups, params)
 
-    crowd = _Crowd(session, pens, params.seed)
+    crowd = _Crowd(session, groups, params)
+    counts = {group.leader: [group.count_command(params.mob)] for group in groups}
     with session.phase(WARM_UP, params.warmup_cap_seconds):
-        packets = math.ceil(params.warmup_ticks / TICKS_PER_TIME_PACKET)
-        # The first packet may come at once, so it stands for no ticks.
-        crowd.wander_until(time_packets=packets + 1 if packets else 0)
-    counts = [pen.count_command(params.mob) for pen in pens]
+        crowd.warm_up()
     with session.phase(COUNT_BEFORE):
-        session.run_commands(COUNT_BEFORE, counts)
-    with session.phase(WINDOW, params.window_seconds + session.limits.phase):
-        crowd.wander_until(time_packets=2, seconds=params.window_seconds)
+        session.run_near(COUNT_BEFORE, counts)
+    with session.phase(WINDOW, math.inf):  # it caps itself, and reaching the cap is no failure
+        crowd.measure()
     with session.phase(COUNT_AFTER):
-        session.run_commands(COUNT_AFTER, counts)
+        session.run_near(COUNT_AFTER, counts)
+        session.ask_for_report()
     session.stop_server()
 
 
-def _place(session: Session, pens: list[Pen], bots: list[str]) -> None:
+def _place(session: Session, groups: list[Group], bots: list[str]) -> None:
     commands = [f"gamemode creative {bot}" for bot in bots]
-    for pen in pens:
-        for bot in pen.bots:
-            commands.append(f"tp {bot} {pen.centre}")
-            session.swarm.order("await_place", bot, x=pen.x, z=pen.z, radius=pen.reach)
+    for group in groups:
+        for bot in group.bots:
+            commands.append(f"tp {bot} {group.centre}")
+            session.swarm.order("await_place", bot, x=group.x, z=group.z, radius=group.reach)
     session.run_commands("place", commands)
-    session.wait_for_bots(bots, session.swarm.placed, "reached their pens")
-    session.run_commands("build", [pen.build_command() for pen in pens])
+    session.wait_for_bots(bots, session.swarm.placed, "reached their places")
+    session.run_near("build", {group.leader: group.build_commands() for group in groups})
 
 
-def _populate(session: Session, pens: list[Pen], params: LoadParams) -> None:
-    # A copied world keeps its own difficulty, whatever server.properties says.
-    session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
+def _populate(session: Session, groups: list[Group], params: LoadParams) -> None:
     for command in params.setup_commands:
-        at_each_pen = [f"execute positioned {pen.centre} run {command}" for pen in pens]
-        session.run_commands(command, at_each_pen)
+        session.run_near(
+            command,
+            {each.leader: [f"execute positioned {each.centre} run {command}"] for each in groups},
+        )
     chance = random.Random(params.seed)
-    summons = [command for pen in pens for command in pen.summon_commands(params.mob, chance)]
-    session.run_commands("summon", summons)
+    summons = {group.leader: group.summon_commands(params.mob, chance) for group in groups}
+    session.run_near("summon", summons)
 
 
 class _Crowd:
     """Keeps the bots wandering while ticks pass."""
 
-    def __init__(self, session: Session, pens: list[Pen], seed: int) -> None:
+    def __init__(self, session: Session, groups: list[Group], params: LoadParams) -> None:
         self._session = session
-        self._pens = pens
-        self._chance = random.Random(seed)
+        self._groups = groups
+        self._params = params
+        self._chance = random.Random(params.seed)
         self._next_turn = 0.0
 
-    def wander_until(self, time_packets: int, seconds: float = 0) -> None:
-        """Also ends at the phase's cap, or once nothing arrives: the next count finds out why."""
-        swarm, since, start = self._session.swarm, time.time(), time.monotonic()
-        has_timed = _has_timed(swarm, since, time_packets)
+    def warm_up(self) -> None:
+        since = time.time()
+        # The first packet may come at once, so it stands for no ticks.
+        packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
+        if self._params.warmup_ticks:
+            self._session.wait(lambda: self._wander() or self._have_timed(since, packets))
+
+    def measure(self) -> None:
+        since, start = time.time(), time.monotonic()
 
         def done() -> bool:
-            now = time.monotonic()
-            if now >= self._next_turn:
-                self._next_turn = now + _SECONDS_PER_TURN
-                self._turn(swarm)
-            if now - swarm.last_heard > self._session.limits.reply:
+            overtime = time.monotonic() - start - self._params.window_seconds
+            if self._wander() or overtime >= self._session.limits.phase:
                 return True
-            return now - start >= seconds and all(map(has_timed, self._pens))
+            return overtime >= 0 and self._have_timed(since, packets=2)
 
-        self._session.wait(done)
+        while not self._session.wait(done, _SECONDS_PER_REPORT):
+            self._session.ask_for_report()
 
-    def _turn(self, swarm: Swarm) -> None:
-        for pen in self._pens:
-            for bot in pen.bots:
+    def _wander(self) -> bool:
+        """True once nothing arrives any more. The next count finds out why."""
+        swarm, now = self._session.swarm, time.monotonic()
+        # With no pen around them, they would wander away from the load.
+        if now >= self._next_turn and not self._params.positions:
+            self._next_turn = now + _SECONDS_PER_TURN
+            for bot in (bot for group in self._groups for bot in group.bots):
                 swarm.order(
                     "move",
                     bot,
@@ -109,12 +118,13 @@ class _Crowd:
                     walk=self._chance.random() < _WALK_CHANCE,
                     jump=self._chance.random() < _JUMP_CHANCE,
                 )
+        return now - swarm.last_heard > self._session.limits.reply
 
-
-def _has_timed(swarm: Swarm, since: float, time_packets: int) -> Callable[[Pen], bool]:
-    def check(pen: Pen) -> bool:
-        present = [swarm.time_packets[bot] for bot in pen.bots if bot not in swarm.left]
-        counts = (len(times) - bisect.bisect_left(times, since) for times in present)
-        return not present or max(counts) >= time_packets
-
-    return check
+    def _have_timed(self, since: float, packets: int) -> bool:
+        swarm = self._session.swarm
+        present = ([bot for bot in each.bots if bot not in swarm.left] for each in self._groups)
+        return all(
+            any(swarm.time_packets_since(bot, since) >= packets for bot in bots)
+            for bots in present
+            if bots
+        )

@@ -1,0 +1,4 @@
+channels:
+  - conda-forge
+dependencies:
+  - openjdk ==17.0.18

@@ -1,0 +1,4 @@
+channels:
+  - conda-forge
+dependencies:
+  - openjdk ==21.0.10

@@ -1,0 +1,25 @@
+"""The versions of the game that the bots can join."""
+
+# By mineflayer's name for each protocol. Older games word their replies differently.
+_RELEASES = {
+    "1.20.1": ("1.20", "1.20.1"),
+    "1.20.2": ("1.20.2",),
+    "1.20.4": ("1.20.3", "1.20.4"),
+    "1.20.6": ("1.20.5", "1.20.6"),
+    "1.21.1": ("1.21", "1.21.1"),
+    "1.21.3": ("1.21.2", "1.21.3"),
+    "1.21.4": ("1.21.4",),
+    "1.21.5": ("1.21.5",),
+    "1.21.6": ("1.21.6",),
+    "1.21.8": ("1.21.7", "1.21.8"),
+    "1.21.9": ("1.21.9", "1.21.10"),
+    "1.21.11": ("1.21.11",),
+    "26.1": ("26.1", "26.1.1", "26.1.2"),
+}
+PROTOCOLS = {release: name for name, releases in _RELEASES.items() for release in releases}
+
+
+def protocol_refusal(minecraft: str) -> str | None:
+    if minecraft in PROTOCOLS:
+        return None
+    return f"the bots cannot join Minecraft {minecraft}. They can join {', '.join(PROTOCOLS)}"

@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tickbench.config.sources import Sources
+from tickbench.plan import last_sources
+
+ConfigFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--configfile", help="By default, the config of the last run in this folder."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+def chosen_sources(files: list[Path] | None) -> Sources:
+    return Sources(files=[file.resolve() for file in files]) if files else last_sources()

@@ -1,0 +1,128 @@
+"""From one experiment's settings to its configs, each with a label and digests."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from tickbench.config.document import Document, Place
+from tickbench.config.fields import Settings
+from tickbench.config.models import ExperimentSettings
+from tickbench.digests import digest_of
+from tickbench.errors import suggest
+from tickbench.experiments import KINDS
+from tickbench.plan import Experiment, Trial
+from tickbench.servers.server import Server
+from tickbench.tools import TOOLS
+
+_MAX_LABEL_LENGTH = 40
+
+
+def expand(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    repeats: int,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Experiment:
+    kind = KINDS[entry.kind]
+    servers = {name: available[name] for name in entry.servers if name in available}
+    baseline = entry.baseline or entry.servers[0]
+    if baseline not in servers:
+        raise document.error((*place, "baseline"), f"'{baseline}' cannot run on this machine")
+    for key in entry.params.keys() & entry.matrix.keys():
+        raise document.error((*place, "matrix", key), "is also set under 'params:'")
+    _check_published(document, place, entry)
+    world = _world_trial(document, place, entry, available, earlier)
+    method = [entry.kind, kind.method_version, [TOOLS[tool].digest for tool in kind.tools]]
+    method += [world.digest] if world else []
+    measured = {name: digest_of(server.measured(), 32) for name, server in servers.items()}
+
+    configs: dict[str, dict[str, Any]] = {}
+    digests: dict[str, dict[str, str]] = {}
+    for point in itertools.product(*map(enumerate, entry.matrix.values())):
+        chosen = dict(zip(entry.matrix, point, strict=True))
+        values = entry.params | {key: value for key, (_, value) in chosen.items()}
+        places: dict[str | int, Place] = {
+            key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
+        }
+        params = document.validate(kind.params, values, (*place, "params"), places)
+        label = _label(params, entry.matrix)
+        if label in configs:
+            raise document.error((*place, "matrix"), f"gives the config '{label}' twice")
+        for name, server in servers.items():
+            if refusal := kind.refusal(params, server):
+                where = (*place, "servers", entry.servers.index(name))
+                raise document.error(where, f"'{name}' cannot do this experiment: {refusal}")
+        # Unset keys stay out, so that a release which adds an optional one repeats no trial.
+        configs[label] = params.model_dump(mode="json", exclude_none=True)
+        load = {key: value for key, value in configs[label].items() if key not in kind.judged_params}
+        digests[label] = {name: digest_of([method, load, each]) for name, each in measured.items()}
+    return Experiment(
+        name=entry.name,
+        kind=entry.kind,
+        servers=list(servers),
+        baseline=baseline,
+        repeats=repeats,
+        axes=list(entry.matrix),
+        configs=configs,
+        digests=digests,
+        world_trial=world.id if world else None,
+        published=entry.published,
+    )
+
+
+def _world_trial(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Trial | None:
+    if entry.world_from is None:
+        return None
+    place = (*place, "world_from")
+    sharing = {
+        each.name: each
+        for each in earlier
+        if [params.get("share") for params in each.configs.values()] == [True]
+    }
+    if entry.kind == "chunkgen":
+        raise document.error(place, "chunkgen makes its own world")
+    if not (source := sharing.get(entry.world_from)):
+        message = "should name an earlier experiment with one config and 'share: true'."
+        raise document.error(place, f"{message} {suggest(entry.world_from, sharing)}")
+    maker = available[source.baseline]
+    for server in (available[name] for name in entry.servers if name in available):
+        if server.settings.world:
+            raise document.error(place, f"'{server.name}' has a world of its own")
+        if server.type.game != maker.type.game:
+            raise document.error(place, f"'{server.name}' is not the same game as '{maker.name}'")
+    return Trial(source, maker, next(iter(source.configs)), 1)
+
+
+def _check_published(document: Document, place: Place, entry: ExperimentSettings) -> None:
+    for index, runs in enumerate(entry.published.runs if entry.published else []):
+        for key, given, known in (
+            ("server", [runs.server], entry.servers),
+            ("where", runs.where, entry.matrix),
+            ("figures", runs.figures, KINDS[entry.kind].figures),
+        ):
+            for word in (word for word in given if word not in known):
+                message = f"this experiment has no '{word}'. {suggest(word, known)}"
+                raise document.error((*place, "published", "runs", index, key), message)
+
+
+def _label(params: Settings, axes: Iterable[str]) -> str:
+    """Readable where it can be, and always short and safe as a folder name."""
+    values = params.model_dump(mode="json")
+    parts = []
+    for axis in sorted(axes):
+        value = values[axis]
+        text = f"{value:.12g}" if isinstance(value, float) else str(value)
+        parts.append(f"{axis}-{text if re.fullmatch(r'[a-z0-9_.-]+', text) else digest_of(text)}")
+    label = "_".join(parts) or "default"
+    if len(label) > _MAX_LABEL_LENGTH:
+        return f"{label[: _MAX_LABEL_LENGTH - 9]}-{digest_of(label)}"
+    return label

@@ -1,0 +1,17 @@
+"""What must be installed before some trials can run."""
+
+from collections.abc import Iterable
+
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan, Trial
+from tickbench.servers.installation import needed_by
+from tickbench.tools import TOOLS, Installable
+
+
+def needed_for(plan: Plan, trials: Iterable[Trial]) -> dict[str, Installable]:
+    """By id."""
+    needed: list[Installable] = []
+    for server, kind in {(trial.server.name, trial.experiment.kind) for trial in trials}:
+        needed += needed_by(plan.servers[server], plan.apis)
+        needed += [TOOLS[name] for name in KINDS[kind].tools]
+    return {each.id: each for each in sorted(needed, key=lambda each: each.id)}
