@@ -1,8 +1,14 @@
 import os
+import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
+from tests.project import Project
+from tickbench.config.planning import make_plan
+from tickbench.config.sources import Sources
 from tickbench.system.exclusive import machine_lock
 from tickbench.tools import TOOLS, java_program
 
@@ -38,3 +44,35 @@ def java(installed):
 @pytest.fixture(scope="session")
 def minestom_jar(installed):
     return installed("minestom-host").folder / "server.jar"
+
+
+@pytest.fixture(scope="session")
+def saboteur(java, minestom_jar, tmp_path_factory):
+    """Gives the settings of a real Minestom server with a fault."""
+    folder = tmp_path_factory.mktemp("saboteur")
+    source = Path(__file__).parent / "stand_ins" / "Saboteur.java"
+    subprocess.run([java_program("javac"), "-cp", minestom_jar, "-d", folder, source], check=True)
+    jar = folder / "saboteur.jar"
+    with zipfile.ZipFile(jar, "w") as archive:
+        archive.writestr("META-INF/MANIFEST.MF", "Premain-Class: Saboteur\n")
+        archive.write(folder / "Saboteur.class", "Saboteur.class")
+    return lambda fault: {"type": "minestom", "heap": "512M", "jvm": [f"-javaagent:{jar}={fault}"]}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def plan_of(tmp_path, monkeypatch):
+    """Plans a config, given as text, bytes or keys, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TICKBENCH_CACHE", str(tmp_path / "cache"))
+
+    def plan(content, **options):
+        content = yaml.safe_dump(content) if isinstance(content, dict) else content
+        Path("my.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
+        return make_plan(Sources(files=[Path("my.yaml")]), **options)
+
+    return plan

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The GPU kernels need CuPy, which is large, and of no use without an NVIDIA driver.
+GPU := $(if $(shell command -v nvidia-smi),[gpu])
+
+.PHONY: run test test-quick lint reference
+
+run: .venv/installed
+	$(BIN)/snakemake -j1 results/SUMMARY.md
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+test-quick: .venv/installed-dev
+	$(BIN)/pytest -m "not slow"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Rewrites config/schema.json and docs/config-reference.md from the config's models.
+reference: .venv/installed
+	$(BIN)/python -m tickbench.config.reference
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".$(GPU)"
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,92 @@
+"""A trial's name changes with what it measures, and with nothing else."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.project import load
+from tickbench import paths
+from tickbench.errors import UserError
+
+
+@pytest.fixture
+def digest(plan_of):
+    def of(server=None, params=None, **keys):
+        servers = {"s": {"type": "folia", "build": 8} | (server or {})}
+        plan = plan_of({"servers": servers, "experiments": [load("e", ["s"], **params or {})]} | keys)
+        return next(iter(plan.trials.values())).digest
+
+    return of
+
+
+def write_jar(name, content):
+    with zipfile.ZipFile(name, "w") as jar:
+        jar.writestr(zipfile.ZipInfo("content"), content)
+
+
+def test_each_measured_setting_gives_a_digest_of_its_own(digest):
+    servers = [
+        {},
+        {"build": 9},
+        {"type": "paper"},
+        {"minecraft": "1.21.11"},
+        {"minecraft": "1.21.11", "java": 25},
+        {"threads": 2},
+        {"chunk_threads": 2},
+        {"heap": "3G"},
+        {"jvm": ["-XX:+UseZGC"]},
+        {"properties": {"sync-chunk-writes": False}},
+        {"files": {"spigot.yml": {"settings.netty-threads": 1}}},
+        {"plugins": ["chunky@1.5.3"]},
+        {"runtime": "docker"},
+        {"runtime": "docker", "docker": {"cpus": "0"}},
+    ]
+    params = [{"mobs": 11}, {"seed": 1}, {"window_seconds": 2}, {"setup_commands": ["say hi"]}]
+    digests = [*map(digest, servers), *(digest(params=each) for each in params)]
+    assert len(set(digests)) == len(digests)
+
+
+def test_judging_wording_and_limits_change_nothing(digest):
+    assert {
+        digest(checks={"mob_shortfall": 0.5}, limits={"reply": 9}, accept_eula=False),
+        digest({"replies": {"ready": "Up"}, "heap": "2 gb"}),
+        digest(params={"expect_regions": 1, "mob": "villager"}),
+        digest(server_types={"folia": {"caveat": "new", "threads": {"reported": r"(\d+)"}}}),
+        digest(apis={"fill": "http://127.0.0.1:9"}),
+    } == {digest()}
+
+
+def test_users_files_count_by_content_not_by_place(digest):
+    write_jar("a.jar", "one")
+    write_jar("a copy.jar", "one")
+    first = digest({"jar": "a.jar"})
+    assert digest({"jar": "a copy.jar"}) == first
+    write_jar("a.jar", "another")
+    assert digest({"jar": "a.jar"}) != first
+
+    Path("w/region").mkdir(parents=True)
+    Path("w/region/r.0.0.mca").write_text("one")
+    first = digest({"world": "w"})
+    Path("w/region/r.0.0.mca").write_text("another")
+    assert digest({"world": "w"}) != first
+
+
+def test_a_folder_whose_world_lies_outside_it_is_refused(digest):
+    Path("smp").mkdir()
+    Path("smp/server.properties").write_bytes(b"motd=x\r\nlevel-name=../live\r\n")
+    with pytest.raises(UserError, match="a trial would change the real world"):
+        digest({"from": "smp"})
+    with pytest.raises(UserError, match="would be copied into itself"):
+        digest({"from": "."})
+
+
+def test_the_study_leaves_out_what_needs_a_gpu(plan_of, monkeypatch):
+    study = (paths.WORKFLOW / "config/study.yaml").read_bytes()
+    monkeypatch.setenv("TICKBENCH_GPU", "1")
+    whole = plan_of(study)
+    monkeypatch.setenv("TICKBENCH_GPU", "0")
+    without = plan_of(study)
+    assert without.left_out == ["c2me-ocl needs a GPU, and none was found"]
+    assert set(without.trials) == {trial for trial in whole.trials if "/c2me-ocl/" not in trial}
+    assert len(whole.trials) - len(without.trials) == 6

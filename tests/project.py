@@ -1,0 +1,114 @@
+"""A user's folder, driven through the real commands."""
+
+import contextlib
+import csv
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import yaml
+
+from tickbench import paths
+
+BIN = Path(sys.executable).parent
+SMALL_LOAD = {
+    "groups": 1,
+    "bots_per_group": 1,
+    "mobs": 10,
+    "pen_size": 8,
+    "view_distance": 2,
+    "warmup_ticks": 0,
+    "window_seconds": 1,
+}
+
+
+def load(name, servers, matrix=None, repeats=1, **params):
+    return {
+        "name": name,
+        "kind": "load",
+        "servers": servers,
+        "repeats": repeats,
+        "params": {key: v for key, v in (SMALL_LOAD | params).items() if key not in (matrix or {})},
+        "matrix": matrix or {},
+    }
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return found
+
+
+class Project:
+    def __init__(self, parent, **environment):
+        self.folder = parent / "my bénch"
+        self.folder.mkdir(parents=True)
+        self.environment = os.environ | environment
+
+    def configure(self, *experiments, **keys):
+        limits = {"quiet": 0} | keys.pop("limits", {})
+        config = {"limits": limits, "experiments": list(experiments), **keys}
+        (self.folder / "config").mkdir(exist_ok=True)
+        (self.folder / paths.OWN_CONFIG).write_text(yaml.safe_dump(config), encoding="utf-8")
+
+    def start(self, program, *arguments):
+        if program == "snakemake":
+            arguments = ("-s", paths.WORKFLOW / "Snakefile", *arguments)
+        return subprocess.Popen(
+            [BIN / program, *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+
+    def call(self, program, *arguments, code=0):
+        process = self.start(program, *arguments)
+        output = process.communicate(timeout=1500)[0]
+        assert process.returncode == code, output
+        assert "Traceback" not in output, output
+        return output
+
+    def run(self, *arguments, code=0):
+        return self.call("snakemake", "-j1", "results/SUMMARY.md", *arguments, code=code)
+
+    def pending(self):
+        return set(re.findall(r"wildcards: trial=(\S+)", self.run("-n")))
+
+    def table(self, name="trials"):
+        with (self.folder / paths.TABLES / f"{name}.csv").open(encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def by(self, column, name="trials"):
+        return {row[column]: row for row in self.table(name)}
+
+    @property
+    def summary(self):
+        return (self.folder / paths.SUMMARY).read_text(encoding="utf-8")
+
+    def attempts(self):
+        return sorted(file.parent for file in (self.folder / paths.TRIALS).rglob("attempt.json"))
+
+    def processes(self):
+        """Whatever runs in this folder, which only this test uses."""
+        found = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                if Path(process.cwd()).is_relative_to(self.folder):
+                    found.append(process)
+        return found
+
+    def process_running(self, word):
+        for process in self.processes():
+            with contextlib.suppress(psutil.Error):
+                if any(word in part for part in process.cmdline()):
+                    return process
+        return None
