@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from tickbench.config.fields import Command, Line, Settings, Word, folded, matching
+from tickbench.downloads.requests import ServerApi, Sha256, Url
 
 
 def _one_message(expected: str) -> WrapValidator:
@@ -51,8 +52,6 @@ Flag = Annotated[
     Line, matching(r"-(?!.* -[XD]).+", "one flag that starts with '-' (give each its own item)")
 ]
 Version = Annotated[Word, matching(r"latest|\d+(\.\d+){1,2}", "a release such as 26.1.2")]
-Url = Annotated[Line, matching(r"https?://\S+", "an http or https address")]
-Sha256 = Annotated[Word, matching("[0-9a-f]{64}", "64 hexadecimal digits")]
 SettingsFile = Annotated[
     str,
     matching(
@@ -85,7 +84,7 @@ class Knob(Settings):
 class Download(Settings):
     """Where a type's jars come from."""
 
-    api: Literal["mojang", "fill", "fabric", "shreddedpaper", "leaf", "purpur", "canvas"]
+    api: ServerApi
     """Which entry of `apis` to ask."""
     project: str
     """Its name there."""

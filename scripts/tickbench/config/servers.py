@@ -10,10 +10,11 @@ from tickbench import paths
 from tickbench.config.document import Document, Place, Quoted, merged
 from tickbench.config.server_models import ServerSettings, ServerType
 from tickbench.digests import content_digest
+from tickbench.downloads.requests import LATEST
 from tickbench.errors import suggest
 from tickbench.servers.dialect import Dialect, dialect_named
 from tickbench.servers.properties import MANAGED_KEYS, read_properties
-from tickbench.servers.server import LATEST, Server, is_jar_path
+from tickbench.servers.server import Server, is_jar_path
 from tickbench.servers.versions import oldest_java
 from tickbench.tools import JDKS
 

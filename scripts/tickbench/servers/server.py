@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from tickbench.config.server_models import Docker, Knob, ServerSettings, ServerType
 from tickbench.downloads.requests import (
+    LATEST,
     Artifact,
     ModrinthRequest,
     Request,
@@ -18,7 +19,6 @@ from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
 from tickbench.tools import JDK, JDKS, TOOLS
 
 Origin = Request | Path
-LATEST = "latest"
 
 _MEASURED_SETTINGS = {
     *("threads", "chunk_threads", "heap", "jvm", "properties", "files", "command", "console"),

@@ -1,0 +1,130 @@
+import csv
+import json
+
+import pytest
+
+from tests.project import load
+from tests.stand_ins.evidence import HOST, store_attempt
+from tickbench import paths
+from tickbench.errors import UserError
+from tickbench.plan import Run
+from tickbench.report import experiment, markdown
+from tickbench.report.summary import write_summary
+from tickbench.report.tables import write_tables
+
+SQUID = {"type": "flying-squid"}
+
+
+def read(name):
+    with (paths.TABLES / f"{name}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def summarise(plan_of, monkeypatch):
+    def summary(evidence, servers=None, repeats=3, charts=False, **entry):
+        servers = servers or {"base": SQUID, "new": SQUID}
+        entries = [load("e", list(servers), repeats=repeats) | entry]
+        plan = plan_of({"servers": servers, "experiments": entries})
+        for trial in plan.trials.values():
+            store_attempt(trial, **evidence(trial.server.name, trial.repeat))
+        if not charts:
+            monkeypatch.setattr(experiment, "trials_chart", lambda *_: [])
+            monkeypatch.setattr(experiment, "timeline_chart", lambda *_: [])
+        write_tables(plan)
+        write_summary(Run(id="first", plan=plan))
+        return paths.SUMMARY.read_text(encoding="utf-8")
+
+    return summary
+
+
+def halved(server, repeat):
+    return {"tick_ms": {"base": 20, "new": 10}[server] * (1 + repeat / 100)}
+
+
+def test_it_opens_with_the_finding_and_shows_every_run(summarise):
+    summary = summarise(halved, charts=True)
+    finding = summary.split("## Findings\n\n")[1].splitlines()[0]
+    assert "new is **better** than base. Its mean tick time was 10.2 ms against 20.4 ms" in finding
+    assert "a ratio of 0.500 (95% interval 0.489 to 0.511)" in finding
+    assert "mobs have no AI" in finding
+    assert all(f"| ok | {value} |" in summary for value in (20.2, 20.4, 20.6, 10.1, 10.2, 10.3))
+    for chart in ("e.trials.png", "e.timeline.png"):
+        assert f"(charts/{chart})" in summary
+        assert (paths.CHARTS / chart).read_bytes().startswith(b"\x89PNG")
+    (verdict,) = read("verdicts")
+    assert ",".join(list(verdict)[:10]) == (
+        "experiment,kind,config,metric,server,baseline,ratio,ci_low,ci_high,verdict"
+    )
+    assert (float(verdict["ratio"]), verdict["verdict"]) == (pytest.approx(0.5), "better")
+    assert ",".join(list(read("trials")[0])[:8]) == (
+        "experiment,kind,server,server_type,config,repeat,status,reason"
+    )
+
+
+def test_an_invalid_trial_is_listed_and_stays_out_of_the_figures(summarise):
+    def evidence(server, repeat):
+        return {"tick_ms": 1, "counted": [0]} if (server, repeat) == ("new", 4) else halved(server, repeat)
+
+    summary = summarise(evidence, repeats=4)
+    assert "was 10.2 ms against 20.5 ms" in summary
+    assert "This leaves out 1 trial." in summary
+    assert "is **invalid**: only 0 of 10 mobs" in summary
+    assert "`tickbench retry e/new/default/r4-" in summary
+    assert read("verdicts")[0]["left_out"] == "1"
+
+
+def test_an_outlier_stays_in(summarise):
+    summary = summarise(lambda *key: {"tick_ms": 45} if key == ("new", 2) else halved(*key))
+    assert "**inconclusive**" in summary
+    assert "| ok | 45.0 |" in summary
+
+
+def test_hosts_are_never_pooled(summarise):
+    other = HOST.model_copy(update={"machine": "two"})
+    summary = summarise(lambda *key: halved(*key) | {"host": other if key[0] == "new" else HOST})
+    assert [(row["verdict"], row["ratio"]) for row in read("verdicts")] == [("inconclusive", "")] * 2
+    assert f"host {other.id}" in summary
+
+
+def test_sides_from_different_runs_are_flagged(summarise):
+    later = {"run": "second", "started": 50 + 7200.0}
+    summary = summarise(lambda *key: halved(*key) | (later if key[0] == "new" else {}))
+    assert "measured at different times, up to 2.0 hours apart" in summary
+    assert "`tickbench retry e/base/default e/new/default --configfile my.yaml`" in summary
+
+
+def test_every_server_beside_folia_is_judged_on_the_worst_group(summarise):
+    servers = {"base": {"type": "paper"}, "new": {"type": "folia"}, "third": {"type": "purpur"}}
+
+    def evidence(server, repeat):
+        stalled = {"tick_ms": 2, "group_tps": {0: 2 + repeat / 100}}
+        return stalled if server == "new" else {"tick_ms": 60 + repeat / 10}
+
+    summarise(evidence, servers)
+    verdicts = [(row["metric"], row["verdict"]) for row in read("verdicts")]
+    assert verdicts == [("client_tps", "worse"), ("client_tps", "same")]
+
+
+def test_published_figures_stand_beside_ours(summarise):
+    runs = [{"server": "new", "figures": {"mspt_mean": [81.7, 77.6]}}]
+    summary = summarise(halved, published={"credit": "Someone (2026)", "runs": runs})
+    assert "published figures are by Someone (2026)" in summary
+    assert "| new | MSPT mean | 10.1 / 10.2 / 10.3 | 81.7 / 77.6 |" in summary
+
+
+def test_a_servers_words_stay_text(summarise):
+    hostile = "=cmd() <script>x</script> [a](b) | *c*\n# heading"
+    summary = summarise(lambda *_: {"failure": hostile}, repeats=1)
+    assert r"\<script\>x\</script\> \[a\](b) \| \*c\* # heading" in summary
+    assert read("trials")[0]["reason"] == f"'{hostile}"
+    assert markdown.code("a `b` c") == "`` a `b` c ``"
+
+
+def test_a_record_from_a_newer_release_is_refused(summarise, plan_of):
+    summarise(halved, repeats=1)
+    file = next(paths.TRIALS.rglob("attempt.json"))
+    assert json.loads(file.read_text())["format"] == 1
+    file.write_text('{"format": 2}')
+    with pytest.raises(UserError, match="format 2: it needs a newer tickbench"):
+        summarise(halved, repeats=1)

@@ -1,0 +1,163 @@
+"""From download to summary, against loopback APIs and stand-ins that speak each dialect.
+
+No Mojang software is involved, so `accept_eula` here accepts nothing.
+"""
+
+import hashlib
+import json
+import zipfile
+
+import pytest
+
+from tests.project import Project, load
+from tests.stand_ins.apis import StandInApis, jar
+from tests.stand_ins.jars import build_stand_in
+
+pytestmark = pytest.mark.slow
+
+APIS = {"paper": "fill", "folia": "fill", "shreddedpaper": "shreddedpaper", "fabric": "fabric"}
+SERVERS = {
+    "paper": {"type": "paper", "build": 74, "chunk_threads": 2, "plugins": ["chunky@1.5.3"]},
+    "folia": {"type": "folia", "threads": 2},
+    "shreddedpaper": {"type": "shreddedpaper", "threads": 3},
+    "fabric": {"type": "fabric", "mods": ["lithium"]},
+}
+
+
+@pytest.fixture(scope="module")
+def jars(java, minestom_jar, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("jars")
+    return {name: build_stand_in(name, java, minestom_jar, folder) for name in (*APIS, "vanilla")}
+
+
+@pytest.fixture(scope="module")
+def apis(jars):
+    with StandInApis() as apis:
+        for name, api in APIS.items():
+            build = "0.19.5" if name == "fabric" else 74
+            apis.add_server(api, name, "26.1.2", build, jars[name].read_bytes())
+        apis.add_mod("chunky", "1.5.3", "paper", "26.1.2", jar("chunky"))
+        apis.add_mod("lithium", "0.24.7", "fabric", "26.1.2", jar("lithium"))
+        yield apis
+
+
+@pytest.fixture(scope="module")
+def new_project(apis, installed, tmp_path_factory):
+    """With a cache of its own, which borrows the tools, so that no stand-in gets into the real one."""
+    cache = tmp_path_factory.mktemp("cache")
+    for tool in map(installed, ("jdk", "node", "bots", "jfr-reader")):
+        (cache / tool.folder.name).symlink_to(tool.folder)
+
+    def make(*experiments, servers, **keys):
+        project = Project(tmp_path_factory.mktemp("mojang"), TICKBENCH_CACHE=str(cache))
+        keys = {"accept_eula": True, "apis": apis.settings()} | keys
+        project.configure(*experiments, servers=servers, **keys)
+        return project
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def measured(new_project):
+    experiment = load("e", list(SERVERS), groups=2, spacing=2560, expect_regions=2, window_seconds=3)
+    project = new_project(experiment, servers=SERVERS)
+    project.run()
+    return project
+
+
+@pytest.mark.parametrize("name", SERVERS)
+def test_a_server_goes_from_download_to_summary(measured, name):
+    row = measured.by("server")[name]
+    assert (row["status"], row["reason"], row["mobs_at_end"]) == ("ok", "", "10.0")
+    assert float(row["mspt_mean"]) > 0
+    assert float(row["worst_region_mspt" if name == "folia" else "own_mspt"]) > 0
+    assert (row["instability"] == "") == (name == "folia")
+    log = (measured.folder / row["evidence"] / "console.log").read_text(encoding="utf-8")
+    assert "Downloading" not in log
+    for addon in SERVERS[name].get("mods", []) + SERVERS[name].get("plugins", []):
+        assert addon.partition("@")[0] in log
+    assert f"| default | {name} | 1 | ok |" in measured.summary
+
+
+def test_beside_folia_all_are_judged_on_the_worst_group(measured):
+    assert measured.by("server")["folia"]["regions"] == "2.0"
+    assert [row["metric"] for row in measured.table("verdicts")] == ["client_tps"] * 3
+
+
+def test_latest_is_resolved_once(measured, apis):
+    locked = json.loads((measured.folder / "tickbench.lock").read_text())["artifacts"]
+    assert "74" in locked["fill/folia/26.1.2/latest"]["version"]
+    asked = len(apis.requests)
+    assert "Nothing to be done" in measured.run()
+    assert len(apis.requests) == asked
+
+
+def test_without_the_eula_nothing_is_asked_for(new_project, apis):
+    project = new_project(load("e", ["folia"]), servers=SERVERS, accept_eula=False)
+    asked = len(apis.requests)
+    assert "put 'accept_eula: true'" in project.run(code=1)
+    assert len(project.pending()) == 1
+    assert len(apis.requests) == asked
+
+
+def test_a_wrong_build_or_checksum_stops_before_any_trial(new_project, apis):
+    project = new_project(load("e", ["s"]), servers={"s": {"type": "paper", "build": 75}})
+    assert "74" in project.run(code=1).partition("servers.s:")[2]
+    wrong = {"type": "paper", "url": apis.add_file(jar("other")), "sha256": "0" * 64}
+    project = new_project(load("e", ["s"]), servers={"s": wrong})
+    assert hashlib.sha256(jar("other")).hexdigest() in project.run(code=1)
+    assert project.attempts() == []
+
+
+def test_a_jar_of_another_type_is_found_out_in_set_up(new_project, jars):
+    project = new_project(load("e", ["s"]), servers={"s": {"type": "paper", "jar": str(jars["fabric"])}})
+    assert "to create 'versions'" in project.run(code=1)
+
+
+def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis, jars):
+    content = jars["folia"].read_bytes()
+    deaf = {
+        "type": "folia",
+        "url": apis.add_file(content),
+        "sha256": hashlib.sha256(content).hexdigest(),
+        "threads": 2,
+        "jvm": ["-Dstandin.ignoreThreads=true", "-Dstandin.difficulty=easy"],
+    }
+    project = new_project(load("e", ["s"], groups=2, expect_regions=2), servers={"s": deaf})
+    project.run()
+    (row,) = project.table()
+    assert row["status"] == "invalid"
+    assert "threads was set to 2, but the server says: Folia scheduler with initial 1" in row["reason"]
+    assert "the difficulty was set to peaceful, but the server says easy" in row["reason"]
+    assert "expected 2 regions, but the server had 1" in row["reason"]
+
+
+def test_the_regions_kind_finds_the_split(new_project):
+    params = {"max_spacing": 2432, "min_spacing": 896, "step": 512, "settle_ticks": 20}
+    experiment = {"name": "e", "kind": "regions", "servers": ["folia"], "repeats": 1}
+    project = new_project(experiment | {"params": params | {"view_distance": 2}}, servers=SERVERS)
+    project.run()
+    (row,) = project.table()
+    assert (row["reason"], row["merged_spacing"], row["split_spacing"]) == ("", "1408.0", "1920.0")
+
+
+def test_the_doctor_says_what_held_and_what_did_not(new_project, jars):
+    sick = {"type": "vanilla", "jar": str(jars["vanilla"]), "jvm": ["-Dstandin.noTickServer=true"]}
+    mute = {"extends": "sick", "replies": {"ready": "Never printed"}}
+    project = new_project(
+        load("e", ["folia"]), servers=SERVERS | {"sick": sick, "mute": mute}, limits={"start": 25}
+    )
+    healthy = project.call("tickbench", "doctor", "folia")
+    assert "held    its thread counts are as set" in healthy
+    assert "FAILED" not in healthy
+
+    output = project.call("tickbench", "doctor", "sick", code=1)
+    (failed,) = (line for line in output.splitlines() if line.startswith("FAILED"))
+    assert "every tick is traced: ticks were not recorded" in failed
+    bundle = zipfile.ZipFile(project.folder / "results/doctor-sick.zip")
+    assert {"report.txt", "console.log", "commands.jsonl"} <= set(bundle.namelist())
+    assert failed in bundle.read("report.txt").decode()
+
+    output = project.call("tickbench", "doctor", "mute", code=1)
+    assert "FAILED  it starts, and says that it is ready: " in output
+    assert "Its last line: Done (" in output

@@ -1,0 +1,83 @@
+"""Containers, bare commands, and worlds that are already there: all on real Minestom."""
+
+import sys
+
+import pytest
+
+from tests.project import load
+from tests.stand_ins.docker_engine import docker_engine
+from tickbench.digests import content_digest
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(project, java, tmp_path):
+    with docker_engine(tmp_path) as engine:
+        project.environment |= engine.environment
+        box = {"image": engine.import_java_image(java), "cpus": "0", "memory": "2G"}
+        # Two threads and no pause between ticks would keep two cores busy.
+        flat_out = {"type": "minestom", "threads": 2, "heap": "1G", "jvm": ["-Dminestom.tps=2000"]}
+        project.configure(
+            load("e", ["s"], mobs=600, pen_size=32, window_seconds=8),
+            servers={"s": flat_out | {"runtime": "docker", "docker": box}},
+        )
+        project.run()
+        assert engine.client.containers.list(all=True) == []
+    (row,) = project.table()
+    print(f"cores busy: {row['cores_busy']}")
+    assert (row["status"], row["reason"]) == ("ok", "")
+    assert 0.3 < float(row["cores_busy"]) <= 1.01  # the clock and the counter are read apart
+    assert float(row["mspt_mean"]) > 0
+
+
+def test_any_command_that_opens_a_port(project, java, minestom_jar):
+    command = {"type": "command", "command": [str(java), "-jar", str(minestom_jar), "--nogui"]}
+    closed = "import socket, time; s = socket.create_server(('127.0.0.1', {port})); s.accept()[0].close(); time.sleep(99)"  # noqa: E501
+    project.configure(
+        load("bare", ["bare"], mobs=0),
+        load("talking", ["talking"]),
+        load("absent", ["absent"], mobs=0),
+        load("foreign", ["foreign"], mobs=0),
+        servers={
+            "bare": command,
+            "talking": command | {"console": True},
+            "absent": {"type": "command", "command": ["no-such-program"]},
+            "foreign": {"type": "command", "command": [sys.executable, "-c", closed]},
+        },
+    )
+    project.run(code=1)
+    rows = project.by("server")
+    for name in ("bare", "talking"):
+        assert (rows[name]["status"], rows[name]["mspt_mean"]) == ("ok", "")
+        assert float(rows[name]["tps"]) > 0
+    assert rows["talking"]["mobs_at_end"] == "10.0"
+    assert "no-such-program" in rows["absent"]["reason"]
+    assert "bot g0b0 could not join" in rows["foreign"]["reason"]
+    assert project.processes() == []
+
+
+def test_a_generated_world_is_shared_and_can_be_ones_own(project):
+    servers = {"s": {"type": "minestom"}}
+    generate = {"name": "gen", "kind": "chunkgen", "servers": ["s"], "repeats": 1}
+    generate["params"] = {"radius": 48, "share": True, "seed": 1}
+    # Under another seed, only a loaded world has these blocks. A generated one has no mobs.
+    standing = {"positions": [[8, 190, 8]], "mobs": 0, "seed": 2}
+    on_it = load("shared", ["s"], **standing) | {"world_from": "gen"}
+    project.configure(generate, on_it, servers=servers)
+    target = next(trial for trial in project.pending() if trial.startswith("shared/"))
+    project.call("snakemake", "-j1", f"results/trials/{target}/done")
+    assert project.pending() == set()
+    project.run()
+    assert [row["status"] for row in project.table()] == ["ok", "ok"]
+
+    world = project.folder / project.table()[0]["evidence"] / "world"
+    before = content_digest(world)
+    own = project.folder / "own world"
+    world.rename(own)
+    changing = standing | {"mobs": 5, "setup_commands": ["setblock ~ ~-9 ~ gold_block"]}
+    project.configure(load("own", ["s"], **changing), servers={"s": servers["s"] | {"world": "own world"}})
+    project.run()
+    (row,) = project.table()
+    assert "only 0 of 5 mobs" in row["reason"]
+    assert "Changed the block at 8, 181, 8" in (project.folder / row["evidence"] / "console.log").read_text()
+    assert content_digest(own) == before
