@@ -20,6 +20,7 @@ rule reduce_trials:
 rule write_summary:
     input:
         rules.reduce_trials.output,
+        rules.compare_worlds.output if pipeline.has_worlds else [],
     output:
         "results/SUMMARY.md",
     resources:

@@ -9,10 +9,11 @@ from typing import Annotated, NoReturn
 import typer
 
 from tickbench import paths
-from tickbench.config.planning import make_plan
+from tickbench.commands.compare_worlds import compare_worlds
 from tickbench.commands.doctor import doctor
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
 from tickbench.commands.read_console import read_console
+from tickbench.config.planning import make_plan
 from tickbench.errors import UserError, suggest
 from tickbench.pipeline import FOLDER_IN_USE, is_run_active
 from tickbench.plan import Plan, Trial
@@ -99,6 +100,7 @@ def retry(
     _snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
 
 
+app.command()(compare_worlds)
 app.command()(doctor)
 app.command()(read_console)
 

@@ -44,6 +44,13 @@ def reduce() -> None:
     write_tables(Run.current().plan)
 
 
+def parity() -> None:
+    from tickbench.plan import Run
+    from tickbench.worlds.parity import write_parity
+
+    write_parity(Run.current().plan)
+
+
 def summarise() -> None:
     from tickbench.plan import Run
     from tickbench.report.summary import write_summary
@@ -52,7 +59,7 @@ def summarise() -> None:
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (install, kernels, trial, reduce, summarise)
+    job.__name__: job for job in (install, kernels, trial, reduce, parity, summarise)
 }
 
 

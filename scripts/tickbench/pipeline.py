@@ -51,6 +51,7 @@ class Pipeline:
         self.plan = plan
         self.trial_markers = [trial.marker.as_posix() for trial in plan.trials.values()]
         self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
+        self.has_worlds = any(each.kind == "chunkgen" for each in plan.experiments)
         self.analysis_digest = digest_of([analysis_digest(), plan.model_dump(mode="json")])
         self._order = {trial_id: index for index, trial_id in enumerate(plan.trials)}
         self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)

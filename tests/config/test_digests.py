@@ -14,7 +14,9 @@ from tickbench.errors import UserError
 def digest(plan_of):
     def of(server=None, params=None, **keys):
         servers = {"s": {"type": "folia", "build": 8} | (server or {})}
-        plan = plan_of({"servers": servers, "experiments": [load("e", ["s"], **params or {})]} | keys)
+        plan = plan_of(
+            {"servers": servers, "experiments": [load("e", ["s"], **params or {})]} | keys
+        )
         return next(iter(plan.trials.values())).digest
 
     return of

@@ -88,7 +88,11 @@ def test_seeds_and_versions_stay_exact(plan_of):
         ("threads: 1", "replies: {redy: x}", "replies.redy: unknown key. Did you mean 'ready'"),
         ("threads: 1", "replies: {ready: '('}", "replies.ready: .*regular expression"),
         ("threads: 1", "docker: {cpus: 0}", "no effect without 'runtime: docker'"),
-        ("minestom, threads: 1", "folia, java: 21", "Java 21 is too old: Minecraft 26.1.2 needs 25"),
+        (
+            "minestom, threads: 1",
+            "folia, java: 21",
+            "Java 21 is too old: Minecraft 26.1.2 needs 25",
+        ),
         ("minestom, threads: 1", "folia, mods: [chunky]", "It takes 'plugins'"),
         ("minestom, threads: 1", "folia, url: 'http://x/y.jar'", "'url' and 'sha256' go together"),
         ("minestom, threads: 1", "folia, minecraft: 26.3", "cannot join Minecraft 26.3.*26.1.2"),

@@ -70,7 +70,9 @@ def test_damaged_evidence_makes_a_trial_invalid(judge, plan_of):
     outcome = judge()
     (outcome.attempt.folder / "samples.csv").write_text("time\n1")
     (outcome.attempt.folder / "reduced.json").write_text("{")
-    plan = plan_of({"servers": {"s": {"type": "minestom"}}, "experiments": [load("e", ["s"], mobs=100)]})
+    plan = plan_of(
+        {"servers": {"s": {"type": "minestom"}}, "experiments": [load("e", ["s"], mobs=100)]}
+    )
     assert "its evidence cannot be read" in reduce_plan(plan)[0].reason
 
 
@@ -80,7 +82,9 @@ def test_thread_counts_must_be_said_back(judge, shared):
     assert judge({"type": "paper", "chunk_threads": 4}, console=console).status == "ok"
     wrong = judge({"type": "paper", "chunk_threads": 2}, console=console)
     assert "set to 2, but the server says: Paper is using 4 worker threads" in wrong.reason
-    assert "no console line matches" in judge({"type": "folia", "threads": 2}, console=console).reason
+    assert (
+        "no console line matches" in judge({"type": "folia", "threads": 2}, console=console).reason
+    )
 
 
 def test_an_untraced_server_is_measured_by_its_own_figures(judge, study_log):
@@ -126,7 +130,9 @@ def test_the_studys_unsound_runs_are_rejected(judge, study_log, shared):
         assert "counted for 0 of 16 groups" in outcome.reason
         assert "of 32 players online" in outcome.reason
 
-    outcome = judge("folia", STUDY | {"mobs": 4800}, report=study_log("folia_1_region_thousands.log"))
+    outcome = judge(
+        "folia", STUDY | {"mobs": 4800}, report=study_log("folia_1_region_thousands.log")
+    )
     assert outcome.reason == "expected 16 regions, but the server had 1"
 
 

@@ -40,7 +40,9 @@ def faults(tmp_path_factory, saboteur):
             warmup_ticks=100,
             setup_commands=["gamerule max_entity_cramming 2"],
         ),
-        load("farm", ["plain"], groups=2, mob="Zombie", setup_commands=["/setblock ~2 ~ ~ hay_block"]),
+        load(
+            "farm", ["plain"], groups=2, mob="Zombie", setup_commands=["/setblock ~2 ~ ~ hay_block"]
+        ),
         servers={fault: saboteur(fault) for fault in [*sabotaged, "mute"]}
         | {
             "squid": {"type": "flying-squid"},

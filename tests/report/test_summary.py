@@ -64,7 +64,11 @@ def test_it_opens_with_the_finding_and_shows_every_run(summarise):
 
 def test_an_invalid_trial_is_listed_and_stays_out_of_the_figures(summarise):
     def evidence(server, repeat):
-        return {"tick_ms": 1, "counted": [0]} if (server, repeat) == ("new", 4) else halved(server, repeat)
+        return (
+            {"tick_ms": 1, "counted": [0]}
+            if (server, repeat) == ("new", 4)
+            else halved(server, repeat)
+        )
 
     summary = summarise(evidence, repeats=4)
     assert "was 10.2 ms against 20.5 ms" in summary
@@ -83,7 +87,9 @@ def test_an_outlier_stays_in(summarise):
 def test_hosts_are_never_pooled(summarise):
     other = HOST.model_copy(update={"machine": "two"})
     summary = summarise(lambda *key: halved(*key) | {"host": other if key[0] == "new" else HOST})
-    assert [(row["verdict"], row["ratio"]) for row in read("verdicts")] == [("inconclusive", "")] * 2
+    assert [(row["verdict"], row["ratio"]) for row in read("verdicts")] == [
+        ("inconclusive", "")
+    ] * 2
     assert f"host {other.id}" in summary
 
 

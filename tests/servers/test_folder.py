@@ -25,7 +25,9 @@ FROM_A_TRIAL = {
 @pytest.fixture
 def filled(plan_of):
     def fill(**settings):
-        server = plan_of({"servers": {"s": settings}, "experiments": [load("e", ["s"])]}).servers["s"]
+        server = plan_of({"servers": {"s": settings}, "experiments": [load("e", ["s"])]}).servers[
+            "s"
+        ]
         Installation(server).folder.mkdir(parents=True, exist_ok=True)
         fill_folder(server, Path("work"), server.settings.world, FROM_A_TRIAL)
         return Path("work")
@@ -60,7 +62,9 @@ def test_a_users_folder_is_copied_kept_and_made_safe(filled, shared):
     properties.write_bytes(text.replace("=world", "=smp").replace("\n", "\r\n").encode())
     before = content_digest(Path("my smp").resolve())
     files = {"spigot.yml": {"settings": {"netty-threads": 1}, "messages.restart": "2"}}
-    copy = filled(type="folia", threads=3, files=files, properties={"motd": "a\\b"}, **{"from": "my smp"})
+    copy = filled(
+        type="folia", threads=3, files=files, properties={"motd": "a\\b"}, **{"from": "my smp"}
+    )
 
     assert content_digest(Path("my smp").resolve()) == before
     expected = {"level-name": "smp", "rcon.password": "", "server-ip": "127.0.0.1"}
@@ -94,7 +98,9 @@ def test_real_logs_are_ready_once_and_fatal_only_for_the_eula(plan_of, shared):
     for name in ("paper-26.1.2/first-start.log", "paper-26.1.2/start-and-join.log"):
         (ready,) = filter(dialect.ready.match, messages(name))
         assert re.fullmatch(r'Done \(.*type "help"', ready)
-        assert not any(dialect.is_fatal(each) or dialect.is_refusal(each) for each in messages(name))
+        assert not any(
+            dialect.is_fatal(each) or dialect.is_refusal(each) for each in messages(name)
+        )
     (fatal,) = filter(dialect.is_fatal, messages("fabric-26.2/eula-refused.log"))
     assert fatal.startswith("You need to agree to the EULA")
 

@@ -8,10 +8,10 @@ import json
 import zipfile
 
 import pytest
-
-from tests.project import Project, load
 from tests.stand_ins.apis import StandInApis, jar
 from tests.stand_ins.jars import build_stand_in
+
+from tests.project import Project, load
 
 pytestmark = pytest.mark.slow
 
@@ -59,7 +59,9 @@ def new_project(apis, installed, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def measured(new_project):
-    experiment = load("e", list(SERVERS), groups=2, spacing=2560, expect_regions=2, window_seconds=3)
+    experiment = load(
+        "e", list(SERVERS), groups=2, spacing=2560, expect_regions=2, window_seconds=3
+    )
     project = new_project(experiment, servers=SERVERS)
     project.run()
     return project
@@ -110,7 +112,9 @@ def test_a_wrong_build_or_checksum_stops_before_any_trial(new_project, apis):
 
 
 def test_a_jar_of_another_type_is_found_out_in_set_up(new_project, jars):
-    project = new_project(load("e", ["s"]), servers={"s": {"type": "paper", "jar": str(jars["fabric"])}})
+    project = new_project(
+        load("e", ["s"]), servers={"s": {"type": "paper", "jar": str(jars["fabric"])}}
+    )
     assert "to create 'versions'" in project.run(code=1)
 
 
@@ -127,7 +131,9 @@ def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis
     project.run()
     (row,) = project.table()
     assert row["status"] == "invalid"
-    assert "threads was set to 2, but the server says: Folia scheduler with initial 1" in row["reason"]
+    assert (
+        "threads was set to 2, but the server says: Folia scheduler with initial 1" in row["reason"]
+    )
     assert "the difficulty was set to peaceful, but the server says easy" in row["reason"]
     assert "expected 2 regions, but the server had 1" in row["reason"]
 

@@ -1,17 +1,21 @@
 """Containers, bare commands, and worlds that are already there: all on real Minestom."""
 
+import re
+import shutil
 import sys
 
 import pytest
+from tests.stand_ins.docker_engine import docker_engine
 
 from tests.project import load
-from tests.stand_ins.docker_engine import docker_engine
 from tickbench.digests import content_digest
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(project, java, tmp_path):
+def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(
+    project, java, tmp_path
+):
     with docker_engine(tmp_path) as engine:
         project.environment |= engine.environment
         box = {"image": engine.import_java_image(java), "cpus": "0", "memory": "2G"}
@@ -60,24 +64,31 @@ def test_a_generated_world_is_shared_and_can_be_ones_own(project):
     servers = {"s": {"type": "minestom"}}
     generate = {"name": "gen", "kind": "chunkgen", "servers": ["s"], "repeats": 1}
     generate["params"] = {"radius": 48, "share": True, "seed": 1}
-    # Under another seed, only a loaded world has these blocks. A generated one has no mobs.
-    standing = {"positions": [[8, 190, 8]], "mobs": 0, "seed": 2}
+    # How many blocks this digs out tells one seed's terrain from another's.
+    dig = "fill 0 40 0 15 160 15 air"
+    standing = {"positions": [[8, 190, 8]], "mobs": 0, "seed": 2, "setup_commands": [dig]}
+
+    def dug(name):
+        log = project.folder / project.by("experiment")[name]["evidence"] / "console.log"
+        return re.search(r"Successfully filled (\d+)", log.read_text())[1]
+
     on_it = load("shared", ["s"], **standing) | {"world_from": "gen"}
-    project.configure(generate, on_it, servers=servers)
+    project.configure(generate, on_it, load("fresh", ["s"], **standing), servers=servers)
     target = next(trial for trial in project.pending() if trial.startswith("shared/"))
     project.call("snakemake", "-j1", f"results/trials/{target}/done")
-    assert project.pending() == set()
+    assert [trial.partition("/")[0] for trial in project.pending()] == ["fresh"]
     project.run()
-    assert [row["status"] for row in project.table()] == ["ok", "ok"]
+    assert [row["status"] for row in project.table()] == ["ok"] * 3
+    shared = dug("shared")
+    assert shared != dug("fresh")
 
-    world = project.folder / project.table()[0]["evidence"] / "world"
-    before = content_digest(world)
-    own = project.folder / "own world"
-    world.rename(own)
-    changing = standing | {"mobs": 5, "setup_commands": ["setblock ~ ~-9 ~ gold_block"]}
-    project.configure(load("own", ["s"], **changing), servers={"s": servers["s"] | {"world": "own world"}})
+    own = shutil.move(
+        project.folder / project.table()[0]["evidence"] / "world", project.folder / "w"
+    )
+    before = content_digest(own)
+    servers["s"]["world"] = "w"
+    project.configure(load("own", ["s"], **standing | {"mobs": 5}), servers=servers)
     project.run()
-    (row,) = project.table()
-    assert "only 0 of 5 mobs" in row["reason"]
-    assert "Changed the block at 8, 181, 8" in (project.folder / row["evidence"] / "console.log").read_text()
+    assert "only 0 of 5 mobs" in project.table()[0]["reason"]
+    assert dug("own") == shared
     assert content_digest(own) == before

@@ -11,7 +11,9 @@ def test_intervals_cover_the_true_ratio_at_three_repeats(noise, baseline_noise):
     random, runs = np.random.default_rng(20261225), 10_000
     own = 1.3 * random.lognormal(3, noise, (runs, 3))
     baseline = random.lognormal(3, baseline_noise, (runs, 3))
-    intervals = [ratio_of(a, b).interval for a, b in zip(own.tolist(), baseline.tolist(), strict=True)]
+    intervals = [
+        ratio_of(a, b).interval for a, b in zip(own.tolist(), baseline.tolist(), strict=True)
+    ]
     coverage = np.mean([low <= 1.3 <= high for low, high in intervals])
     print(f"coverage {coverage:.3f}")
     assert 0.93 <= coverage <= 0.975

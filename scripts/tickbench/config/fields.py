@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    WithJsonSchema,
     model_validator,
 )
 from pydantic_core import InitErrorDetails, PydanticCustomError
@@ -80,6 +81,9 @@ Name = Annotated[
 ]
 Word = Annotated[str, BeforeValidator(folded)]
 Line = Annotated[str, matching(r"[^\x00-\x1f\x7f\x85\u2028\u2029]*", "one line of text")]
+# Read as text, but an editor should not object to `build: 74`.
+ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
+Scalar = Annotated[Line, ANY_SCALAR]
 Command = Annotated[
     str,
     AfterValidator(lambda command: command.strip().removeprefix("/")),

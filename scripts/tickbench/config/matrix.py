@@ -57,7 +57,9 @@ def expand(
                 raise document.error(where, f"'{name}' cannot do this experiment: {refusal}")
         # Unset keys stay out, so that a release which adds an optional one repeats no trial.
         configs[label] = params.model_dump(mode="json", exclude_none=True)
-        load = {key: value for key, value in configs[label].items() if key not in kind.judged_params}
+        load = {
+            key: value for key, value in configs[label].items() if key not in kind.judged_params
+        }
         digests[label] = {name: digest_of([method, load, each]) for name, each in measured.items()}
     return Experiment(
         name=entry.name,

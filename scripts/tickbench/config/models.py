@@ -1,15 +1,13 @@
 """The config's keys, with types, defaults and descriptions. The schema is made from these."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator
-from pydantic_core import ValidationError
+from pydantic import BeforeValidator, Field
 
 from tickbench.config.fields import (
-    Command,
     Line,
     Name,
+    Scalar,
     Seconds,
     Settings,
     Share,
@@ -26,7 +24,7 @@ class PublishedRuns(Settings):
 
     server: Line
     """The server of this experiment that they stand beside."""
-    where: dict[str, Line] = Field(default_factory=dict)
+    where: dict[str, Scalar] = Field(default_factory=dict)
     """The matrix values that they belong to. By default, every config."""
     figures: dict[str, list[float]]
     """Each run's value, by the name of our column in `trials.csv`."""

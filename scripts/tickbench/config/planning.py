@@ -110,5 +110,3 @@ def _check_server_names(
         hint = suggest(str(entry.baseline), entry.servers)
         message = f"'{entry.baseline}' is not one of this experiment's servers. {hint}"
         raise document.error((*place, "baseline"), message)
-
-

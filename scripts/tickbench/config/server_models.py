@@ -13,7 +13,16 @@ from pydantic import (
     model_validator,
 )
 
-from tickbench.config.fields import Command, Line, Settings, Word, folded, matching
+from tickbench.config.fields import (
+    ANY_SCALAR,
+    Command,
+    Line,
+    Scalar,
+    Settings,
+    Word,
+    folded,
+    matching,
+)
 from tickbench.downloads.requests import ServerApi, Sha256, Url
 
 
@@ -51,7 +60,9 @@ Size = Annotated[
 Flag = Annotated[
     Line, matching(r"-(?!.* -[XD]).+", "one flag that starts with '-' (give each its own item)")
 ]
-Version = Annotated[Word, matching(r"latest|\d+(\.\d+){1,2}", "a release such as 26.1.2")]
+Version = Annotated[
+    Word, matching(r"latest|\d+(\.\d+){1,2}", "a release such as 26.1.2"), ANY_SCALAR
+]
 SettingsFile = Annotated[
     str,
     matching(
@@ -164,7 +175,10 @@ class Docker(Settings):
 
     image: Annotated[str, matching(r"\S+", "an image name")] = "eclipse-temurin:25-jre-noble"
     """Any image with `java` on its PATH. Set the server's `java` to its version."""
-    cpus: Annotated[str, matching(r"\d+(-\d+)?(,\d+(-\d+)?)*", "a set such as 0-3,8")] | None = None
+    cpus: (
+        Annotated[str, matching(r"\d+(-\d+)?(,\d+(-\d+)?)*", "a set such as 0-3,8"), ANY_SCALAR]
+        | None
+    ) = None
     """The logical cores that it is held to, such as `0-3`."""
     memory: Size | None = None
     """Its memory limit, with no swap."""
@@ -181,7 +195,9 @@ class ServerSettings(Settings):
     """One of the server types."""
     minecraft: Version | None = None
     """The version of the game, or `latest`. By default, that of its type."""
-    build: Annotated[Word, matching(r"[\w.+/-]+", "a build number or 'latest'")] | None = None
+    build: (
+        Annotated[Word, matching(r"[\w.+/-]+", "a build number or 'latest'"), ANY_SCALAR] | None
+    ) = None
     """The maker's build; for Fabric, the loader's version. By default, `latest`."""
     jar: Path | None = None
     """Your own jar, in place of a download."""
@@ -189,7 +205,7 @@ class ServerSettings(Settings):
     """Or the address of a jar."""
     sha256: Sha256 | None = None
     """The checksum of the jar at `url`."""
-    command: list[Line] = Field(default_factory=list)
+    command: list[Scalar] = Field(default_factory=list)
     """For type `command`: the program and its arguments, with `{port}` for the port."""
     console: bool = False
     """For type `command`: whether it has a vanilla console on its standard input."""
@@ -207,7 +223,7 @@ class ServerSettings(Settings):
     """The JVM's heap (both minimum and maximum), or Node's old space."""
     jvm: list[Flag] = Field(default_factory=list)
     """More JVM flags, one per item. G1 is the collector unless one is named."""
-    properties: dict[Annotated[str, matching(r"[a-z0-9._-]+", "a lower-case key")], Line] = Field(
+    properties: dict[Annotated[str, matching(r"[a-z0-9._-]+", "a lower-case key")], Scalar] = Field(
         default_factory=dict
     )
     """More keys for `server.properties`."""

@@ -79,7 +79,9 @@ def _problem_with(key: str, path: Path) -> str | None:
         return f"there is no folder {path}"
     if paths.RESULTS.resolve().is_relative_to(path):
         return f"{path} contains the results folder, and would be copied into itself"
-    if key == "world" and not any((path / n).exists() for n in ("level.dat", "region", "dimensions")):
+    if key == "world" and not any(
+        (path / n).exists() for n in ("level.dat", "region", "dimensions")
+    ):
         return f"{path} is not a world: it has no level.dat, region or dimensions"
     level = read_properties(path).get("level-name", "")
     if key == "from" and re.search(r"^[/\\]|:|\.\.", level):
@@ -142,7 +144,9 @@ def _refusals(server: Server) -> Iterator[tuple[str, str]]:
     }
     for key, is_allowed in allowed.items():
         if getattr(settings, key) and not is_allowed:
-            instead = f" It takes '{addon_key}'." if addon_key and key in ("mods", "plugins") else ""
+            instead = (
+                f" It takes '{addon_key}'." if addon_key and key in ("mods", "plugins") else ""
+            )
             yield key, f"type {name} has no '{key}' setting.{instead}"
     if is_command and not settings.command:
         yield "type", "type command needs 'command': the program and its arguments, as a list"

@@ -60,9 +60,7 @@ def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessm
     if silent:
         bot = max(silent, key=silent.__getitem__)
         others = f" (and {len(silent) - 1} more)" if len(silent) > 1 else ""
-        result.problems.append(
-            f"bot {bot}{others} went silent: no packet for {silent[bot]:.0f} s"
-        )
+        result.problems.append(f"bot {bot}{others} went silent: no packet for {silent[bot]:.0f} s")
 
 
 def _is_too_long(evidence: Evidence, silence: Span, checks: Checks) -> bool:

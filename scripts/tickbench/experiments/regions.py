@@ -95,7 +95,9 @@ def _assess(params: RegionsParams, evidence: Evidence, checks: Checks) -> Assess
     apart, together = [], []
     for spacing in params.spacings:
         reports = read_reports(evidence.replies(f"spacing {spacing}"))
-        regions = [r for each in reports if each["kind"] == "folia_health" for r in each["top_regions"]]
+        regions = [
+            r for each in reports if each["kind"] == "folia_health" for r in each["top_regions"]
+        ]
         # Regions that a player has left linger, so only those with players count.
         players = [region["players"] for region in regions if region["players"]]
         if players == [1, 1]:
@@ -126,7 +128,9 @@ REGIONS = Kind(
     method_version=1,
     tools=("bots",),
     refusal=_refusal,
-    expected_seconds=lambda params: 20 + (params.settle_ticks / 20 + 2) * (len(params.spacings) + 1),
+    expected_seconds=lambda params: (
+        20 + (params.settle_ticks / 20 + 2) * (len(params.spacings) + 1)
+    ),
     procedure=_run,
     assess=_assess,
     figures=("split_spacing", "merged_spacing"),
@@ -136,5 +140,7 @@ REGIONS = Kind(
         f"two players approach from {params.max_spacing:,} to {params.spacings[-1]:,} blocks in "
         f"steps of {params.step}; view distance {params.view_distance}"
     ),
-    remark=lambda means: f"kept two players in one region up to {means['merged_spacing']:,.0f} blocks",
+    remark=lambda means: (
+        f"kept two players in one region up to {means['merged_spacing']:,.0f} blocks"
+    ),
 )

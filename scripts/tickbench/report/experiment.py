@@ -2,11 +2,11 @@
 
 from tickbench.experiments import KINDS
 from tickbench.experiments.kind import Metric
-from tickbench.report.published import published_blocks
 from tickbench.plan import Experiment, Plan
 from tickbench.report.charts import timeline_chart, trials_chart
 from tickbench.report.findings import comparison_finding, lone_finding
 from tickbench.report.markdown import Section, bullets, number, table, text
+from tickbench.report.published import published_blocks
 from tickbench.report.verdicts import Cell, Comparison, cells_of, compare, primary_metric
 from tickbench.trials.reduce import Outcome
 

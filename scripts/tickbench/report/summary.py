@@ -4,18 +4,19 @@ from collections import Counter, defaultdict
 
 from tickbench import paths
 from tickbench.config.sources import command_line
-from tickbench.report.verdicts import primary_metric
+from tickbench.kernel_jobs import kernel_files
 from tickbench.plan import Plan, Run
 from tickbench.report.experiment import experiment_section
-from tickbench.kernel_jobs import kernel_files
-from tickbench.report.kernels import kernel_sections
-from tickbench.trials.attempts import attempts_at, is_retry_requested
-from tickbench.trials.runner import repeated_failure
 from tickbench.report.findings import plural
+from tickbench.report.kernels import kernel_sections
 from tickbench.report.markdown import Section, bullets, code, number, table, text
+from tickbench.report.parity import parity_sections
 from tickbench.report.tables import timestamp
+from tickbench.report.verdicts import primary_metric
+from tickbench.trials.attempts import attempts_at, is_retry_requested
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.reduce import Outcome, reduce_plan
+from tickbench.trials.runner import repeated_failure
 
 
 def write_summary(run: Run) -> None:
@@ -27,15 +28,20 @@ def write_summary(run: Run) -> None:
         old_chart.unlink()
 
     measured = [experiment_section(plan, experiment, counted) for experiment in plan.experiments]
+    measured += parity_sections(plan)
     measured += kernel_sections(paths.RESULTS, kernel_files(plan)) if plan.kernels else []
     findings = [finding for section in measured for finding in section.findings]
     not_run = [reason for section in measured for reason in section.not_run]
     sections = [
         Section("Findings", blocks=[bullets(findings), _tally(plan, counted)]),
         *measured,
-        _listing("Not run or left out", _left_out(plan, counted) + _not_run(run) + not_run, "Nothing."),
+        _listing(
+            "Not run or left out", _left_out(plan, counted) + _not_run(run) + not_run, "Nothing."
+        ),
         _listing("Warnings", [*map(text, plan.warnings()), *_warnings(counted)]),
-        _listing("Earlier attempts", [_earlier(plan, each) for each in outcomes if not each.counts]),
+        _listing(
+            "Earlier attempts", [_earlier(plan, each) for each in outcomes if not each.counts]
+        ),
         _provenance(plan, counted),
     ]
     parts = ["# tickbench summary"]
@@ -91,9 +97,7 @@ def _left_out(plan: Plan, counted: list[Outcome]) -> list[str]:
 def _not_run(run: Run) -> list[str]:
     trials = run.plan.trials.values()
     waiting = Counter(
-        trial.server.name
-        for trial in trials
-        if not attempts_at(trial) or is_retry_requested(trial)
+        trial.server.name for trial in trials if not attempts_at(trial) or is_retry_requested(trial)
     )
     return [f"{text(reason)}." for reason in run.plan.left_out] + [
         f"{plural(count, 'trial')} of {text(server)} stayed pending: "

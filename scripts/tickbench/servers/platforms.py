@@ -8,9 +8,9 @@ from typing import Protocol
 from xml.sax.saxutils import escape
 
 from tickbench.servers.folder import JAR
-from tickbench.system.host import usable_cores
 from tickbench.servers.server import Server
 from tickbench.system.child import run_to_end
+from tickbench.system.host import usable_cores
 from tickbench.tools import JDKS, JFR_READER, TOOLS, java_program, node_environment, node_program
 from tickbench.trials.evidence import TRACE
 

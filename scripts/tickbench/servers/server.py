@@ -114,7 +114,9 @@ class Server(BaseModel):
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect.model_validate(dict(dialect_named(self.type.dialect)) | self.settings.replies)
+        return Dialect.model_validate(
+            dict(dialect_named(self.type.dialect)) | self.settings.replies
+        )
 
     def knobs(self, host_cores: int) -> dict[str, tuple[Knob, int]]:
         """The thread counts that were asked for, by the key that asked."""
@@ -131,8 +133,10 @@ class Server(BaseModel):
 
     def identity(self, origin: Origin | None) -> str | None:
         """Known offline, and the same for the same bytes."""
-        if origin is None or isinstance(origin, Path):
-            return origin and self.contents[str(origin)]
+        if origin is None:
+            return None
+        if isinstance(origin, Path):
+            return self.contents[str(origin)]
         if isinstance(origin, UrlRequest):
             return origin.sha256
         locked = None if origin.is_pinned else self.artifacts.get(origin.key)

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from tickbench import paths
 from tickbench.config.models import Checks
 from tickbench.digests import digest_of, source_digest
-from tickbench.experiments import KINDS
 from tickbench.errors import UserError
+from tickbench.experiments import KINDS
 from tickbench.experiments.checks import check_threads
 from tickbench.experiments.kind import Assessment
 from tickbench.plan import Plan, Trial

@@ -12,8 +12,8 @@ from tickbench.digests import digest_of
 from tickbench.errors import AttemptFailed, UserError
 from tickbench.experiments import KINDS
 from tickbench.plan import Plan, Run, Trial
-from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.prerequisites import needed_for
+from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.system.host import this_host
 from tickbench.system.usage import wait_until_quiet
 from tickbench.trials.attempts import Attempt, Record, attempts_at, begin_attempt, finished_attempt
@@ -70,7 +70,7 @@ def make_attempt(run: Run, trial: Trial) -> Attempt:
     folder = paths.WORK / digest_of(trial.id)  # short, since worlds nest deeply
     try:
         world = _shared_world(plan, trial)
-        record.shared_world = world and world.as_posix()
+        record.shared_world = world.as_posix() if world else None
         with Session(trial.server, plan.limits, record, attempt.folder, folder, world) as session:
             kind.procedure(kind.params.model_validate(trial.params), session)
         record.failure = None

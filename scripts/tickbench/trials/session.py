@@ -94,7 +94,9 @@ class Session(contextlib.ExitStack):
         self.callback(self._clear_folder)
         # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
         address = {"server-ip": ""} if network_of(server) == "bridge" else {}
-        fill_folder(server, self.folder, self._world, {**properties, **address, "server-port": port})
+        fill_folder(
+            server, self.folder, self._world, {**properties, **address, "server-port": port}
+        )
         launch = self._platform.prepare(server, self.folder, port)
         self._record.command = launch.command
         log = self.evidence / CONSOLE_LOG

@@ -135,7 +135,9 @@ class Judge:
             )
         bots = params.groups * params.bots_per_group
         if (online := own.get("players_online", bots)) < bots:
-            self.result.problems.append(f"the server had only {online:.0f} of {bots} players online")
+            self.result.problems.append(
+                f"the server had only {online:.0f} of {bots} players online"
+            )
 
     def _time_ticks(self) -> None:
         traced = self._evidence.traced("tick")

@@ -79,4 +79,6 @@ class LoadParams(Settings):
 
     @property
     def difficulty_in_effect(self) -> str:
-        return self.difficulty or ("normal" if self.mob in HOSTILE or self.positions else "peaceful")
+        return self.difficulty or (
+            "normal" if self.mob in HOSTILE or self.positions else "peaceful"
+        )
