@@ -61,7 +61,7 @@ server_types:
     extends: vanilla
     download: {api: fill, project: paper}
     first_starts:
-      - &paperclip {flags: [-Dpaperclip.patchonly=true], creates: versions}
+      - &paperclip {flags: [-Dpaperclip.patchonly=true], creates: cache}
     flags:
       - -Dterminal.ansi=false
       - -Dpaper.disableMigrationDelay=true

@@ -111,7 +111,7 @@ def test_a_mistake_is_refused_with_its_place(plan_of, old, new, message):
 
 def test_what_a_server_cannot_do_is_refused(plan_of):
     entry = {"name": "e", "kind": "load", "servers": ["flying-squid"]}
-    with pytest.raises(UserError, match="cannot do this experiment: .* no simulation distance"):
+    with pytest.raises(UserError, match=r"cannot do this experiment: .* no simulation distance"):
         plan_of({"experiments": [entry | {"params": {"simulation_distance": 4}}]})
     with pytest.raises(UserError, match="flying-squid has no regions"):
         plan_of({"experiments": [entry | {"kind": "regions"}]})

@@ -43,7 +43,7 @@ def apis(jars):
 
 @pytest.fixture(scope="module")
 def new_project(apis, installed, tmp_path_factory):
-    """With a cache of its own, which borrows the tools, so that no stand-in gets into the real one."""
+    """With a cache that only borrows the tools, so that no stand-in gets into the real one."""
     cache = tmp_path_factory.mktemp("cache")
     for tool in map(installed, ("jdk", "node", "bots", "jfr-reader")):
         (cache / tool.folder.name).symlink_to(tool.folder)
@@ -115,7 +115,7 @@ def test_a_jar_of_another_type_is_found_out_in_set_up(new_project, jars):
     project = new_project(
         load("e", ["s"]), servers={"s": {"type": "paper", "jar": str(jars["fabric"])}}
     )
-    assert "to create 'versions'" in project.run(code=1)
+    assert "to create 'cache'" in project.run(code=1)
 
 
 def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis, jars):
@@ -149,10 +149,7 @@ def test_the_regions_kind_finds_the_split(new_project):
 
 def test_the_doctor_says_what_held_and_what_did_not(new_project, jars):
     sick = {"type": "vanilla", "jar": str(jars["vanilla"]), "jvm": ["-Dstandin.noTickServer=true"]}
-    mute = {"extends": "sick", "replies": {"ready": "Never printed"}}
-    project = new_project(
-        load("e", ["folia"]), servers=SERVERS | {"sick": sick, "mute": mute}, limits={"start": 25}
-    )
+    project = new_project(load("e", ["folia"]), servers=SERVERS | {"sick": sick})
     healthy = project.call("tickbench", "doctor", "folia")
     assert "held    its thread counts are as set" in healthy
     assert "FAILED" not in healthy
@@ -164,6 +161,8 @@ def test_the_doctor_says_what_held_and_what_did_not(new_project, jars):
     assert {"report.txt", "console.log", "commands.jsonl"} <= set(bundle.namelist())
     assert failed in bundle.read("report.txt").decode()
 
+    mute = sick | {"replies": {"ready": "Never printed"}}
+    project = new_project(load("e", ["mute"]), servers={"mute": mute}, limits={"start": 12})
     output = project.call("tickbench", "doctor", "mute", code=1)
     assert "FAILED  it starts, and says that it is ready: " in output
-    assert "Its last line: Done (" in output
+    assert "not ready within 12 s. Its last line: " in output
