@@ -12,6 +12,7 @@ from tickbench.servers.reports import UnclearNumber, own_figures, read_reports
 
 PREFIXES = [
     "[12:00:00 INFO]: ",
+    "[12:00:00\u00a0INFO]:\u00a0",
     "> \r[12:00:00 INFO]: \x1b[38;5;3m",
     "[12:00:00] [Server thread/INFO]: §6",
     "[12:00:00] [Folia Region Scheduler Thread #0/INFO]: ",

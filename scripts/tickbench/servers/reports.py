@@ -72,7 +72,7 @@ class _Line(NamedTuple):
 
 
 # What JVM locales put between thousands, and what is left of it when it cannot be encoded.
-_GROUPING = "[.,' ?\u00a0\u202f\u2019\ufffd]"
+_GROUPING = "[.,' ?\u2019\ufffd]"
 _N = rf"\d+(?:{_GROUPING}\d+)*"
 _WHOLE = re.compile(rf"\d+|\d{{1,3}}({_GROUPING})\d{{3}}(?:\1\d{{3}})*")
 _SPANS = r"(\d+[smh](?:, \d+[smh])*)"
@@ -247,7 +247,8 @@ def _messages(lines: Iterable[str], dialect: Dialect) -> list[_Line]:
     log = []
     for number, line in enumerate(lines, start=1):
         # An interactive console leaves its prompt before the line that overwrites it.
-        if message := dialect.message(line.lstrip("\ufeff> \r")):
+        spaced = " ".join(line.lstrip("\ufeff> \r").split())
+        if message := dialect.message(spaced):
             time = _TIME.search(line)
             log.append(_Line(number, time[1] if time else None, message))
     return log
