@@ -1,0 +1,77 @@
+package standin;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Stands between the console and the host: answers some commands itself, and rewrites the log. */
+final class Disguise {
+    private static final Pattern HOST_LINE = Pattern.compile("\\[[\\d:]+\\] \\[[^\\]]+/(\\w+)\\]: (.*)");
+    // The host refuses this word in its turn, which keeps our replies in order with its own.
+    private static final String TURN = "standin";
+
+    private final long started = System.nanoTime();
+    private final HostStreams streams = new HostStreams();
+    private final Queue<Runnable> replies = new ConcurrentLinkedQueue<>();
+    private final Properties properties;
+    private boolean holdsUnknownCommand;
+
+    Disguise(Properties properties) throws IOException {
+        this.properties = properties;
+    }
+
+    void runHost() throws ReflectiveOperationException {
+        streams.divert(this::relay);
+        tickbench.host.Main.main(new String[] {"--nogui"});
+    }
+
+    private void relay(String line) {
+        Matcher parts = HOST_LINE.matcher(line);
+        if (!parts.matches()) {
+            Log.out.println(line);
+            return;
+        }
+        String message = parts.group(2);
+        if (message.equals(Commands.UNKNOWN)) {
+            holdsUnknownCommand = true;
+        } else if (message.equals(TURN + Commands.HERE)) {
+            holdsUnknownCommand = false;
+            replies.remove().run();
+        } else if (message.matches("Using \\d+ tick threads")) {
+            Banner.printThreads();
+        } else if (message.startsWith("Done (")) {
+            becomeReady();
+            Log.info(message);
+        } else {
+            if (holdsUnknownCommand && message.endsWith(Commands.HERE)) {
+                holdsUnknownCommand = false;
+                Log.info(Commands.UNKNOWN);
+            }
+            Log.print(parts.group(1), message);
+        }
+    }
+
+    /** Minestom reads its flags once, so none of its classes may be used until the host is up. */
+    private void becomeReady() {
+        if (Flavour.CURRENT.isPaperFamily()) {
+            Log.info(String.format(Locale.ROOT, "Done preparing level \"%s\" (%.3fs)",
+                    properties.getProperty("level-name", "world"), (System.nanoTime() - started) / 1e9));
+        }
+        Ticker ticker = new Ticker();
+        ticker.start();
+        Commands commands = new Commands(new Reports(ticker, properties));
+        commands.watchPlayers();
+        Thread.ofPlatform().daemon().name("Server console handler").start(
+                () -> streams.console.lines().forEach(line -> dispatch(commands, line)));
+    }
+
+    private void dispatch(Commands commands, String line) {
+        Runnable reply = commands.ownReply(line.strip().replaceFirst("^/", ""));
+        if (reply != null) replies.add(reply);
+        streams.send(reply == null ? line : TURN);
+    }
+}
