@@ -125,7 +125,8 @@ def test_fabric_installs_lists_its_mods_and_refuses_papers_option(command, tmp_p
 @pytest.mark.usefixtures("port")
 def test_vanilla_answers_in_order_and_each_tick_is_traced(command, java, tmp_path):
     with running(command("vanilla", TRACE), tmp_path) as server:
-        assert "Done preparing" not in server.read_until(r"\[Server thread/INFO\]: Done \(")
+        start = server.read_until(r"\[Server thread/INFO\]: Done \(")
+        assert "Done preparing" not in start and " threads" not in start
         server.wait_ticks(20)
         replies = server.ask("tps", "tick query", "nonsense", "gamerule raids false")
         server.stop()

@@ -41,8 +41,9 @@ final class Disguise {
         } else if (message.equals(TURN + Commands.HERE)) {
             holdsUnknownCommand = false;
             replies.remove().run();
-        } else if (message.matches("Using \\d+ tick threads")) {
-            Banner.printThreads();
+        } else if (message.matches("Using \\d+ \\w+ threads")) {
+            // No real server prints the host's thread counts.
+            if (message.contains("tick")) Banner.printThreads();
         } else if (message.startsWith("Done (")) {
             becomeReady();
             Log.info(message);
