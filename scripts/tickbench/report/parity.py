@@ -21,15 +21,17 @@ def parity_sections(plan: Plan) -> list[Section]:
     if not experiments:
         return []
     findings = Findings.model_validate_json(INDEX.read_bytes())
-    return [_section(experiment, findings) for experiment in experiments]
+    return [_section(plan, experiment, findings) for experiment in experiments]
 
 
-def _section(experiment: Experiment, findings: Findings) -> Section:
+def _section(plan: Plan, experiment: Experiment, findings: Findings) -> Section:
     section = Section(f"{text(experiment.name)} (terrain parity)")
     section.not_run += [
         f"In {text(experiment.name)}, the comparison of worlds is not whole: {text(problem)}"
         for problem in findings.problems.get(experiment.name, [])
     ]
+    caveats = dict.fromkeys(plan.servers[server].type.caveat for server in experiment.servers)
+    caveat = " ".join(filter(None, caveats))
     groups = [group for group in findings.groups if group.experiment == experiment.name]
     for index, group in enumerate(groups):
         context = ", ".join(filter(None, [experiment.name, experiment.describe(group.config)]))
@@ -45,10 +47,11 @@ def _section(experiment: Experiment, findings: Findings) -> Section:
         }
         if differing:
             section.blocks += [_band_table(differing), _substitution_table(differing)]
-        if index < _MAX_MAPS:
-            section.blocks.append(_map(group, pair_sets, context, index))
+        if differing and index < _MAX_MAPS:
+            section.blocks.append(_map(group, pair_sets, context, index, caveat))
     if section.blocks:
         section.blocks.append(_rule(groups[0].floor))
+        section.blocks += [f"*{text(caveat)}*"] if caveat else []
     return section
 
 
@@ -174,7 +177,9 @@ def _substitution_table(pair_sets: dict[str, list[Pair]]) -> str:
     return table(["worlds", "the first has", "the second has", "blocks per pair"], rows)
 
 
-def _map(group: Group, pair_sets: dict[str, list[Pair]], context: str, index: int) -> str:
+def _map(
+    group: Group, pair_sets: dict[str, list[Pair]], context: str, index: int, caveat: str
+) -> str:
     panels = {
         label.replace(" against ", "\nagainst "): [pair.comparison for pair in pairs]
         for label, pairs in pair_sets.items()
@@ -184,7 +189,7 @@ def _map(group: Group, pair_sets: dict[str, list[Pair]], context: str, index: in
         f"{group.experiment}.parity-{index + 1}.png",
     )
     paths.CHARTS.mkdir(parents=True, exist_ok=True)
-    save_map(panels, paths.CHARTS / file, title)
+    save_map(panels, paths.CHARTS / file, title, caveat)
     return chart(title, file)
 
 

@@ -10,7 +10,8 @@ from tickbench.worlds.scan import DATA_AT, ENTRIES, FIRST_ENTRY, LONGS, SECTION_
 from tickbench.worlds.states import NAME_BITS, SHAPE_BITS
 
 BLOCKS = 4096
-PAIR_CELLS = 4 * 1024
+BUFFER_LENGTH = BLOCKS + 8
+"""Indices of five bits end with eight of padding."""
 Indices = NDArray[np.uint16]
 Chunk = tuple[Bytes, Ints, Ints, bool]
 """Its NBT, its sections, the codes of its palette entries, and whether indices span longs."""
@@ -35,6 +36,15 @@ def _unpack_nibbles(packed: Bytes, indices: Indices) -> None:
             pair = packed[np.uint64(8 * long + 7 - byte)]
             indices[np.uint64(16 * long + 2 * byte)] = pair & 15
             indices[np.uint64(16 * long + 2 * byte + 1)] = pair >> 4
+
+
+@compiled
+def _unpack_five_bits(packed: Bytes, indices: Indices) -> None:
+    """The second commonest width. Knowing it, the compiler unrolls the inner loop."""
+    for long in range(len(packed) // 8):
+        value = _long_at(packed, 8 * long)
+        for slot in range(12):
+            indices[np.uint64(12 * long + slot)] = value >> np.uint64(5 * slot) & np.uint64(31)
 
 
 @compiled
@@ -76,6 +86,8 @@ def unpack(chunk: Chunk, row: int, indices: Indices) -> None:
         _unpack_nibbles(packed, indices)
     elif spans:
         _unpack_spanning(packed, bits, indices)
+    elif bits == 5:
+        _unpack_five_bits(packed, indices)
     else:
         _unpack_padded(packed, bits, indices)
     largest = np.uint16(0)
@@ -111,10 +123,10 @@ def _is_stored_alike(a: Chunk, b: Chunk, row: int) -> bool:
         if _code(a, row, index) != _code(b, row, index):
             return False
     data_a, data_b = a[0][a[1][row, DATA_AT] :], b[0][b[1][row, DATA_AT] :]
-    changed = 0
+    changed = np.uint8(0)
     for index in range(8 * longs if entries else 0):
-        changed |= data_a[index] ^ data_b[index]
-    return changed == 0
+        changed = max(changed, np.uint8(data_a[index] ^ data_b[index]))
+    return bool(changed == 0)
 
 
 @compiled
@@ -130,7 +142,7 @@ def _count_half(
 ) -> None:
     """Tallies pairs of indices first, so that states are looked at per pair and not per block."""
     size_a, size_b = max(1, a[1][row, ENTRIES]), max(1, b[1][row, ENTRIES])
-    if size_a * size_b * _LANES > PAIR_CELLS:
+    if size_a * size_b * _LANES > len(pairs):
         for index in range(_HALF):
             _note(
                 _code(a, row, half_a[index]), _code(b, row, half_b[index]), 1, counts, substitutions

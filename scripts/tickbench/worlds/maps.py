@@ -1,6 +1,7 @@
 """A map of where two worlds differ."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,7 +14,9 @@ _MAX_TILES_ACROSS = 128
 _COLUMNS = 3
 
 
-def save_map(panels: Mapping[str, Sequence[Comparison]], file: Path, title: str) -> None:
+def save_map(
+    panels: Mapping[str, Sequence[Comparison]], file: Path, title: str, caption: str = ""
+) -> None:
     """Each panel shows the mean of its comparisons. In a large world a tile holds many chunks."""
     chunks = pl.concat(
         pl.DataFrame(each.chunks, schema=["x", "z", *MEASURES], orient="row").with_columns(
@@ -38,12 +41,13 @@ def save_map(panels: Mapping[str, Sequence[Comparison]], file: Path, title: str)
         + p9.facet_wrap("panel", ncol=columns)
         + p9.labs(
             title=_plain(title),
+            caption=_plain(textwrap.fill(caption, 110)),
             x="x, blocks",
             y="z, blocks (north is up)",
             fill="blocks per chunk\nthat differ\nin state\n",
         )
         + p9.theme_minimal()
-        + p9.theme(plot_background=p9.element_rect("white", "white"))
+        + p9.theme(panel_spacing=0.03, plot_background=p9.element_rect("white", "white"))
     )
     height = 1.5 + math.ceil(len(panels) / columns) * min(4.5, 6.3 / columns)
     plot.save(file, width=8, height=height, dpi=110, verbose=False, limitsize=False)

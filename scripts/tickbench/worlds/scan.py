@@ -22,6 +22,7 @@ FIRST_ENTRY, ENTRIES, DATA_AT, LONGS = range(4)
 
 _MAX_PALETTE = 8192
 _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _key(name: bytes) -> np.uint64:
@@ -211,6 +212,16 @@ def scan_chunk(
 
 
 @compiled
+def _hash_entry(data: Bytes, tag: int, start: int, end: int) -> np.uint64:
+    """Eight bytes at a step, since entries are long."""
+    value, rest = np.uint64(tag), end - (end - start) % 8
+    for at in range(start, rest, 8):
+        value = (value ^ np.uint64(_unsigned(data, at, 8)[0])) * _GOLDEN_RATIO
+        value ^= value >> np.uint64(29)
+    return value * _GOLDEN_RATIO ^ _hash(data, rest, end)
+
+
+@compiled
 def look_up_entries(
     data: Bytes,
     entries: Ints,
@@ -226,7 +237,7 @@ def look_up_entries(
     among all the game's states has a chance of about one in 10^10.
     """
     for index in range(first, end):
-        key = _hash(data, entries[index, 1], entries[index, 2]) + np.uint64(entries[index, 0])
+        key = _hash_entry(data, entries[index, 0], entries[index, 1], entries[index, 2])
         low, high = 0, len(keys)
         while low < high:
             middle = (low + high) // 2
