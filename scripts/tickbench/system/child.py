@@ -7,14 +7,15 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Protocol, Self
 
 import psutil
 
 from tickbench.errors import UserError
 from tickbench.system.reaper import kill_tree
+from tickbench.system.usage import Usage
 
 # Snakemake caps thread pools through the first six; the rest would add flags unseen.
 _HIDDEN_VARIABLES = {
@@ -38,17 +39,48 @@ else:
 _LOG_LINES_SHOWN = 20
 
 
+class Meter(Protocol):
+    def read(self) -> tuple[float, float]:
+        """CPU seconds so far, and resident MiB."""
+
+
+class Process(Protocol):
+    """A program that runs here or in a container. Leaving the context ends it."""
+
+    def send(self, *lines: str) -> None:
+        """Never blocks."""
+
+    def close_input(self) -> None: ...
+
+    def exit_code(self, wait: float | None = 0) -> int | None:
+        """None while it runs. Once there is a code, all its output has been read."""
+
+    def usage(self) -> Meter:
+        """Of the program and all that it starts."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *exception: object) -> None: ...
+
+
 @functools.cache
 def _reaper() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "tickbench.system.reaper"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **_OWN_GROUP)
 
 
-def _tell_reaper(action: str, pid: int) -> None:
+def tell_reaper(action: str, subject: int | str) -> None:
     pipe = _reaper().stdin
     assert pipe
     with contextlib.suppress(BrokenPipeError):
-        pipe.write(f"{action} {pid}\n".encode())
+        pipe.write(f"{action} {subject}\n".encode())
+
+
+def record_lines(lines: Iterable[bytes], log: Path, on_line: Callable[[str], None]) -> None:
+    with log.open("ab", buffering=0) as file:
+        for line in lines:
+            file.write(line)
+            on_line(line.decode(errors="replace").rstrip("\r\n"))
 
 
 class Child:
@@ -74,7 +106,7 @@ class Child:
             stderr=subprocess.STDOUT,
             **_OWN_GROUP,
         )
-        _tell_reaper("watch", self._popen.pid)
+        tell_reaper("watch", self._popen.pid)
         self.process = psutil.Process(self._popen.pid)
         self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._reader = threading.Thread(
@@ -91,13 +123,15 @@ class Child:
         self._outbox.put(None)
 
     def exit_code(self, wait: float | None = 0) -> int | None:
-        """None while it runs. Once there is a code, all its output has been read."""
         try:
             code = self._popen.wait(wait)
         except subprocess.TimeoutExpired:
             return None
         self._reader.join(timeout=5)
         return code
+
+    def usage(self) -> Usage:
+        return Usage(self.process, tree=True)
 
     def __enter__(self) -> Self:
         return self
@@ -106,13 +140,11 @@ class Child:
         kill_tree(self.process)
         self.close_input()
         self.exit_code(wait=None)
-        _tell_reaper("forget", self._popen.pid)
+        tell_reaper("forget", self._popen.pid)
 
     def _read(self, output: IO[bytes], log: Path, on_line: Callable[[str], None]) -> None:
-        with output, log.open("ab", buffering=0) as file:
-            for line in output:
-                file.write(line)
-                on_line(line.decode(errors="replace").rstrip("\r\n"))
+        with output:
+            record_lines(output, log, on_line)
 
     def _write(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:

@@ -1,10 +1,11 @@
-"""Ends a job's processes when the job itself cannot, because it was killed.
+"""Ends a job's processes and containers when the job itself cannot, because it was killed.
 
-Run as a program, it reads one process per line from a pipe. The pipe closes however the job
+Run as a program, it reads one of them per line from a pipe. The pipe closes however the job
 dies, on every system, and that is its signal.
 """
 
 import contextlib
+import json
 import os
 import signal
 import sys
@@ -27,17 +28,36 @@ def kill_tree(process: psutil.Process) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
+def remove_container(container_id: str, engine_variables: dict[str, str]) -> None:
+    """Kills it first if it runs. A failure is only reported, so that clean-up goes on."""
+    import docker  # an optional extra
+
+    try:
+        with contextlib.closing(docker.from_env(environment=engine_variables)) as client:
+            client.api.remove_container(container_id, force=True, v=True)
+    except docker.errors.NotFound:
+        pass
+    except (docker.errors.DockerException, OSError) as error:
+        print(f"Could not remove container {container_id[:12]}: {error}", file=sys.stderr)
+
+
 def main() -> None:
-    watched: dict[str, psutil.Process] = {}
+    processes: dict[str, psutil.Process] = {}
+    containers: dict[str, dict[str, str]] = {}
     for line in sys.stdin:
-        action, pid = line.split()
-        if action == "forget":
-            watched.pop(pid, None)
-        else:
-            with contextlib.suppress(psutil.Error):
-                watched[pid] = psutil.Process(int(pid))
-    for process in watched.values():
+        match line.split(maxsplit=2):
+            case ["watch", pid]:
+                with contextlib.suppress(psutil.Error):
+                    processes[pid] = psutil.Process(int(pid))
+            case ["watch-container", container_id, engine_variables]:
+                containers[container_id] = json.loads(engine_variables)
+            case ["forget", key]:
+                processes.pop(key, None)
+                containers.pop(key, None)
+    for process in processes.values():
         kill_tree(process)
+    for container_id, variables in containers.items():
+        remove_container(container_id, variables)
 
 
 if __name__ == "__main__":
