@@ -10,8 +10,6 @@ from tickbench.worlds.scan import DATA_AT, ENTRIES, FIRST_ENTRY, LONGS, SECTION_
 from tickbench.worlds.states import NAME_BITS, SHAPE_BITS
 
 BLOCKS = 4096
-BUFFER_LENGTH = BLOCKS + 8
-"""Indices of five bits end with eight of padding."""
 Indices = NDArray[np.uint16]
 Chunk = tuple[Bytes, Ints, Ints, bool]
 """Its NBT, its sections, the codes of its palette entries, and whether indices span longs."""
@@ -41,10 +39,12 @@ def _unpack_nibbles(packed: Bytes, indices: Indices) -> None:
 @compiled
 def _unpack_five_bits(packed: Bytes, indices: Indices) -> None:
     """The second commonest width. Knowing it, the compiler unrolls the inner loop."""
-    for long in range(len(packed) // 8):
+    whole = BLOCKS // 12
+    for long in range(whole):
         value = _long_at(packed, 8 * long)
         for slot in range(12):
             indices[np.uint64(12 * long + slot)] = value >> np.uint64(5 * slot) & np.uint64(31)
+    _unpack_padded(packed[8 * whole :], 5, indices[12 * whole :])
 
 
 @compiled
@@ -52,7 +52,7 @@ def _unpack_padded(packed: Bytes, bits: int, indices: Indices) -> None:
     mask, per_long = np.uint64((1 << bits) - 1), 64 // bits
     for long in range(len(packed) // 8):
         value = _long_at(packed, 8 * long)
-        for index in range(long * per_long, min(BLOCKS, (long + 1) * per_long)):
+        for index in range(long * per_long, min(len(indices), (long + 1) * per_long)):
             indices[np.uint64(index)] = value & mask
             value >>= np.uint64(bits)
 

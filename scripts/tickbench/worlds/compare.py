@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from tickbench.worlds import amulet
-from tickbench.worlds.blocks import BUFFER_LENGTH, count_differences
+from tickbench.worlds.blocks import BLOCKS, count_differences
 from tickbench.worlds.comparison import Comparison, Reader, RegionTally, add_up, empty_counts
 from tickbench.worlds.compiled import Ints
 from tickbench.worlds.layout import OVERWORLD, Place, WorldError, region_files, region_folder
@@ -83,7 +83,7 @@ class _Counter:
 
     def __init__(self) -> None:
         self._states = States()
-        self._scratch = np.zeros((3, BUFFER_LENGTH), np.uint16)
+        self._scratch = np.zeros((3, BLOCKS), np.uint16)
         self._substitutions = np.zeros((0, 0), np.int64)
 
     def count(self, a: ChunkReader, b: ChunkReader) -> Ints:

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from tickbench.system.host import usable_cores
-from tickbench.worlds.blocks import BUFFER_LENGTH, Chunk, unpack
+from tickbench.worlds.blocks import BLOCKS, Chunk, unpack
 from tickbench.worlds.layout import Place, region_files
 from tickbench.worlds.regions import Damage, Region, inflate, open_region
 from tickbench.worlds.scan import ENTRIES, MAX_DEPTH, SECTION_ROWS, scan_chunk
@@ -64,7 +64,7 @@ class ChunkReader:
 
     def check_sections(self, states: States) -> None:
         """Raises if any cannot be unpacked."""
-        chunk, indices = self.blocks(states), np.empty(BUFFER_LENGTH, np.uint16)
+        chunk, indices = self.blocks(states), np.empty(BLOCKS, np.uint16)
         try:
             for row in np.flatnonzero(self._sections[:, ENTRIES] > 1).tolist():
                 unpack(chunk, row, indices)
