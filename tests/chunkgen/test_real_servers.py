@@ -26,8 +26,8 @@ def chunkgen(name, servers, repeats, **params):
 
 
 def minestom(threads):
-    flags = [f"-Dtickbench.generator-threads={threads}", "-XX:TieredStopAtLevel=1"]
-    return {"type": "minestom", "heap": "256M", "jvm": flags}
+    flags = ["-XX:TieredStopAtLevel=1"]
+    return {"type": "minestom", "heap": "256M", "chunk_threads": threads, "jvm": flags}
 
 
 def test_threads_keep_the_terrain_and_another_seed_is_beyond_the_noise(project):

@@ -124,7 +124,7 @@ def _is_stored_alike(a: Chunk, b: Chunk, row: int) -> bool:
             return False
     data_a, data_b = a[0][a[1][row, DATA_AT] :], b[0][b[1][row, DATA_AT] :]
     changed = np.uint8(0)
-    for index in range(8 * longs if entries else 0):
+    for index in range(8 * longs):
         changed = max(changed, np.uint8(data_a[index] ^ data_b[index]))
     return bool(changed == 0)
 

@@ -15,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """It may not allocate: counting references to arrays would cost more than the work itself.
 
-    numba's cache sees changes to a function's own file only, so call none from another file.
+    numba's cache sees changes to a function's own file only. So call none from another file, and
+    delete __pycache__ after changing a constant that one imports.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
