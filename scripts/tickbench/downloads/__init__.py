@@ -1,0 +1,1 @@
+"""Finding, pinning and fetching servers, mods and plugins."""

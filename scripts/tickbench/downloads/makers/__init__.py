@@ -1,0 +1,1 @@
+"""One module for each API: it turns a request into an artifact."""
