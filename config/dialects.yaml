@@ -2,7 +2,7 @@
 # are matched at the start of a message. A server's `replies:` in the config overrides any key.
 # Editing this file repeats no trial.
 vanilla:
-  prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \(\w+\))) (?:System chat: )?'
+  prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \([^)]+\))) (?:System chat: )?'
   ready: 'Done \([\d.,]+s\)! For help'
   # A harmless query that ends each batch: its reply shows that the batch has run.
   marker_command: difficulty

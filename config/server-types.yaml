@@ -9,6 +9,7 @@ server_types:
     minecraft: "26.1.2"
     arguments: [--nogui]
     tick_method: net.minestom.server.ServerProcessImpl$TickerImpl::tick
+    tick_threads: Ms-Tick-\d+|Ms-TickScheduler
     threads:
       flag: -Dminestom.dispatcher-threads={n}
       reported: Using (\d+) tick threads
@@ -41,6 +42,7 @@ server_types:
       - {arguments: [--nogui, --initSettings], creates: libraries}
     arguments: [--nogui]
     tick_method: net.minecraft.server.MinecraftServer::tickServer
+    tick_threads: Server thread
     report_commands: [tick query]
     can: [simulation_distance]
     prepare: *steady-world
@@ -103,6 +105,7 @@ server_types:
   shreddedpaper:
     extends: paper
     download: {api: shreddedpaper, project: shreddedpaper}
+    tick_threads: Server thread|ShreddedPaperTickThread-\d+
     # Its workers own the world, as Folia's do.
     commands_from: player
     threads:
@@ -114,6 +117,7 @@ server_types:
     extends: paper
     caveat: Folia's tick times pool all regions and leave out queueing.
     download: {api: fill, project: folia}
+    tick_threads: '(Folia )?Region Scheduler Thread #\d+'
     commands_from: player
     threads:
       file: config/paper-global.yml

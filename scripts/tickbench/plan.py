@@ -29,6 +29,9 @@ class Experiment(BaseModel):
     """Of what is measured, by config and then by server."""
     world_trial: str | None = None
     """The trial whose world every trial of this experiment starts from."""
+    checked_by: list[str] = Field(default_factory=list)
+    twin: str | None = None
+    """The baseline under a second name, whose difference from it is the noise floor."""
     published: Published | None = None
 
     def describe(self, config: str) -> str:

@@ -11,7 +11,8 @@ from tickbench.tools import TOOLS, Installable
 def needed_for(plan: Plan, trials: Iterable[Trial]) -> dict[str, Installable]:
     """By id."""
     needed: list[Installable] = []
-    for server, kind in {(trial.server.name, trial.experiment.kind) for trial in trials}:
-        needed += needed_by(plan.servers[server], plan.apis)
-        needed += [TOOLS[name] for name in KINDS[kind].tools]
+    for trial in {trial.cell: trial for trial in trials}.values():
+        kind = KINDS[trial.experiment.kind]
+        needed += needed_by(trial.server, plan.apis)
+        needed += [TOOLS[name] for name in kind.tools(kind.params.model_validate(trial.params))]
     return {each.id: each for each in sorted(needed, key=lambda each: each.id)}

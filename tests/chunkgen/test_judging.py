@@ -107,7 +107,8 @@ def test_the_studys_figures(shared, plan_of, statuses, of_means, geometric, verd
         20.9,
     ]
     assert [
-        (round(c.ratio.value, 1), c.verdict) for c in compare(plan, plan.experiments[0], cells)
+        (round(c.ratio.value, 1), c.verdict)
+        for c in compare(plan, plan.experiments[0], reduce_plan(plan))
     ] == [
         (geometric, verdict),
         (20.9, "better"),

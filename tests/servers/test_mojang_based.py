@@ -8,10 +8,10 @@ import json
 import zipfile
 
 import pytest
-from tests.stand_ins.apis import StandInApis, jar
-from tests.stand_ins.jars import build_stand_in
 
 from tests.project import Project, load
+from tests.stand_ins.apis import StandInApis, jar
+from tests.stand_ins.jars import build_stand_in
 
 pytestmark = pytest.mark.slow
 

@@ -5,9 +5,9 @@ import shutil
 import sys
 
 import pytest
-from tests.stand_ins.docker_engine import docker_engine
 
 from tests.project import load
+from tests.stand_ins.docker_engine import docker_engine
 from tickbench.digests import content_digest
 
 pytestmark = pytest.mark.slow

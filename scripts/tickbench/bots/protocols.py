@@ -1,5 +1,13 @@
 """The versions of the game that the bots can join."""
 
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from tickbench.config.fields import folded
+
+ClientName = Annotated[Literal["mineflayer", "light"], BeforeValidator(folded)]
+
 # By mineflayer's name for each protocol. Older games word their replies differently.
 _RELEASES = {
     "1.20.1": ("1.20", "1.20.1"),
@@ -19,7 +27,11 @@ _RELEASES = {
 PROTOCOLS = {release: name for name, releases in _RELEASES.items() for release in releases}
 
 
-def protocol_refusal(minecraft: str) -> str | None:
+def client_tools(client: ClientName | None) -> tuple[str, ...]:
+    return ("bots",)
+
+
+def protocol_refusal(minecraft: str, client: ClientName | None = None) -> str | None:
     if minecraft in PROTOCOLS:
         return None
     return f"the bots cannot join Minecraft {minecraft}. They can join {', '.join(PROTOCOLS)}"

@@ -24,6 +24,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tickbench.bots.protocols import ClientName
 from tickbench.errors import AttemptFailed
 from tickbench.system.child import Child
 from tickbench.tools import BOTS, node_environment, node_program
@@ -32,7 +33,9 @@ TICKS_PER_TIME_PACKET = 20
 
 
 class Swarm:
-    def __init__(self, log: Path, on_chat: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, log: Path, on_chat: Callable[[str, str], None], client: ClientName | None = None
+    ) -> None:
         self._on_chat = on_chat
         self.joined: set[str] = set()
         self.placed: set[str] = set()

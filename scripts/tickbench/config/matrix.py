@@ -27,16 +27,14 @@ def expand(
     earlier: list[Experiment],
 ) -> Experiment:
     kind = KINDS[entry.kind]
-    servers = {name: available[name] for name in entry.servers if name in available}
-    baseline = entry.baseline or entry.servers[0]
+    servers = {name: available[name] for name in entry.measured if name in available}
+    baseline = entry.baseline_name
     if baseline not in servers:
         raise document.error((*place, "baseline"), f"'{baseline}' cannot run on this machine")
     for key in entry.params.keys() & entry.matrix.keys():
         raise document.error((*place, "matrix", key), "is also set under 'params:'")
     _check_published(document, place, entry)
     world = _world_trial(document, place, entry, available, earlier)
-    method = [entry.kind, kind.method_version, [TOOLS[tool].digest for tool in kind.tools]]
-    method += [world.digest] if world else []
     measured = {name: digest_of(server.measured(), 32) for name, server in servers.items()}
 
     configs: dict[str, dict[str, Any]] = {}
@@ -53,13 +51,19 @@ def expand(
             raise document.error((*place, "matrix"), f"gives the config '{label}' twice")
         for name, server in servers.items():
             if refusal := kind.refusal(params, server):
-                where = (*place, "servers", entry.servers.index(name))
+                where = (
+                    *place,
+                    "servers",
+                    entry.servers.index(baseline if name == entry.twin else name),
+                )
                 raise document.error(where, f"'{name}' cannot do this experiment: {refusal}")
         # Unset keys stay out, so that a release which adds an optional one repeats no trial.
         configs[label] = params.model_dump(mode="json", exclude_none=True)
         load = {
             key: value for key, value in configs[label].items() if key not in kind.judged_params
         }
+        tools = [TOOLS[tool].digest for tool in kind.tools(params)]
+        method = [entry.kind, kind.method_version, tools, world and world.digest]
         digests[label] = {name: digest_of([method, load, each]) for name, each in measured.items()}
     return Experiment(
         name=entry.name,
@@ -71,6 +75,8 @@ def expand(
         configs=configs,
         digests=digests,
         world_trial=world.id if world else None,
+        checked_by=entry.checked_by,
+        twin=entry.twin,
         published=entry.published,
     )
 
@@ -107,7 +113,7 @@ def _world_trial(
 def _check_published(document: Document, place: Place, entry: ExperimentSettings) -> None:
     for index, runs in enumerate(entry.published.runs if entry.published else []):
         for key, given, known in (
-            ("server", [runs.server], entry.servers),
+            ("server", [runs.server], entry.measured),
             ("where", runs.where, entry.matrix),
             ("figures", runs.figures, KINDS[entry.kind].figures),
         ):

@@ -13,6 +13,7 @@ from tickbench.config.fields import (
     Share,
     Values,
     Word,
+    as_list,
     folded,
     matching,
 )
@@ -60,8 +61,24 @@ class ExperimentSettings(Settings):
     """Parameters that vary, each with a list of values. Every combination is one config."""
     world_from: str | None = None
     """An earlier `chunkgen` experiment with `share: true`. Its baseline's first world is used."""
+    checked_by: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=list)
+    """`behaviour` or `restart` experiments. A server that fails one gets the verdict `broken`."""
+    noise_floor: bool = False
+    """Also runs the baseline as `NAME-again`, to show what difference chance alone gives."""
     published: Published | None = None
     """Figures from elsewhere, to show beside your own."""
+
+    @property
+    def baseline_name(self) -> str:
+        return self.baseline or self.servers[0]
+
+    @property
+    def twin(self) -> str | None:
+        return f"{self.baseline_name}-again" if self.noise_floor else None
+
+    @property
+    def measured(self) -> list[str]:
+        return [*self.servers, self.twin] if self.twin else self.servers
 
 
 class KernelSettings(Settings):

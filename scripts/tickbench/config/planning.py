@@ -39,8 +39,9 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
     total = 0
     for place, entry in with_trials:
         _check_server_names(document, place, entry, defined)
+        _check_gates(document, place, entry, [each for _, each in with_trials])
         configs = math.prod(map(len, entry.matrix.values()))
-        total += configs * len(entry.servers) * (entry.repeats or config.repeats)
+        total += configs * len(entry.measured) * (entry.repeats or config.repeats)
         if total > MAX_TRIALS:
             raise document.error(place, f"makes {total:,} trials; the limit is {MAX_TRIALS:,}")
 
@@ -52,6 +53,8 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
         pinned = {server.name: with_artifacts(server, apis) for server in servers}
         experiments: list[Experiment] = []
         for place, entry in with_trials:
+            if entry.twin and (baseline := pinned.get(entry.baseline_name)):
+                pinned[entry.twin] = baseline.model_copy(update={"name": entry.twin})
             if pinned.keys() & entry.servers:
                 repeats = entry.repeats or config.repeats
                 experiments.append(expand(document, place, entry, repeats, pinned, experiments))
@@ -110,3 +113,23 @@ def _check_server_names(
         hint = suggest(str(entry.baseline), entry.servers)
         message = f"'{entry.baseline}' is not one of this experiment's servers. {hint}"
         raise document.error((*place, "baseline"), message)
+    if entry.twin and entry.twin.casefold() in {name.casefold() for name in defined}:
+        message = f"needs the name '{entry.twin}', which a server has already"
+        raise document.error((*place, "noise_floor"), message)
+
+
+def _check_gates(
+    document: Document, place: Place, entry: ExperimentSettings, entries: list[ExperimentSettings]
+) -> None:
+    place = (*place, "checked_by")
+    checks = {each.name: each for each in entries if KINDS[each.kind].is_check}
+    if entry.checked_by and entry.name in checks:
+        raise document.error(place, f"a {entry.kind} experiment is a check itself")
+    for name in entry.checked_by:
+        if name not in checks:
+            kinds = " or ".join(key for key, kind in KINDS.items() if kind.is_check)
+            raise document.error(place, f"no {kinds} experiment '{name}'. {suggest(name, checks)}")
+        if checks[name].baseline_name != entry.baseline_name:
+            raise document.error(place, f"'{name}' needs the same baseline, {entry.baseline_name}")
+        for server in (server for server in entry.servers if server not in checks[name].servers):
+            raise document.error(place, f"'{name}' does not run '{server}'")

@@ -164,6 +164,8 @@ class ServerType(Settings):
     """Commands that make it state its own speed."""
     tick_method: Line | None = None
     """On the JVM, the `Class::method` that runs once per tick."""
+    tick_threads: Line | None = None
+    """A regular expression for the whole names of the threads that tick, for profiles."""
     chunky_world: str = "minecraft:overworld"
     """What Chunky calls the overworld."""
     can: list[Literal["simulation_distance", "chunky", "regions"]] = Field(default_factory=list)
@@ -176,7 +178,11 @@ class Docker(Settings):
     image: Annotated[str, matching(r"\S+", "an image name")] = "eclipse-temurin:25-jre-noble"
     """Any image with `java` on its PATH. Set the server's `java` to its version."""
     cpus: (
-        Annotated[str, matching(r"\d+(-\d+)?(,\d+(-\d+)?)*", "a set such as 0-3,8"), ANY_SCALAR]
+        Annotated[
+            str,
+            matching(r"\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*", "a set such as 0-3,8"),
+            ANY_SCALAR,
+        ]
         | None
     ) = None
     """The logical cores that it is held to, such as `0-3`."""

@@ -7,9 +7,13 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.config.models import Checks
 from tickbench.experiments.kind import Assessment
 from tickbench.report.markdown import number
+from tickbench.servers.server import Server
+from tickbench.system.cores import CAN_PIN, Allotment
+from tickbench.system.host import usable_cores
 from tickbench.trials.evidence import Evidence, Span
 
 _SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
+_PINNING_TOLERANCE = 1.1  # CPU time is counted in coarse steps
 USAGE_FIGURES = (
     "cores_busy",
     "bot_cores",
@@ -23,6 +27,18 @@ USAGE_FIGURES = (
 )
 
 
+def cores_refusal(cores: int | None, server: Server) -> str | None:
+    if not cores:
+        return None
+    if server.container and server.container.cpus:
+        return "its container has 'cpus' of its own, so 'cores' cannot pin it"
+    if not CAN_PIN:
+        return "this system cannot pin a process to cores"
+    if cores > usable_cores():
+        return f"it asks for {cores} cores, and this machine has {usable_cores()}"
+    return None
+
+
 def check_threads(evidence: Evidence, host_cores: int, result: Assessment) -> None:
     """A key in the wrong place is ignored without a word, so the server must say it back."""
     for key, (knob, wanted) in evidence.server.knobs(host_cores).items():
@@ -33,6 +49,13 @@ def check_threads(evidence: Evidence, host_cores: int, result: Assessment) -> No
             )
         elif found[1] != str(wanted):
             result.problems.append(f"{key} was set to {wanted}, but the server says: {found[0]}")
+
+
+def check_pinning(cores: Allotment, result: Assessment) -> None:
+    """A server can change its own affinity, and a sweep would then measure nothing."""
+    busy, given = result.figures.get("cores_busy", 0), len(cores.server)
+    if busy > given * _PINNING_TOLERANCE:
+        result.problems.append(f"it was pinned to {given} cores, but kept {number(busy)} busy")
 
 
 def check_commands(evidence: Evidence, result: Assessment) -> None:

@@ -13,6 +13,7 @@ from tickbench.trials.evidence import Evidence, Series
 from tickbench.trials.session import Session
 
 Params = TypeVar("Params", bound=Settings)
+Figures = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Timeline:
 
 
 class Assessment(BaseModel):
-    figures: dict[str, float] = Field(default_factory=dict)
+    figures: Figures = Field(default_factory=dict)
     problems: list[str] = Field(default_factory=list)
     """Any of these makes the trial invalid."""
     warnings: list[str] = Field(default_factory=list)
@@ -48,7 +49,7 @@ class Kind(Generic[Params]):
     params: type[Params]
     method_version: int
     """Raise it when the procedure changes what is measured: every trial then runs again."""
-    tools: tuple[str, ...]
+    tools: Callable[[Params], tuple[str, ...]]
     """Those that it needs besides the server's."""
     refusal: Callable[[Params, Server], str | None]
     """Why a server cannot do it."""
@@ -63,10 +64,14 @@ class Kind(Generic[Params]):
     shown: tuple[Metric, ...]
     """The summary's other columns. The CSV files have every figure."""
     describe: Callable[[Params], str]
-    remark: Callable[[dict[str, float]], str]
+    remark: Callable[[Figures], str]
     """What a finding adds about a server, given the means of its figures."""
     timeline: Timeline | None = None
     primary_among: Callable[[Sequence[Server]], Metric] | None = None
     """Takes the place of `primary` where some servers cannot give that."""
     judged_params: frozenset[str] = frozenset()
     """Parameters that only `assess` reads, so that changing them repeats no trial."""
+    objection: Callable[[Params, list[Figures], list[Figures]], str | None] | None = None
+    """Why a server did not do what the baseline did, given each side's valid trials."""
+    is_check: bool = False
+    """Whether it asks only for that objection. Other experiments name it in `checked_by`."""

@@ -10,7 +10,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from tickbench.bots.protocols import protocol_refusal
+from tickbench.bots.protocols import ClientName, client_tools, protocol_refusal
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.config.fields import Settings
 from tickbench.config.models import Checks
@@ -44,6 +44,8 @@ class RegionsParams(Settings):
     """Ticks at each step for the rest of the view to load, before the regions are counted."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
     """For the world."""
+    client: ClientName | None = None
+    """What the bots are: `mineflayer` (the default) or `light`."""
 
     @property
     def spacings(self) -> range:
@@ -59,14 +61,14 @@ class RegionsParams(Settings):
 def _refusal(params: RegionsParams, server: Server) -> str | None:
     if not server.has_regions:
         return f"{server.settings.type} has no regions"
-    return protocol_refusal(server.minecraft)
+    return protocol_refusal(server.minecraft, params.client)
 
 
 def _run(params: RegionsParams, session: Session) -> None:
     distances = dict.fromkeys(("view-distance", "simulation-distance"), params.view_distance)
     session.start_server({"level-seed": params.seed, "difficulty": "peaceful", **distances})
     with session.phase("join"):
-        session.join(_BOTS, params.view_distance)
+        session.join(_BOTS, params.view_distance, params.client)
         session.run_commands("place", [f"gamemode creative {bot}" for bot in _BOTS])
         _go(session, _BOTS[0], 0, params.settle_ticks)
     with session.phase(_APPROACH, session.limits.phase * len(params.spacings)):
@@ -126,7 +128,7 @@ def _assess(params: RegionsParams, evidence: Evidence, checks: Checks) -> Assess
 REGIONS = Kind(
     params=RegionsParams,
     method_version=1,
-    tools=("bots",),
+    tools=lambda params: client_tools(params.client),
     refusal=_refusal,
     expected_seconds=lambda params: (
         20 + (params.settle_ticks / 20 + 2) * (len(params.spacings) + 1)

@@ -15,7 +15,7 @@ def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcom
     kind = KINDS[experiment.kind]
     primary = primary_metric(plan, experiment)
     cells = cells_of(experiment, outcomes)
-    comparisons = compare(plan, experiment, cells)
+    comparisons = compare(plan, experiment, outcomes)
     many_hosts = len({cell.host for cell in cells if cell.host}) > 1
     compared = {side.server for each in comparisons for side in (each.cell, each.baseline)}
     caveats = dict.fromkeys(plan.servers[server].type.caveat for server in experiment.servers)

@@ -5,7 +5,7 @@ from tickbench.experiments import KINDS
 from tickbench.plan import Plan
 from tickbench.report.markdown import code, number, text
 from tickbench.report.verdicts import Cell, Comparison, primary_metric, same_game
-from tickbench.statistics.ratio import MIN_TRIALS
+from tickbench.statistics.ratio import MAX_REPEATS_ADVISED, MIN_TRIALS
 from tickbench.trials.progress import duration
 
 
@@ -14,41 +14,72 @@ def plural(count: int, noun: str) -> str:
 
 
 def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> str:
-    cell, baseline, metric = comparison.cell, comparison.baseline, comparison.metric
-    server, base = text(cell.server), text(baseline.server)
-    margin = f"{plan.checks.same_within * 100:g}%"
-    sentences = [
-        _context(cell, many_hosts)
-        + {
-            "better": f"{server} is **better** than {base}.",
-            "worse": f"{server} is **worse** than {base}.",
-            "same": f"{server} is the **same** as {base}, within {margin}.",
-            "inconclusive": f"{server} against {base} is **inconclusive**.",
-        }[comparison.verdict]
-    ]
-    if (ratio := comparison.ratio.value) is not None:
-        own, other = (number(side.means()[metric.column]) for side in (cell, baseline))
-        span = comparison.ratio.interval
-        interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
-        sentences.append(
-            f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
-            f"a ratio of {number(ratio)}{interval}."
-        )
-        remark = KINDS[cell.experiment.kind].remark
-        sentences.append(f"It {remark(cell.means())}; the baseline {remark(baseline.means())}.")
-    if comparison.ratio.interval is None:
-        sentences.append(
-            f"A verdict needs {MIN_TRIALS} valid trials a side, and there are "
-            f"{len(cell.values(metric.column))} and {len(baseline.values(metric.column))}."
-        )
+    cell, baseline = comparison.cell, comparison.baseline
+    kind = KINDS[cell.experiment.kind]
+    sentences = [_context(cell, many_hosts) + _headline(plan, comparison)]
+    if not kind.is_check:
+        sentences += _ratio_sentences(comparison)
+    if cell.valid and baseline.valid and not comparison.is_noise_floor:
+        own, other = (kind.remark(side.means()) for side in (cell, baseline))
+        sentences.append(f"It {own}; the baseline {other}.")
+    for check, verdict in comparison.checks.items():
+        if verdict != "broken":
+            outcome = "held" if verdict == "same" else "has no result, so the game may differ"
+            sentences.append(f"The check {text(check)} {outcome}.")
     if comparison.left_out:
         sentences.append(f"This leaves out {plural(comparison.left_out, 'trial')}.")
-    if (gap := comparison.seconds_apart) is not None:
+    if (gap := comparison.seconds_apart) is not None and not kind.is_check:
         sentences.append(
             f"The two sides were measured at different times, up to {duration(gap)} apart, and "
             f"machines drift. To measure them again together: {_retry_both(plan, comparison)}."
         )
     return " ".join([*sentences, *_closing(plan, cell, baseline)])
+
+
+def _headline(plan: Plan, comparison: Comparison) -> str:
+    server, base = text(comparison.cell.server), text(comparison.baseline.server)
+    verdict = comparison.verdict
+    if verdict == "broken":
+        return f"{server} is **broken**: {text(comparison.objection).rstrip('.')}."
+    if verdict == "inconclusive" and not comparison.is_noise_floor:
+        return f"{server} against {base} is **inconclusive**."
+    if KINDS[comparison.cell.experiment.kind].is_check and verdict == "same":
+        return f"{server} behaves the **same** as {base}."
+    if comparison.is_noise_floor:
+        alarm = f" It came out {verdict} than itself, so distrust verdicts this small."
+        return (
+            f"The **noise floor**: {server} is {base} under a second name, so only chance parts "
+            f"them.{alarm if verdict in ('better', 'worse') else ''}"
+        )
+    if verdict == "same":
+        return f"{server} is the **same** as {base}, within {plan.checks.same_within * 100:g}%."
+    return f"{server} is **{verdict}** than {base}."
+
+
+def _ratio_sentences(comparison: Comparison) -> list[str]:
+    metric, span = comparison.metric, comparison.ratio.interval
+    sides = comparison.cell, comparison.baseline
+    sentences = []
+    if (ratio := comparison.ratio.value) is not None:
+        own, other = (number(side.means()[metric.column]) for side in sides)
+        interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
+        sentences.append(
+            f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
+            f"a ratio of {number(ratio)}{interval}."
+        )
+    if span is None:
+        counts = " and ".join(str(len(side.values(metric.column))) for side in sides)
+        sentences.append(
+            f"An interval needs {MIN_TRIALS} valid trials a side, and there are {counts}."
+        )
+    elif comparison.verdict == "inconclusive" and not comparison.is_noise_floor:
+        needed = comparison.repeats_needed
+        sentences.append(
+            f"About {needed} repeats would settle it."
+            if needed
+            else f"Even {MAX_REPEATS_ADVISED:,} repeats might not settle it."
+        )
+    return sentences
 
 
 def lone_finding(plan: Plan, cell: Cell, many_hosts: bool) -> str:

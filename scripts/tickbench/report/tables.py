@@ -8,7 +8,7 @@ import polars as pl
 from tickbench import paths
 from tickbench.experiments import KINDS
 from tickbench.plan import Plan
-from tickbench.report.verdicts import Comparison, cells_of, compare
+from tickbench.report.verdicts import Comparison, compare
 from tickbench.trials.reduce import Outcome, reduce_plan
 
 _ATTEMPT_COLUMNS: dict[str, Any] = {
@@ -24,7 +24,9 @@ _VERDICT_COLUMNS: dict[str, Any] = {
     "verdict": pl.String,
     **dict.fromkeys(("trials", "baseline_trials", "left_out"), pl.Int64),
     "same_rounds": pl.Boolean,
-    **dict.fromkeys(("host", "caveat"), pl.String),
+    "noise_floor": pl.Boolean,
+    "repeats_needed": pl.Int64,
+    **dict.fromkeys(("checked_by", "objection", "host", "caveat"), pl.String),
 }
 
 
@@ -38,7 +40,7 @@ def write_tables(plan: Plan) -> None:
     verdicts = [
         _verdict_row(plan, comparison)
         for experiment in plan.experiments
-        for comparison in compare(plan, experiment, cells_of(experiment, outcomes))
+        for comparison in compare(plan, experiment, outcomes)
     ]
     write_csv(pl.DataFrame(verdicts, schema=_VERDICT_COLUMNS), "verdicts.csv")
 
@@ -96,6 +98,10 @@ def _verdict_row(plan: Plan, comparison: Comparison) -> dict[str, object]:
         "baseline_trials": len(comparison.baseline.values(comparison.metric.column)),
         "left_out": comparison.left_out,
         "same_rounds": comparison.seconds_apart is None,
+        "noise_floor": comparison.is_noise_floor,
+        "repeats_needed": comparison.repeats_needed,
+        "checked_by": "; ".join(f"{name}: {v}" for name, v in comparison.checks.items()) or None,
+        "objection": comparison.objection,
         "host": cell.host or None,
         "caveat": plan.servers[cell.server].type.caveat or None,
     }

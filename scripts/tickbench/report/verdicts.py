@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from tickbench.experiments import KINDS
-from tickbench.experiments.kind import Metric
+from tickbench.experiments.kind import Figures, Metric
 from tickbench.plan import Experiment, Plan
-from tickbench.statistics.ratio import Ratio, Verdict, ratio_of
+from tickbench.statistics.ratio import Ratio, Verdict, ratio_of, repeats_to_settle
 from tickbench.trials.reduce import Outcome
 
 
@@ -31,12 +31,15 @@ class Cell:
         """Invalid, failed, not run, or run on another host."""
         return self.experiment.repeats - len(self.valid)
 
-    def values(self, column: str) -> list[float]:
-        figures = (outcome.assessment.figures for outcome in self.valid)
-        return [each[column] for each in figures if column in each]
+    @property
+    def figures(self) -> list[Figures]:
+        return [outcome.assessment.figures for outcome in self.valid]
 
-    def means(self) -> dict[str, float]:
-        columns = {column for outcome in self.valid for column in outcome.assessment.figures}
+    def values(self, column: str) -> list[float]:
+        return [each[column] for each in self.figures if column in each]
+
+    def means(self) -> Figures:
+        columns = {column for figures in self.figures for column in figures}
         return {column: fmean(self.values(column)) for column in columns}
 
 
@@ -47,6 +50,16 @@ class Comparison:
     metric: Metric
     ratio: Ratio
     verdict: Verdict
+    objection: str | None = None
+    """Why it is broken."""
+    checks: dict[str, Verdict] = field(default_factory=dict)
+    """What the experiments of `checked_by` found, by name."""
+    repeats_needed: int | None = None
+    """About how many would settle an inconclusive verdict."""
+
+    @property
+    def is_noise_floor(self) -> bool:
+        return self.cell.server == self.cell.experiment.twin
 
     @property
     def left_out(self) -> int:
@@ -92,16 +105,55 @@ def primary_metric(plan: Plan, experiment: Experiment) -> Metric:
     return kind.primary_among(servers) if kind.primary_among else kind.primary
 
 
-def compare(plan: Plan, experiment: Experiment, cells: list[Cell]) -> list[Comparison]:
-    metric = primary_metric(plan, experiment)
+def compare(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> list[Comparison]:
+    cells = cells_of(experiment, outcomes)
     baselines = {(c.config, c.host): c for c in cells if c.server == experiment.baseline}
-    comparisons = []
-    for cell in cells:
-        if cell.server != experiment.baseline and same_game(plan, experiment, cell.server):
-            baseline = baselines[cell.config, cell.host]
-            ratio = ratio_of(cell.values(metric.column), baseline.values(metric.column))
-            verdict = ratio.verdict(
-                lower_is_better=metric.lower_is_better, same_within=plan.checks.same_within
-            )
-            comparisons.append(Comparison(cell, baseline, metric, ratio, verdict))
+    comparisons = [
+        _compare_cells(plan, cell, baselines[cell.config, cell.host])
+        for cell in cells
+        if cell.server != experiment.baseline and same_game(plan, experiment, cell.server)
+    ]
+    for check in (each for each in plan.experiments if each.name in experiment.checked_by):
+        found = compare(plan, check, outcomes)
+        comparisons = [_gated(each, check.name, found) for each in comparisons]
     return comparisons
+
+
+def _compare_cells(plan: Plan, cell: Cell, baseline: Cell) -> Comparison:
+    kind, metric = KINDS[cell.experiment.kind], primary_metric(plan, cell.experiment)
+    values, same_within = (
+        [s.values(metric.column) for s in (cell, baseline)],
+        plan.checks.same_within,
+    )
+    ratio = ratio_of(*values)
+    has_both = bool(cell.valid and baseline.valid)
+    if kind.objection and has_both:
+        params = kind.params.model_validate(cell.experiment.configs[cell.config])
+        if objection := kind.objection(params, cell.figures, baseline.figures):
+            return Comparison(cell, baseline, metric, ratio, "broken", objection)
+    if kind.is_check:
+        return Comparison(cell, baseline, metric, ratio, "same" if has_both else "inconclusive")
+    verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)
+    needed = (
+        repeats_to_settle(*values, same_within=same_within) if verdict == "inconclusive" else None
+    )
+    return Comparison(cell, baseline, metric, ratio, verdict, repeats_needed=needed)
+
+
+def _gated(comparison: Comparison, check: str, found: list[Comparison]) -> Comparison:
+    """Behaviour does not depend on the host, so every config and host of the check counts."""
+    if comparison.is_noise_floor:
+        return comparison
+    own = [each for each in found if each.cell.server == comparison.cell.server]
+    for failed in (each for each in own if each.verdict == "broken"):
+        return replace(
+            comparison,
+            verdict="broken",
+            objection=comparison.objection or f"it failed the check '{check}': {failed.objection}",
+            checks=comparison.checks | {check: "broken"},
+            repeats_needed=None,
+        )
+    held = {each.cell.config for each in own if each.verdict == "same"}
+    has_held = bool(own) and held == {each.cell.config for each in own}
+    verdict: Verdict = "same" if has_held else "inconclusive"
+    return replace(comparison, checks=comparison.checks | {check: verdict})

@@ -39,14 +39,14 @@ class Launch:
 
 
 class Platform(Protocol):
-    def prepare(self, server: Server, folder: Path, port: int) -> Launch: ...
+    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         """After a clean stop. A missing trace is judged later, with the rest of the evidence."""
 
 
 class Jvm:
-    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         method = server.type.tick_method if server.is_traced else None
         settings = _RECORDING_SETTINGS.format(tick_method=escape(method or ""))
         (folder / "trace.jfc").write_text(settings, encoding="utf-8")
@@ -79,7 +79,7 @@ class Jvm:
 
 
 class Node:
-    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         host, heap = TOOLS[str(server.type.host)], server.settings.heap
         mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
         command = [node_program(), f"--max-old-space-size={mebibytes}", host.source / "launcher.js"]
@@ -91,7 +91,7 @@ class Node:
 
 
 class BareCommand:
-    def prepare(self, server: Server, folder: Path, port: int) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:

@@ -14,6 +14,7 @@ from tickbench.errors import AttemptFailed
 from tickbench.servers.platforms import Launch
 from tickbench.servers.server import Server
 from tickbench.system.child import Child, Process
+from tickbench.system.cores import pinned_to
 
 
 def network_of(server: Server) -> Literal["host", "bridge"]:
@@ -26,14 +27,17 @@ def start_process(
     server: Server,
     launch: Launch,
     port: int,
+    cpus: list[int],
     folder: Path,
     log: Path,
     on_line: Callable[[str], None],
 ) -> Process:
     if not (box := server.container):
-        return Child(
-            launch.command, folder=folder, log=log, environment=launch.environment, on_line=on_line
-        )
+        with pinned_to(cpus):
+            environment = launch.environment
+            return Child(
+                launch.command, folder=folder, log=log, environment=environment, on_line=on_line
+            )
     from tickbench.system.container import Container
 
     return Container(
@@ -43,7 +47,7 @@ def start_process(
         environment=launch.environment,
         on_line=on_line,
         image=box.image,
-        cpus=box.cpus,
+        cpus=",".join(map(str, cpus)) or box.cpus,
         memory=box.memory,
         port=port,
         network=network_of(server),

@@ -16,6 +16,7 @@ from tickbench.downloads.requests import (
 )
 from tickbench.servers.dialect import Dialect, dialect_named
 from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
+from tickbench.system.cores import expand_cpu_list
 from tickbench.tools import JDK, JDKS, TOOLS
 
 Origin = Request | Path
@@ -120,7 +121,8 @@ class Server(BaseModel):
 
     def knobs(self, host_cores: int) -> dict[str, tuple[Knob, int]]:
         """The thread counts that were asked for, by the key that asked."""
-        cores = _count_cpus(box.cpus) if (box := self.container) and box.cpus else host_cores
+        box = self.container
+        cores = len(expand_cpu_list(box.cpus)) if box and box.cpus else host_cores
         asked = {
             "threads": (self.type.threads, self.settings.threads),
             "chunk_threads": (self.type.chunk_threads, self.settings.chunk_threads),
@@ -181,8 +183,3 @@ def is_jar_path(entry: str) -> bool:
 
 def _without_empty(values: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in values.items() if value}
-
-
-def _count_cpus(cpuset: str) -> int:
-    ranges = ([int(end) for end in part.split("-")] for part in cpuset.split(","))
-    return sum(ends[-1] - ends[0] + 1 for ends in ranges)

@@ -12,7 +12,7 @@ from tickbench.config.models import Checks
 from tickbench.digests import digest_of, source_digest
 from tickbench.errors import UserError
 from tickbench.experiments import KINDS
-from tickbench.experiments.checks import check_threads
+from tickbench.experiments.checks import check_pinning, check_threads
 from tickbench.experiments.kind import Assessment
 from tickbench.plan import Plan, Trial
 from tickbench.servers.dialect import DIALECTS_FILE
@@ -80,8 +80,11 @@ def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
     try:
         evidence = _evidence(trial, attempt)
         assessment = kind.assess(params, evidence, checks)
-        if attempt.record:
-            check_threads(evidence, attempt.record.host.cores, assessment)
+        if record := attempt.record:
+            cores = len(record.cores.server) if record.cores else record.host.cores
+            check_threads(evidence, cores, assessment)
+            if record.cores:
+                check_pinning(record.cores, assessment)
     except (OSError, ValueError, KeyError, UserError) as error:
         return Assessment(problems=[f"its evidence cannot be read: {error!r:.200}"])
     stored = _Cached(key=key, assessment=assessment)

@@ -8,17 +8,18 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tickbench.bots.protocols import PROTOCOLS
+from tickbench.bots.protocols import PROTOCOLS, ClientName
 from tickbench.bots.swarm import Swarm
 from tickbench.config.models import Limits
 from tickbench.errors import AttemptFailed
 from tickbench.servers.console import Console
 from tickbench.servers.exchange import Exchange
 from tickbench.servers.folder import fill_folder
-from tickbench.servers.platforms import PLATFORMS
+from tickbench.servers.platforms import PLATFORMS, Launch
 from tickbench.servers.running import free_port, is_listening, network_of, start_process
 from tickbench.servers.server import Server
 from tickbench.servers.versions import in_words_of
+from tickbench.system.cores import allot, pinned_to
 from tickbench.trials.attempts import Record
 from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, REPORT, SAMPLES, Batch
 from tickbench.trials.sampler import Sampler
@@ -35,6 +36,7 @@ class Session(contextlib.ExitStack):
 
     console: Console
     swarm: Swarm
+    _launch: Launch
 
     def __init__(
         self,
@@ -54,6 +56,7 @@ class Session(contextlib.ExitStack):
         self._record = record
         self._platform = PLATFORMS[server.type.platform]
         self._sampler = Sampler(evidence / SAMPLES)
+        self._processes = contextlib.ExitStack()
         self._watched: list[Callable[[], object]] = []
         self._exchanges: dict[str, Exchange] = {}
         self._operators: set[str] = set()
@@ -87,36 +90,35 @@ class Session(contextlib.ExitStack):
     def overdue(self, what: str) -> AttemptFailed:
         return AttemptFailed(f"{what} when the '{self._phase}' phase reached its limit")
 
-    def start_server(self, properties: Mapping[str, object]) -> None:
+    def start_server(
+        self, properties: Mapping[str, object], *, profiled: bool = False, cores: int | None = None
+    ) -> None:
         server, port = self.server, free_port()
         self._port = port
         shutil.rmtree(self.folder, ignore_errors=True)
         self.callback(self._clear_folder)
+        self.enter_context(self._processes)
+        if cores:
+            self._record.cores = allot(cores)
+            self.enter_context(pinned_to(self._record.cores.others))  # the bots inherit this
         # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
         address = {"server-ip": ""} if network_of(server) == "bridge" else {}
-        fill_folder(
-            server, self.folder, self._world, {**properties, **address, "server-port": port}
-        )
-        launch = self._platform.prepare(server, self.folder, port)
-        self._record.command = launch.command
-        log = self.evidence / CONSOLE_LOG
-        with self.phase("start", self.limits.start):
-            start = functools.partial(start_process, server, launch, port, self.folder, log)
-            self.console = console = Console(server.dialect, start)
-            self.enter_context(console.child)
-            console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
-            self._watched = [console.poll]
-            self._sampler.server = console.child.usage()
-            listening = functools.partial(is_listening, console.child, port)
-            if not self.wait((lambda: console.is_ready) if server.has_console else listening):
-                raise AttemptFailed(
-                    f"the server was not ready within {self.limits.start:g} s. "
-                    f"Its last line: {console.last_message}"
-                )
-            console.is_ready = True
-            listening()
+        with pinned_to(self._server_cpus):  # so that `threads: all` counts these
+            fill_folder(
+                server, self.folder, self._world, {**properties, **address, "server-port": port}
+            )
+            self._launch = self._platform.prepare(server, self.folder, port, profiled)
+        self._record.command = self._launch.command
+        self._start("start")
         with self.phase("prepare"):
             self.run_commands("prepare", in_words_of(server.minecraft, server.type.prepare))
+
+    def restart_server(self) -> None:
+        """In the same folder. The bots are gone afterwards, and the trace is of the last start."""
+        self.stop_server()
+        self._processes.close()
+        self._operators.clear()
+        self._start("restart")
 
     def run_commands(self, purpose: str, commands: Sequence[str]) -> None:
         """On the console. Returns once all have run; the replies are stored, and judged later."""
@@ -140,9 +142,9 @@ class Session(contextlib.ExitStack):
         if commands := self.server.report_commands:
             self.run_commands(purpose, commands)
 
-    def join(self, bots: Sequence[str], view_distance: int) -> None:
-        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, on_chat=self._hear)
-        self.enter_context(swarm.child)
+    def join(self, bots: Sequence[str], view_distance: int, client: ClientName | None) -> None:
+        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, self._hear, client)
+        self._processes.enter_context(swarm.child)
         self._watched.append(swarm.poll)
         self._sampler.bots = swarm.child.usage()
         address = {"port": self._port, "protocol": PROTOCOLS[self.server.minecraft]}
@@ -176,6 +178,29 @@ class Session(contextlib.ExitStack):
             if not self.wait(lambda: self.console.poll(may_exit=True) is not None):
                 raise AttemptFailed(f"the server hung: no exit {self.limits.stop:g} s after 'stop'")
         self._platform.collect_trace(self.folder, self.evidence)
+
+    @property
+    def _server_cpus(self) -> list[int]:
+        return self._record.cores.server if self._record.cores else []
+
+    def _start(self, phase: str) -> None:
+        server, port, log = self.server, self._port, self.evidence / CONSOLE_LOG
+        cpus = self._server_cpus
+        start = functools.partial(start_process, server, self._launch, port, cpus, self.folder, log)
+        with self.phase(phase, self.limits.start):
+            self.console = console = Console(server.dialect, start)
+            self._processes.enter_context(console.child)
+            console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
+            self._watched = [console.poll]
+            self._sampler.server = console.child.usage()
+            listening = functools.partial(is_listening, console.child, port)
+            if not self.wait((lambda: console.is_ready) if server.has_console else listening):
+                raise AttemptFailed(
+                    f"the server was not ready within {self.limits.start:g} s. "
+                    f"Its last line: {console.last_message}"
+                )
+            console.is_ready = True
+            listening()
 
     def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> None:
         self.wait(lambda: True)  # so that earlier output is not taken for replies

@@ -1,5 +1,6 @@
 """The `chunkgen` kind: how fast is a square of new terrain generated?"""
 
+from tickbench.experiments.checks import cores_refusal
 from tickbench.experiments.chunkgen.assess import FIGURES, assess, progress
 from tickbench.experiments.chunkgen.params import ChunkgenParams, chunks_in
 from tickbench.experiments.chunkgen.procedure import run_chunkgen
@@ -14,9 +15,9 @@ _GUESSED_CHUNKS_PER_SECOND = 500
 def _refusal(params: ChunkgenParams, server: Server) -> str | None:
     if "chunky" not in server.type.can and not server.has_addon("chunky"):
         return "it needs Chunky among its mods or plugins"
-    if server.settings.world:
+    if server.settings.world or server.settings.folder:
         return "it has a world of its own, and generation needs a new one"
-    return None
+    return cores_refusal(params.cores, server)
 
 
 def _describe(params: ChunkgenParams) -> str:
@@ -43,7 +44,7 @@ def _remark(means: dict[str, float]) -> str:
 CHUNKGEN = Kind(
     params=ChunkgenParams,
     method_version=1,
-    tools=(),
+    tools=lambda params: (),
     refusal=_refusal,
     expected_seconds=_expected_seconds,
     procedure=run_chunkgen,

@@ -34,6 +34,8 @@ class ChunkgenParams(Settings):
     """Terrain is compared this many chunks around the origin, but not beyond the square."""
     cap_seconds: Seconds = 7200
     """A square that takes longer makes the trial invalid."""
+    cores: Annotated[int, Field(ge=1)] | None = None
+    """Pins the server to this many cores, the fastest first. Put it in `matrix` for a sweep."""
     share: bool = False
     """Keep the whole world, for other experiments to use."""
 

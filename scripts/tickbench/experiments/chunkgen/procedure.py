@@ -36,7 +36,8 @@ def run_chunkgen(params: ChunkgenParams, session: Session) -> None:
             "difficulty": "peaceful",
             "view-distance": 2,
             "simulation-distance": 2,
-        }
+        },
+        cores=params.cores,
     )
     far_away = params.radius + _GAP_BETWEEN_SQUARES + params.warmup_radius
     squares = [(WARM_UP, far_away, params.warmup_radius), (GENERATE, 0, params.radius)]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from tickbench.bots.protocols import protocol_refusal
+from tickbench.bots.protocols import client_tools, protocol_refusal
+from tickbench.experiments.checks import cores_refusal
 from tickbench.experiments.kind import Kind, Metric, Timeline
 from tickbench.experiments.load.assess import FIGURES, assess, window_ticks
 from tickbench.experiments.load.params import LoadParams
@@ -34,7 +35,7 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
         return f"{server.settings.type} has no simulation distance"
     if not server.has_console and (params.mobs or params.setup_commands or params.positions):
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
-    return protocol_refusal(server.minecraft)
+    return cores_refusal(params.cores, server) or protocol_refusal(server.minecraft, params.client)
 
 
 def _describe(params: LoadParams) -> str:
@@ -59,7 +60,7 @@ def _remark(means: dict[str, float]) -> str:
 LOAD = Kind(
     params=LoadParams,
     method_version=1,
-    tools=("bots",),
+    tools=lambda params: client_tools(params.client),
     refusal=_refusal,
     expected_seconds=lambda params: (
         _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from tickbench.bots.protocols import ClientName
 from tickbench.config.fields import Command, Seconds, Settings, Word, folded, one_of
 from tickbench.experiments.load.mobs import HOSTILE, PEACEFUL
 
@@ -20,6 +21,8 @@ class LoadParams(Settings):
     """How many pens there are. They stand in a square grid."""
     bots_per_group: Annotated[int, Field(ge=1, le=MAX_BOTS)] = 2
     """Players in each pen."""
+    client: ClientName | None = None
+    """What the bots are: `mineflayer` (the default) or `light`."""
     spacing: Annotated[int, Field(ge=0, le=100_000)] = 256
     """Blocks between the centres of neighbouring pens."""
     pen_size: Annotated[int, Field(ge=2, le=64)] = 32
@@ -52,6 +55,10 @@ class LoadParams(Settings):
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks."""
+    cores: Annotated[int, Field(ge=1)] | None = None
+    """Pins the server to this many cores, the fastest first. Put it in `matrix` for a sweep."""
+    profile: bool | None = None
+    """Samples the tick threads, to show where the time goes. It slows the server a little."""
     expect_regions: Annotated[int, Field(ge=1)] | None = None
     """On servers with regions, a trial with another count is invalid."""
 

@@ -27,12 +27,14 @@ def run_load(params: LoadParams, session: Session) -> None:
             "difficulty": params.difficulty_in_effect,
             "view-distance": params.view_distance,
             "simulation-distance": params.simulation_distance or params.view_distance,
-        }
+        },
+        profiled=bool(params.profile),
+        cores=params.cores,
     )
     # A copied world keeps its own difficulty, whatever server.properties says.
     with session.phase("join"):
         session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
-        session.join(bots, params.view_distance)
+        session.join(bots, params.view_distance, params.client)
     if session.server.has_console:
         with session.phase("place"):
             _place(session, groups, bots)
