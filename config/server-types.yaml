@@ -6,6 +6,11 @@ server_types:
     caveat: Mobs on the Minestom host follow tickbench's own model, not vanilla's.
     platform: jvm
     host: minestom-host
+    recipe:
+      patched_as: minestom
+      roots: [src/main/java]
+      compile: [mvn, --batch-mode, package]
+      product: target/minestom-host.jar
     minecraft: "26.1.2"
     arguments: [--nogui]
     tick_method: net.minestom.server.ServerProcessImpl$TickerImpl::tick
@@ -29,6 +34,12 @@ server_types:
     caveat: flying-squid's mobs have no AI, and its terrain is a plain heightmap.
     platform: node
     host: flying-squid-host
+    recipe:
+      patched_as: flying-squid
+      prepare: [npm, ci, --ignore-scripts, --no-audit, --no-fund]
+      prepared: node_modules
+      roots: [node_modules/flying-squid]
+      product: launcher.js
     minecraft: "1.21.4"
     can: [chunky]
 
@@ -62,6 +73,13 @@ server_types:
   paper:
     extends: vanilla
     download: {api: fill, project: paper}
+    recipe:
+      patched_as: paper
+      prepare: [gradlew, --no-daemon, applyPatches]
+      prepared: "*-server/src/minecraft/java/net"
+      roots: ["*-server/src/minecraft/java", "*-server/src/main/java", "*-server"]
+      compile: [gradlew, --no-daemon, createPaperclipJar]
+      product: "*-server/build/libs/*-paperclip-*.jar"
     first_starts:
       - &paperclip {flags: [-Dpaperclip.patchonly=true], creates: cache}
     flags:
@@ -93,10 +111,13 @@ server_types:
   purpur:
     extends: paper
     download: {api: purpur, project: purpur}
+    recipe: &fork-of-paper
+      prepare: [gradlew, --no-daemon, applyAllPatches]
 
   leaf:
     extends: paper
     download: {api: leaf, project: leaf}
+    recipe: *fork-of-paper
     first_starts:
       # Its launcher may only write its own settings, and exit, the first time.
       - {flags: [-Dpaperclip.patchonly=true]}
@@ -105,6 +126,7 @@ server_types:
   shreddedpaper:
     extends: paper
     download: {api: shreddedpaper, project: shreddedpaper}
+    recipe: *fork-of-paper
     tick_threads: Server thread|ShreddedPaperTickThread-\d+
     # Its workers own the world, as Folia's do.
     commands_from: player
@@ -117,6 +139,10 @@ server_types:
     extends: paper
     caveat: Folia's tick times pool all regions and leave out queueing.
     download: {api: fill, project: folia}
+    recipe:
+      <<: *fork-of-paper
+      patched_as: folia
+      compile: [gradlew, --no-daemon, ":folia-server:createPaperclipJar"]
     tick_threads: '(Folia )?Region Scheduler Thread #\d+'
     commands_from: player
     threads:
@@ -130,6 +156,8 @@ server_types:
     extends: folia
     caveat: Canvas's tick times pool all regions and leave out queueing.
     download: {api: canvas, project: canvas}
+    recipe:
+      compile: [gradlew, --no-daemon, createPaperclipJar]
 
   command:
     game: whatever its command starts

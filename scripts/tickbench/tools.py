@@ -130,6 +130,13 @@ def node_environment(tool: Tool) -> dict[str, str]:
     return {"NODE_PATH": str(tool.folder / "node_modules")}
 
 
+def build_environment(tool: Installable) -> dict[str, str]:
+    """Puts a JDK's or Node's programs first: npm, for one, runs whichever node it finds."""
+    folders = [tool.folder / name for name in ("bin", "Library/bin", "Scripts", "")]
+    path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
+    return {"PATH": path} | ({} if tool is NODE else {"JAVA_HOME": str(java_home(tool))})
+
+
 def _program(name: str, *folders: Path) -> Path:
     if found := shutil.which(name, path=os.pathsep.join(map(str, folders))):
         return Path(found)
@@ -168,8 +175,7 @@ def _install_packages(tool: Tool) -> Versions:
         [node_program("npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
         folder=tool.folder,
         log=tool.log,
-        # npm runs whichever node comes first.
-        environment={"PATH": f"{node_program().parent}{os.pathsep}{os.environ.get('PATH', '')}"},
+        environment=build_environment(NODE),
     )
     versions: Versions = json.loads((tool.folder / "package.json").read_bytes())["dependencies"]
     return versions
@@ -183,7 +189,7 @@ def _build_jar(tool: Tool) -> Versions:
         [maven, "--batch-mode", "package"],
         folder=project,
         log=tool.log,
-        environment={"JAVA_HOME": str(java_home())},
+        environment=build_environment(JDK),
     )
     jar = (project / "target" / f"{tool.name}.jar").replace(tool.folder / "server.jar")
     shutil.rmtree(project)

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from tickbench.builds.settings import Recipe, Source
 from tickbench.config.fields import (
     ANY_SCALAR,
     Command,
@@ -136,6 +137,8 @@ class ServerType(Settings):
     """One of tickbench's own hosts, which run one version of the game."""
     download: Download | None = None
     """Or where its jars come from."""
+    recipe: Recipe | None = None
+    """How it is built, for a server with `source` or `patches`."""
     needs_eula: bool = False
     """Whether it contains or fetches Mojang's server."""
     minecraft: Version
@@ -211,6 +214,10 @@ class ServerSettings(Settings):
     """Or the address of a jar."""
     sha256: Sha256 | None = None
     """The checksum of the jar at `url`."""
+    source: Source | None = None
+    """Or what to build it from. tickbench's two hosts are their own source by default."""
+    patches: list[Line] | None = None
+    """Each one of tickbench's by name, a unified diff or a patch folder. `[]` builds with none."""
     command: list[Scalar] = Field(default_factory=list)
     """For type `command`: the program and its arguments, with `{port}` for the port."""
     console: bool = False

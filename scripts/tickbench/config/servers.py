@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tickbench import paths
+from tickbench.config.builds import build_refusals, pin_build
 from tickbench.config.document import Document, Place, Quoted, merged
 from tickbench.config.server_models import ServerSettings, ServerType
 from tickbench.digests import content_digest
@@ -66,7 +67,9 @@ def with_own_files(document: Document, server: Server) -> Server:
     for word in settings.command:
         if Path(word).is_absolute() and Path(word).is_file():
             contents[word] = content_digest(Path(word))
-    pinned = settings.model_copy(update=update)
+    build, digests = pin_build(document, server)
+    pinned = settings.model_copy(update=update | build)
+    contents |= digests
     return Server(name=server.name, settings=pinned, type=server.type, contents=contents)
 
 
@@ -150,7 +153,8 @@ def _refusals(server: Server) -> Iterator[tuple[str, str]]:
             yield key, f"type {name} has no '{key}' setting.{instead}"
     if is_command and not settings.command:
         yield "type", "type command needs 'command': the program and its arguments, as a list"
-    if not is_command and not kind.host and not server.jar:
+    yield from build_refusals(server)
+    if not is_command and not kind.host and not server.jar and not server.is_built:
         yield "type", f"type {name} has no download, so this server needs 'jar' or 'url'"
     if bool(settings.url) != bool(settings.sha256):
         yield "url", "'url' and 'sha256' go together"

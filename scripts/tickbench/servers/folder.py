@@ -11,11 +11,10 @@ import yaml
 from tomlkit.exceptions import TOMLKitError
 
 from tickbench.errors import AttemptFailed
-from tickbench.servers.installation import Installation
+from tickbench.servers.installation import installation_of
 from tickbench.servers.properties import WORLD_FOLDER, write_properties
 from tickbench.servers.server import Server
 from tickbench.system.host import usable_cores
-from tickbench.tools import TOOLS
 
 JAR = "server.jar"
 _NOT_COPIED = {"logs", "crash-reports", "session.lock", "tickbench.json"}
@@ -40,10 +39,10 @@ def fill_folder(
     folder.mkdir(parents=True)
     if server.settings.folder:
         _copy_writable(server.settings.folder, folder)
-    if server.jar or server.addons:
-        _copy_writable(Installation(server).folder, folder)
-    if server.type.platform == "jvm" and server.type.host and not server.jar:
-        shutil.copyfile(TOOLS[server.type.host].folder / JAR, folder / JAR)
+    if installation := installation_of(server):
+        _copy_writable(installation.folder, folder)
+    if server.type.platform == "jvm" and server.stock_host:
+        shutil.copyfile(server.stock_host.folder / JAR, folder / JAR)
     if world:
         shutil.rmtree(folder / WORLD_FOLDER, ignore_errors=True)
         _copy_writable(world, folder / WORLD_FOLDER)

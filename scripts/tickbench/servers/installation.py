@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from tickbench.builds.build import Build
 from tickbench.config.server_models import FirstStart
 from tickbench.digests import digest_of, sha256_of
 from tickbench.downloads.requests import Apis
 from tickbench.errors import UserError
 from tickbench.servers.server import Origin, Server
 from tickbench.system.child import run_to_end
-from tickbench.tools import JDK, JDKS, JFR_READER, TOOLS, Installable, Versions, java_program
+from tickbench.tools import JDK, JDKS, JFR_READER, Installable, Versions, java_program
 
 _LEFT_BY_A_FIRST_START = ("eula.txt", "server.properties", "logs")
 
@@ -24,20 +25,25 @@ class Installation(Installable):
 
     @property
     def needs(self) -> Installable:
+        return Build(self.server) if self.server.is_built else self._jdk
+
+    @property
+    def _jdk(self) -> Installable:
         return JDKS.get(self.server.java, JDK)
 
     @cached_property
     def install_digest(self) -> str:
         server = self.server
         files = [server.identity(origin) for origin in (server.jar, *server.addons)]
+        files += [self.needs.id] if server.is_built else []
         names = [addon.name for addon in server.addons if isinstance(addon, Path)]
         starts = [start.model_dump() for start in server.type.first_starts]
         return digest_of([files, names, starts, server.type.addons, server.java], 12)
 
     def build(self) -> Versions:
         server, placed = self.server, []
-        if server.jar:
-            source, name = self._obtain(server.jar)
+        if jar := Build(server).product if server.is_built else server.jar:
+            source, name = self._obtain(jar)
             placed.append((name, shutil.copyfile(source, self.folder / "server.jar")))
         if server.type.addons:
             addons = self.folder / server.type.addons.folder
@@ -62,7 +68,7 @@ class Installation(Installable):
 
     def _start_once(self, start: FirstStart) -> None:
         arguments = [*start.flags, "-jar", "server.jar", *start.arguments]
-        java = java_program(jdk=self.needs)
+        java = java_program(jdk=self._jdk)
         output = run_to_end([java, *arguments], folder=self.folder, log=self.log)
         if start.creates and not (self.folder / start.creates).exists():
             found = ", ".join(sorted(entry.name for entry in self.folder.iterdir()))
@@ -89,12 +95,20 @@ class Image(Installable):
         return {f"image {self.image}": ensure_image(self.image)}
 
 
+def installation_of(server: Server, apis: Apis | None = None) -> Installation | None:
+    has_built_jar = server.is_built and server.type.platform == "jvm"
+    is_needed = server.jar or server.addons or has_built_jar
+    return Installation(server, apis or Apis()) if is_needed else None
+
+
 def needed_by(server: Server, apis: Apis) -> list[Installable]:
     needed: list[Installable] = []
-    if server.jar or server.addons:
-        needed.append(Installation(server, apis))
-    if server.type.host and not server.jar:
-        needed.append(TOOLS[server.type.host])
+    if installation := installation_of(server, apis):
+        needed.append(installation)
+    elif server.is_built:
+        needed.append(Build(server))
+    if server.stock_host:
+        needed.append(server.stock_host)
     if server.type.platform == "jvm":
         needed.append(JFR_READER)
     if server.container:

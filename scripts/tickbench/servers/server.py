@@ -17,7 +17,7 @@ from tickbench.downloads.requests import (
 from tickbench.servers.dialect import Dialect, dialect_named
 from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
 from tickbench.system.cores import expand_cpu_list
-from tickbench.tools import JDK, JDKS, TOOLS
+from tickbench.tools import JDK, JDKS, TOOLS, Tool
 
 Origin = Request | Path
 
@@ -53,9 +53,21 @@ class Server(BaseModel):
         return self.settings.java or oldest_java(self.minecraft)
 
     @property
+    def is_built(self) -> bool:
+        return bool(self.settings.source) or self.settings.patches is not None
+
+    @property
+    def stock_host(self) -> Tool | None:
+        """Our own host, if it runs that as it comes."""
+        host = self.type.host
+        return TOOLS[host] if host and not self.jar and not self.is_built else None
+
+    @property
     def jar(self) -> Origin | None:
-        """None for our own hosts, and for commands."""
+        """None for our own hosts, for builds and for commands."""
         settings = self.settings
+        if self.is_built:
+            return None
         if settings.url and settings.sha256:
             return UrlRequest(url=settings.url, sha256=settings.sha256)
         if settings.jar or not self.type.download:
@@ -144,6 +156,16 @@ class Server(BaseModel):
         locked = None if origin.is_pinned else self.artifacts.get(origin.key)
         return f"{origin.key} {locked.version} {locked.checksum}" if locked else origin.key
 
+    def built_from(self) -> object:
+        """All that goes into its build, by content."""
+        source, recipe = self.settings.source, self.type.recipe
+        if source:
+            origin = source.revision or self.identity(source.folder)
+        else:
+            origin = TOOLS[str(self.type.host)].digest
+        patches = [self.contents[path] for path in self.settings.patches or []]
+        return [origin, patches, recipe and recipe.model_dump(exclude_defaults=True)]
+
     def measured(self) -> object:
         """All that can change a measurement, and nothing else: no names, paths or wording."""
         settings = self.settings
@@ -153,7 +175,8 @@ class Server(BaseModel):
             "knobs": [knob.model_dump(exclude={"reported"}) for knob, _ in self.knobs(1).values()],
             "minecraft": self.minecraft,
             "java": self.type.platform == "jvm" and JDKS.get(self.java, JDK).digest,
-            "host": self.type.host and not self.jar and TOOLS[self.type.host].digest,
+            "host": self.stock_host and self.stock_host.digest,
+            "build": self.is_built and self.built_from(),
             "jar": self.identity(self.jar),
             "addons": sorted(str(self.identity(addon)) for addon in self.addons),
             "world": self.identity(settings.world),
@@ -174,7 +197,9 @@ class Server(BaseModel):
     def describe_files(self) -> str:
         own = [f"{Path(path).name} {digest}" for path, digest in self.contents.items()]
         fetched = [f"{each.file_name} ({each.version})" for each in self.artifacts.values()]
-        return "; ".join(fetched + own)
+        source = self.settings.source
+        commit = [f"commit {source.revision:.12}"] if source and source.revision else []
+        return "; ".join(fetched + commit + own)
 
 
 def is_jar_path(entry: str) -> bool:

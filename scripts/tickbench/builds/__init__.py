@@ -1,0 +1,1 @@
+"""Servers built from a source, with patches."""
