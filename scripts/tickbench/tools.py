@@ -17,6 +17,7 @@ from tickbench import paths
 from tickbench.digests import digest_of, sha256_of, source_digest
 from tickbench.errors import UserError
 from tickbench.system.child import run_to_end
+from tickbench.system.trust import java_trust
 
 Versions = dict[str, str]
 _WINDOWS = sys.platform == "win32"
@@ -134,7 +135,9 @@ def build_environment(tool: Installable) -> dict[str, str]:
     """Puts a JDK's or Node's programs first: npm, for one, runs whichever node it finds."""
     folders = [tool.folder / name for name in ("bin", "Library/bin", "Scripts", "")]
     path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
-    return {"PATH": path} | ({} if tool is NODE else {"JAVA_HOME": str(java_home(tool))})
+    if tool is NODE:
+        return {"PATH": path}
+    return {"PATH": path, "JAVA_HOME": str(java_home(tool)), **java_trust(tool.folder)}
 
 
 def _program(name: str, *folders: Path) -> Path:
