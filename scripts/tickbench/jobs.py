@@ -4,12 +4,13 @@ Each job imports what it needs only once it holds the machine, because loading l
 would disturb another checkout's trial.
 """
 
+import os
 import signal
 import sys
 from collections.abc import Callable
 
 from tickbench.errors import UserError
-from tickbench.system.exclusive import exit_with_workflow, machine_lock
+from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, held, machine_lock
 
 
 def install(part: str) -> None:
@@ -34,7 +35,10 @@ def trial(trial_id: str) -> None:
     from tickbench.trials.runner import run_trial
 
     run = Run.current()
-    run_trial(run, run.plan.trials[trial_id])
+    chosen = run.plan.trials[trial_id]
+    # A killed workflow's job lives on in a cluster, and the next run may submit its twin.
+    with held(chosen.folder / "lock", "Waiting for an earlier run's job of this trial."):
+        run_trial(run, chosen)
 
 
 def reduce() -> None:
@@ -64,6 +68,11 @@ JOBS: dict[str, Callable[..., None]] = {
 
 
 def main(name: str, *arguments: str) -> None:
+    if WORKFLOW_PID_VARIABLE not in os.environ:
+        sys.exit(
+            "tickbench's onstart handler has not run, so the saved plan may be an old one. "
+            "A workflow that uses it as a module must call its handlers: see docs/installing.md."
+        )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     exit_with_workflow()
     try:

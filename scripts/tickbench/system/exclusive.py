@@ -15,14 +15,19 @@ import psutil
 WORKFLOW_PID_VARIABLE = "TICKBENCH_WORKFLOW_PID"
 
 
-@contextlib.contextmanager
-def machine_lock() -> Iterator[None]:
+def machine_lock() -> contextlib.AbstractContextManager[None]:
     """Held by every job, of every checkout and user."""
-    lock = filelock.FileLock(Path(tempfile.gettempdir()) / "tickbench-machine.lock", mode=0o666)
+    file = Path(tempfile.gettempdir()) / "tickbench-machine.lock"
+    return held(file, "Waiting for another tickbench job on this machine.")
+
+
+@contextlib.contextmanager
+def held(file: Path, while_waiting: str) -> Iterator[None]:
+    lock = filelock.FileLock(file, mode=0o666)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        print("Waiting for another tickbench job on this machine.", file=sys.stderr)
+        print(while_waiting, file=sys.stderr)
         lock.acquire(poll_interval=0.5)
     try:
         yield

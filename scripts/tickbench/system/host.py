@@ -19,22 +19,29 @@ class Host(BaseModel, frozen=True):
     """Logical cores that tickbench may use."""
     memory_gib: int
     system: str
+    cluster: str | None = None
+    """A digest of the name of the SLURM cluster that it is a node of."""
 
     @property
     def id(self) -> str:
-        return digest_of([self.machine, self.processor, self.cores, self.memory_gib], 6)
+        """Of its kind of hardware: only the identical nodes of one cluster share it."""
+        place = self.cluster or self.machine
+        return digest_of([place, self.processor, self.cores, self.memory_gib], 6)
 
     def __str__(self) -> str:
         return f"{self.processor}, {self.cores} logical cores, {self.memory_gib} GiB, {self.system}"
 
 
 def this_host() -> Host:
+    # A login node may have the cluster's name set too, but has no job.
+    cluster = os.environ.get("SLURM_CLUSTER_NAME") if "SLURM_JOB_ID" in os.environ else None
     return Host(
         machine=digest_of(platform.node()),
         processor=_processor(),
         cores=usable_cores(),
         memory_gib=round(psutil.virtual_memory().total / 2**30),
         system=f"{platform.system()} {platform.release()}",
+        cluster=digest_of(cluster) if cluster else None,
     )
 
 
