@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from tickbench import paths
+from tickbench.builds.settings import Recipe, Source
 from tickbench.config import models, server_models
 from tickbench.downloads.requests import Apis
 from tickbench.experiments import KINDS
@@ -14,6 +15,7 @@ from tickbench.experiments import KINDS
 _SECTIONS: dict[str, type[BaseModel]] = {
     "Top level": models.Config,
     "`servers.NAME`": server_models.ServerSettings,
+    "`servers.NAME.source`": Source,
     "`servers.NAME.docker`": server_models.Docker,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},
@@ -25,6 +27,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`apis`": Apis,
     "`server_types.NAME`": server_models.ServerType,
     "A type's `download`": server_models.Download,
+    "A type's `recipe`": Recipe,
     "A type's `first_starts`": server_models.FirstStart,
     "A type's `addons`": server_models.Addons,
     "A type's `threads` and `chunk_threads`": server_models.Knob,
@@ -46,6 +49,7 @@ def schema() -> dict[str, Any]:
     ):
         top["properties"][key]["additionalProperties"] = refer(model)
         del definitions[model.__name__]["required"]  # they may be inherited
+    del definitions[Recipe.__name__]["required"]
     top["properties"]["experiments"]["items"] = {
         "anyOf": [refer(models.ExperimentSettings), refer(models.KernelSettings)]
     }

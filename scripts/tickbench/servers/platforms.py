@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 from xml.sax.saxutils import escape
 
+from tickbench.builds.build import Build
 from tickbench.servers.folder import JAR
 from tickbench.servers.server import Server
 from tickbench.system.child import run_to_end
@@ -82,8 +83,10 @@ class Node:
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         host, heap = TOOLS[str(server.type.host)], server.settings.heap
         mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
-        command = [node_program(), f"--max-old-space-size={mebibytes}", host.source / "launcher.js"]
-        return Launch(list(map(str, command)), node_environment(host))
+        # A build has its own packages beside its launcher.
+        launcher = Build(server).product if server.is_built else host.source / "launcher.js"
+        command = [node_program(), f"--max-old-space-size={mebibytes}", launcher]
+        return Launch(list(map(str, command)), {} if server.is_built else node_environment(host))
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         if (folder / TRACE).exists():
