@@ -86,6 +86,9 @@ def retry(
         typer.Argument(help="A trial's name or target, or its start, such as EXPERIMENT/SERVER."),
     ],
     configfile: ConfigFiles = None,
+    later: Annotated[
+        bool, typer.Option("--later", help="Leave them to the next run, as on a cluster.")
+    ] = False,
 ) -> None:
     """Measure trials again and update the summary. Earlier attempts are kept."""
     plan = make_plan(chosen_sources(configfile))
@@ -94,6 +97,9 @@ def retry(
     chosen = {trial.id: trial for name in trials for trial in _select(plan, name)}
     for trial in chosen.values():
         request_retry(trial)
+    if later or plan.sources.as_module:
+        print(f"Pending until the workflow next runs: {len(chosen):,}")
+        return
     # The summary needs every trial, and would start those that the user did not name.
     others_done = all(trial.marker.exists() for trial in _without(plan, chosen))
     targets = [paths.SUMMARY] if others_done else [trial.marker for trial in chosen.values()]

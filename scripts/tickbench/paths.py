@@ -13,6 +13,7 @@ OWN_CONFIG = Path("config/config.yaml")
 LOCK = Path("tickbench.lock")
 RESULTS = Path("results")
 SUMMARY = RESULTS / "SUMMARY.md"
+REPORT = RESULTS / "report.html"
 TRIALS = RESULTS / "trials"
 TABLES = RESULTS / "tables"
 CHARTS = RESULTS / "charts"

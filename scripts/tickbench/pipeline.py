@@ -28,9 +28,22 @@ FOLDER_IN_USE = "Another run is using this folder. Wait for it, or stop it."
 _RUN_LOCK = paths.RESULTS / "run.lock"
 
 
-def open_pipeline(files: Iterable[Path], overrides: Mapping[str, Any], dry: bool) -> "Pipeline":
+def open_pipeline(
+    files: Iterable[Path],
+    overrides: Mapping[str, Any],
+    dry: bool,
+    as_module: bool = False,
+    in_job: bool = False,
+) -> "Pipeline":
+    """A job on a cluster's node parses the Snakefile again. It must only read the saved run."""
     try:
+        if in_job:
+            # The first Snakemake's process id means nothing on another node.
+            os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
+            return Pipeline(Run.current().plan, in_job=True)
         sources = Sources(files=list(files), overrides=dict(overrides))
+        if as_module:
+            sources = Sources.of_module(overrides)
         return Pipeline(make_plan(sources, for_real=not dry))
     except (UserError, OSError) as error:
         sys.exit(str(error))
@@ -47,7 +60,7 @@ def is_run_active() -> bool:
 
 
 class Pipeline:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, in_job: bool = False) -> None:
         self.plan = plan
         self.trial_markers = [trial.marker.as_posix() for trial in plan.trials.values()]
         self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
@@ -56,10 +69,10 @@ class Pipeline:
         self._order = {trial_id: index for index, trial_id in enumerate(plan.trials)}
         self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
-        self._pending = self._find_pending()
+        self._pending = {} if in_job else self._find_pending()
         self._setup = needed_for(plan, self._pending.values()).values()
         self._setup_markers = [each.marker.as_posix() for each in self._setup]
-        if not is_run_active():
+        if not in_job and not is_run_active():
             self._withdraw(self._pending.values())
 
     def inputs_of(self, trial_id: str) -> list[str]:

@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,20 @@ from tickbench.config.document import Document, read_document
 class Sources(BaseModel):
     files: list[Path] = []
     overrides: dict[str, Any] = {}
+    as_module: bool = False
+    """Then the folder's config/config.yaml and the command line are another workflow's."""
+
+    @classmethod
+    def of_module(cls, config: Mapping[str, Any]) -> "Sources":
+        """Its key `configfile` names our file, and its other keys override that."""
+        overrides = dict(config)
+        file = overrides.pop("configfile", None)
+        return cls(files=[Path(str(file))] if file else [], overrides=overrides, as_module=True)
 
     def read(self) -> Document:
         # A folder made by `tickbench init` has its own default config.
         default = paths.OWN_CONFIG
-        if not default.exists():
+        if self.as_module or not default.exists():
             default = paths.WORKFLOW / default
         document = read_document(paths.WORKFLOW / "config" / "server-types.yaml")
         for file in [default, *self.files]:
@@ -46,10 +55,12 @@ class Sources(BaseModel):
 
     def file_options(self) -> list[str]:
         """For `tickbench retry`, which takes overrides from the last run only."""
-        files = [] if self.overrides else self.files
+        files = [] if self.overrides or self.as_module else self.files
         return [word for file in files for word in ("--configfile", _as_typed(file))]
 
     def run_command(self, target: Path) -> str:
+        if self.as_module:
+            return command_line(["snakemake", "-j1", target.as_posix()])
         in_checkout = Path.cwd().resolve() == paths.WORKFLOW
         program = ["snakemake", "-j1"] if in_checkout else ["tickbench", "run"]
         return command_line([*program, target.as_posix(), *self.arguments()])
