@@ -10,7 +10,8 @@ from pathlib import Path
 from kernels.bench.host import describe_host
 from kernels.bench.paths import measure_paths
 from kernels.bench.push import measure_push
-from kernels.bench.timing import WrongResultError
+from kernels.bench.storage import measure_storage, read_sample
+from kernels.bench.timing import Record, WrongResultError
 from kernels.gpu import GpuUnavailableError, device
 
 FORMAT = 1
@@ -19,32 +20,43 @@ BENCHMARKS = {"push": measure_push, "paths": measure_paths}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
-        "python -m kernels.bench", description="Times a mob kernel beside the study's algorithm."
+        "python -m kernels.bench", description="Times a kernel beside its baseline."
     )
-    parser.add_argument("benchmark", choices=BENCHMARKS)
+    parser.add_argument("benchmark", choices=[*BENCHMARKS, "storage"])
     parser.add_argument("--sizes", choices=("quick", "study"), default="quick")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.json")
+    parser.add_argument("--sample", type=Path, metavar="FILE.npz", help="a world's, for storage")
     options = parser.parse_args(arguments)
+    if (options.benchmark == "storage") != bool(options.sample):
+        parser.error("storage needs --sample, and the other benchmarks take none")
     if options.out.is_dir():
         parser.error(f"--out must name a file; {options.out} is a folder")
     try:
         options.out.parent.mkdir(parents=True, exist_ok=True)
+        sample = read_sample(options.sample) if options.sample else None
     except OSError as error:
         parser.error(f"cannot write {options.out}: {error}")
+    except ValueError as error:
+        parser.error(str(error))
 
+    quick = options.sizes == "quick"
+    try:
+        results = measure_storage(sample, quick) if sample else _mobs(options.benchmark, quick)
+    except WrongResultError as error:
+        print(f"Wrong result, so nothing was written: {error}", file=sys.stderr)
+        return 1
+    header = {"format": FORMAT, "benchmark": options.benchmark, "sizes": options.sizes}
+    _write_atomically(options.out, {**header, "host": describe_host(), **results})
+    return 0
+
+
+def _mobs(benchmark: str, quick: bool) -> Record:
     try:
         gpu = device()
         about_gpu = {"name": gpu.name, "multiprocessors": gpu.multiprocessors, **gpu.versions}
     except GpuUnavailableError as error:
         gpu, about_gpu = None, {"not_run": str(error)}
-    try:
-        results = BENCHMARKS[options.benchmark](options.sizes == "quick", gpu)
-    except WrongResultError as error:
-        print(f"Wrong result, so nothing was written: {error}", file=sys.stderr)
-        return 1
-    header = {"format": FORMAT, "benchmark": options.benchmark, "sizes": options.sizes}
-    _write_atomically(options.out, {**header, "host": describe_host(), "gpu": about_gpu, **results})
-    return 0
+    return {"gpu": about_gpu, **BENCHMARKS[benchmark](quick, gpu)}
 
 
 def _write_atomically(path: Path, content: object) -> None:

@@ -32,6 +32,8 @@ class Contender(NamedTuple):
     error: Callable[[Result], float]
     tolerance: float
     gpu: Device | None = None
+    # Untimed, before each timed call.
+    reset: Callable[[], None] = lambda: None
 
 
 def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict[str, Record]:
@@ -56,9 +58,10 @@ def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict
             break
         shuffler.shuffle(order)
         for name in order:
-            run, _, _, gpu = contenders[name]
+            run, _, _, gpu, reset = contenders[name]
             turn_ends = perf_counter() + TURN_SECONDS
             for _ in range(CALLS_PER_TURN):
+                reset()
                 start = perf_counter()
                 result = run()
                 end = perf_counter()
