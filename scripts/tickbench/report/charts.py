@@ -1,5 +1,6 @@
 """An experiment's charts. Each returns the Markdown that shows it."""
 
+import itertools
 import textwrap
 
 import numpy as np
@@ -10,10 +11,13 @@ from tickbench import paths
 from tickbench.experiments.kind import Metric, Timeline
 from tickbench.report.markdown import chart
 from tickbench.report.verdicts import Cell
+from tickbench.trials.evidence import Series
 
 _MAX_PANELS = 12
 _MAX_POINTS_PER_LINE = 1500
 _WIDTH_INCHES = 8
+# Okabe and Ito's, which colour-blind readers can tell apart.
+_PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#777777")
 
 
 def trials_chart(cells: list[Cell], metric: Metric, caveat: str) -> list[str]:
@@ -35,6 +39,7 @@ def trials_chart(cells: list[Cell], metric: Metric, caveat: str) -> list[str]:
     plot = (
         p9.ggplot(points, p9.aes("server", "value"))
         + p9.geom_col(p9.aes(fill="server"), data=means, width=0.6, show_legend=False)
+        + p9.scale_fill_manual(_colours(cells))
         + p9.geom_point(size=1.8, alpha=0.7)
         + p9.scale_x_discrete(limits=servers.reverse().to_list())
         + p9.coord_flip()
@@ -51,9 +56,8 @@ def timeline_chart(cells: list[Cell], timeline: Timeline, caveat: str) -> list[s
         series = timeline.read(cell.valid[0].evidence())
         if not len(series.times):
             continue
-        # Keeping each stretch's worst value thins the line without hiding a spike.
-        starts = np.arange(0, len(series.times), 1 + len(series.times) // _MAX_POINTS_PER_LINE)
-        line = {"time": series.times[starts], "value": np.maximum.reduceat(series.values, starts)}
+        series = thinned(series, _MAX_POINTS_PER_LINE)
+        line = {"time": series.times, "value": series.values}
         names = {"panel": pl.lit(panel), "server": pl.lit(cell.server)}
         lines.append(pl.DataFrame(line).with_columns(**names))
     if not lines:
@@ -62,11 +66,18 @@ def timeline_chart(cells: list[Cell], timeline: Timeline, caveat: str) -> list[s
     plot = (
         p9.ggplot(points, p9.aes("time", "value", colour="server"))
         + p9.geom_line(size=0.4)
+        + p9.scale_colour_manual(_colours(cells))
         + p9.expand_limits(y=0)
         + p9.labs(x="seconds, in the first valid trial", y=timeline.heading, colour="")
     )
     height = 1.6 + 1.5 * points["panel"].n_unique()
     return [_save(plot, cells, "timeline", f"{timeline.heading} over time{cut}", caveat, height)]
+
+
+def thinned(series: Series, most_points: int) -> Series:
+    """Keeping each stretch's highest value thins a line without hiding a spike."""
+    starts = np.arange(0, len(series.times), 1 + len(series.times) // most_points)
+    return Series(series.times[starts], np.maximum.reduceat(series.values, starts))
 
 
 def _panels(cells: list[Cell]) -> list[str]:
@@ -93,15 +104,24 @@ def _in_plan_order(points: pl.DataFrame, cells: list[Cell]) -> pl.DataFrame:
     )
 
 
+def _colours(cells: list[Cell]) -> dict[str, str]:
+    """A server keeps its colour in all of an experiment's charts."""
+    return dict(zip(cells[0].experiment.servers, itertools.cycle(_PALETTE)))
+
+
 def _save(
     plot: p9.ggplot, cells: list[Cell], what: str, title: str, caveat: str, height: float
 ) -> str:
     name = cells[0].experiment.name
-    title = f"{name}: {title}"
     plot += p9.facet_wrap("panel", ncol=1)
+    return save_chart(plot, f"{name}.{what}", f"{name}: {title}", caveat, height)
+
+
+def save_chart(plot: p9.ggplot, stem: str, title: str, caveat: str, height: float) -> str:
+    """`height` is in inches."""
     plot += p9.labs(title=title, caption=textwrap.fill(caveat, 110).replace("$", r"\$"))
     plot += p9.theme_minimal()
     plot += p9.theme(legend_position="bottom", plot_background=p9.element_rect("white", "white"))
-    file = paths.CHARTS / f"{name}.{what}.png"
+    file = paths.CHARTS / f"{stem}.png"
     plot.save(file, width=_WIDTH_INCHES, height=height, dpi=110, verbose=False, limitsize=False)
     return chart(title, file.name)
