@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The GPU kernels need CuPy, which is large, and of no use without an NVIDIA driver.
 GPU := $(if $(shell command -v nvidia-smi),[gpu])
 
-.PHONY: run test test-quick lint reference
+.PHONY: run test test-quick lint reference soak
 
 run: .venv/installed
 	$(BIN)/snakemake -j1 results/SUMMARY.md
@@ -13,6 +13,10 @@ test: .venv/installed-dev
 
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -m "not slow"
+
+# Too long for CI: twenty runs, each killed at a random moment and resumed.
+soak: .venv/installed-dev
+	$(BIN)/python -m tests.soak
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

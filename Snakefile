@@ -23,6 +23,7 @@ rule all:
 
 include: "rules/setup.smk"
 include: "rules/trials.smk"
+include: "rules/capacity.smk"
 include: "rules/worlds.smk"
 include: "rules/kernels.smk"
 include: "rules/report.smk"

@@ -1,11 +1,12 @@
 rule reduce_trials:
     input:
-        pipeline.trial_markers,
+        lambda wildcards: pipeline.trial_markers(checkpoints),
         pipeline.kernel_files,
     output:
         "results/tables/trials.csv",
         "results/tables/attempts.csv",
         "results/tables/verdicts.csv",
+        "results/tables/capacity.csv",
     params:
         analysis=pipeline.analysis_digest,
         # Snakemake ignores missing inputs of a finished output. This is read again as the job

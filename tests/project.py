@@ -37,9 +37,10 @@ def load(name, servers, matrix=None, repeats=1, **params):
     }
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, workflow=None, seconds=900):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
+        assert not workflow or workflow.poll() is None, workflow.communicate()[0]
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return found

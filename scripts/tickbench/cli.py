@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from tickbench import paths
+from tickbench.commands.check import check
 from tickbench.commands.compare_worlds import compare_worlds
 from tickbench.commands.doctor import doctor
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
@@ -106,6 +107,7 @@ def retry(
     _snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
 
 
+app.command()(check)
 app.command()(compare_worlds)
 app.command()(doctor)
 app.command()(read_console)

@@ -41,6 +41,14 @@ def trial(trial_id: str) -> None:
         run_trial(run, chosen)
 
 
+def judge() -> None:
+    """Reduces the new probes, so that the workflow's own process finds their figures cached."""
+    from tickbench.experiments.capacity.probes import searches_of
+    from tickbench.plan import Run
+
+    searches_of(Run.current().plan)
+
+
 def reduce() -> None:
     from tickbench.plan import Run
     from tickbench.report.tables import write_tables
@@ -63,7 +71,7 @@ def summarise() -> None:
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (install, kernels, trial, reduce, parity, summarise)
+    job.__name__: job for job in (install, kernels, trial, judge, reduce, parity, summarise)
 }
 
 

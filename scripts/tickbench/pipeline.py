@@ -1,6 +1,8 @@
 """All that the Snakefile and the rules need, so that they hold no logic."""
 
+import itertools
 import os
+import shutil
 import sys
 import uuid
 from collections.abc import Iterable, Mapping
@@ -14,6 +16,7 @@ from tickbench.config.planning import make_plan
 from tickbench.config.sources import Sources, command_line
 from tickbench.digests import digest_of
 from tickbench.errors import UserError, suggest
+from tickbench.experiments.capacity.probes import with_probes
 from tickbench.kernel_jobs import kernel_files
 from tickbench.plan import Plan, Run, Trial
 from tickbench.prerequisites import needed_for
@@ -59,21 +62,48 @@ def is_run_active() -> bool:
         return True
 
 
+def _order_of(plan: Plan) -> dict[str, int]:
+    return {trial_id: index for index, trial_id in enumerate(plan.trials)}
+
+
 class Pipeline:
     def __init__(self, plan: Plan, in_job: bool = False) -> None:
-        self.plan = plan
-        self.trial_markers = [trial.marker.as_posix() for trial in plan.trials.values()]
         self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
         self.has_worlds = any(each.kind == "chunkgen" for each in plan.experiments)
-        self.analysis_digest = digest_of([analysis_digest(), plan.model_dump(mode="json")])
-        self._order = {trial_id: index for index, trial_id in enumerate(plan.trials)}
+        settings = plan.model_dump(mode="json", exclude={"probes"})
+        self.analysis_digest = digest_of([analysis_digest(), settings])
         self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
         self._pending = {} if in_job else self._find_pending()
+        self._order = _order_of(plan)
+        self._steps: list[list[Trial]] = []
         self._setup = needed_for(plan, self._pending.values()).values()
         self._setup_markers = [each.marker.as_posix() for each in self._setup]
         if not in_job and not is_run_active():
             self._withdraw(self._pending.values())
+
+    @property
+    def plan(self) -> Plan:
+        return self._run.plan
+
+    def trial_markers(self, checkpoints: Any) -> list[str]:
+        """While a search goes on, `get` makes Snakemake run its step and then ask again."""
+        for step in itertools.takewhile(self.probes_of, itertools.count()):
+            checkpoints.judge_probes.get(run=self._run.id, step=str(step))
+        return [trial.marker.as_posix() for trial in self.plan.trials.values()]
+
+    def probes_of(self, step: int) -> list[str]:
+        if step == len(self._steps):
+            tried = {trial.id for earlier in self._steps for trial in earlier}
+            if tried:
+                self._run.plan = with_probes(self.plan, tried)
+                self._run.save()
+                self._pending, self._order = self._find_pending(), _order_of(self.plan)
+            pending = self._pending.values()
+            self._steps.append([t for t in pending if t.experiment.ladders and t.id not in tried])
+            if tried:
+                self._withdraw(self._steps[step])
+        return [trial.marker.as_posix() for trial in self._steps[step]]
 
     def inputs_of(self, trial_id: str) -> list[str]:
         """A finished trial has none, so that no lost tool can make it pending."""
@@ -89,7 +119,8 @@ class Pipeline:
         return len(self._order) - self._order[trial_id]
 
     def count_missing(self) -> int:
-        return sum(not Path(file).exists() for file in self.trial_markers + self.kernel_files)
+        files = [*(t.marker for t in self.plan.trials.values()), *map(Path, self.kernel_files)]
+        return sum(not file.exists() for file in files)
 
     def start(self) -> None:
         paths.RESULTS.mkdir(exist_ok=True)
@@ -98,6 +129,7 @@ class Pipeline:
         except filelock.Timeout:
             sys.exit(FOLDER_IN_USE)
         os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
+        shutil.rmtree(paths.RESULTS / "searches", ignore_errors=True)
         self._run.save()
         for warning in self.plan.warnings():
             print(f"Warning: {warning}", file=sys.stderr)

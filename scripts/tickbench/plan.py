@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -27,6 +27,8 @@ class Experiment(BaseModel):
     """The parameters of each config, by its label."""
     digests: dict[str, dict[str, str]]
     """Of what is measured, by config and then by server."""
+    ladders: dict[str, list[str]] = Field(default_factory=dict)
+    """For a search: the configs that it chooses from, smallest first, by matrix point."""
     world_trial: str | None = None
     """The trial whose world every trial of this experiment starts from."""
     checked_by: list[str] = Field(default_factory=list)
@@ -34,8 +36,18 @@ class Experiment(BaseModel):
     """The baseline under a second name, whose difference from it is the noise floor."""
     published: Published | None = None
 
-    def describe(self, config: str) -> str:
-        return ", ".join(f"{axis} {self.configs[config][axis]}" for axis in self.axes)
+    def describe(self, config: str, without: str = "") -> str:
+        axes = (axis for axis in self.axes if axis != without)
+        return ", ".join(f"{axis} {self.configs[config][axis]}" for axis in axes)
+
+
+class Probe(NamedTuple):
+    """A trial that a search has asked for."""
+
+    experiment: str
+    server: str
+    config: str
+    repeat: int
 
 
 @dataclass(frozen=True)
@@ -79,9 +91,14 @@ class Plan(BaseModel):
     servers: dict[str, Server]
     experiments: list[Experiment]
     kernels: list[KernelSettings]
+    probes: list[Probe] = Field(default_factory=list)
     apis: Apis = Apis()
     left_out: list[str] = Field(default_factory=list)
     """What this machine cannot run, and why."""
+
+    def caveat_of(self, experiment: Experiment) -> str:
+        caveats = dict.fromkeys(self.servers[server].type.caveat for server in experiment.servers)
+        return " ".join(filter(None, caveats))
 
     def warnings(self) -> list[str]:
         return [
@@ -96,7 +113,12 @@ class Plan(BaseModel):
         """Round by round, with the servers' order rotating, so that drift hits all alike."""
         trials = []
         for experiment in self.experiments:
-            for round_index in range(experiment.repeats):
+            trials += [
+                Trial(experiment, self.servers[probe.server], probe.config, probe.repeat)
+                for probe in self.probes
+                if probe.experiment == experiment.name
+            ]
+            for round_index in range(0 if experiment.ladders else experiment.repeats):
                 turn = round_index % len(experiment.servers)
                 order = experiment.servers[turn:] + experiment.servers[:turn]
                 trials += [

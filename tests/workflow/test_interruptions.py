@@ -21,7 +21,7 @@ def start_and_reach_the_load(project, server="minestom"):
         logs = (folder / "console.log" for folder in set(project.attempts()) - earlier)
         return any(log.exists() and b"Summoned" in log.read_bytes() for log in logs)
 
-    wait_for(has_summoned, seconds=900)
+    wait_for(has_summoned, workflow)
     return workflow
 
 
@@ -67,7 +67,7 @@ def test_a_second_run_in_the_same_folder_is_refused(project):
     project.configure(load("e", ["s"], window_seconds=600), servers={"s": {"type": "flying-squid"}})
     workflow = project.start("snakemake", "-j1", "results/SUMMARY.md")
     try:
-        wait_for(lambda: project.process_running("swarm.js"), seconds=900)
+        wait_for(lambda: project.process_running("swarm.js"), workflow)
         assert "Another run is using this folder" in project.run(code=1)
         assert "running  e/s/" in project.call("tickbench", "status")
         assert workflow.poll() is None

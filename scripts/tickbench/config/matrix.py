@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tickbench.config.document import Document, Place
@@ -39,32 +39,24 @@ def expand(
 
     configs: dict[str, dict[str, Any]] = {}
     digests: dict[str, dict[str, str]] = {}
-    for point in itertools.product(*map(enumerate, entry.matrix.values())):
-        chosen = dict(zip(entry.matrix, point, strict=True))
-        values = entry.params | {key: value for key, (_, value) in chosen.items()}
-        places: dict[str | int, Place] = {
-            key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
-        }
-        params = document.validate(kind.params, values, (*place, "params"), places)
-        label = _label(params, entry.matrix)
-        if label in configs:
-            raise document.error((*place, "matrix"), f"gives the config '{label}' twice")
-        for name, server in servers.items():
-            if refusal := kind.refusal(params, server):
-                where = (
-                    *place,
-                    "servers",
-                    entry.servers.index(baseline if name == entry.twin else name),
-                )
-                raise document.error(where, f"'{name}' cannot do this experiment: {refusal}")
-        # Unset keys stay out, so that a release which adds an optional one repeats no trial.
-        configs[label] = params.model_dump(mode="json", exclude_none=True)
-        load = {
-            key: value for key, value in configs[label].items() if key not in kind.judged_params
-        }
-        tools = [TOOLS[tool].digest for tool in kind.tools(params)]
-        method = [entry.kind, kind.method_version, tools, world and world.digest]
-        digests[label] = {name: digest_of([method, load, each]) for name, each in measured.items()}
+    ladders: dict[str, list[str]] = {}
+    for point, variants in _configs(document, place, entry):
+        if point in configs or point in ladders:
+            raise document.error((*place, "matrix"), f"gives the config '{point}' twice")
+        if kind.ladder:
+            ladders[point] = list(variants)
+        for label, params in variants.items():
+            for name, server in servers.items():
+                if refusal := kind.refusal(params, server):
+                    index = entry.servers.index(baseline if name == entry.twin else name)
+                    message = f"'{name}' cannot do this experiment: {refusal}"
+                    raise document.error((*place, "servers", index), message)
+            # Unset keys stay out, so that a release which adds an optional one repeats no trial.
+            configs[label] = params.model_dump(mode="json", exclude_none=True)
+            load = {k: v for k, v in configs[label].items() if k not in kind.judged_params}
+            tools = [TOOLS[tool].digest for tool in kind.tools(params)]
+            method = [entry.kind, kind.method_version, tools, world and world.digest]
+            digests[label] = {name: digest_of([method, load, it]) for name, it in measured.items()}
     return Experiment(
         name=entry.name,
         kind=entry.kind,
@@ -74,11 +66,39 @@ def expand(
         axes=list(entry.matrix),
         configs=configs,
         digests=digests,
+        ladders=ladders,
         world_trial=world.id if world else None,
         checked_by=entry.checked_by,
         twin=entry.twin,
         published=entry.published,
     )
+
+
+def _configs(
+    document: Document, place: Place, entry: ExperimentSettings
+) -> Iterator[tuple[str, dict[str, Settings]]]:
+    """Each point of the matrix by label, with its one config, or all those that a search has."""
+    kind = KINDS[entry.kind]
+    for point in itertools.product(*map(enumerate, entry.matrix.values())):
+        chosen = dict(zip(entry.matrix, point, strict=True))
+        values = entry.params | {key: value for key, (_, value) in chosen.items()}
+        places: dict[str | int, Place] = {
+            key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
+        }
+        params = document.validate(kind.params, values, (*place, "params"), places)
+        label = _label(params, entry.matrix)
+        if not kind.ladder:
+            yield label, {label: params}
+            continue
+        axis, sizes = kind.ladder(params)
+        if axis in values:
+            where = places.get(axis, (*place, "params", axis))
+            raise document.error(where, "is what the search sets. Give 'start' or 'most' instead")
+        rungs = (
+            document.validate(kind.params, values | {axis: size}, (*place, "params"), places)
+            for size in sizes
+        )
+        yield label, {_label(rung, [*entry.matrix, axis]): rung for rung in rungs}
 
 
 def _world_trial(

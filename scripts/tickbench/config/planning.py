@@ -14,10 +14,12 @@ from tickbench.config.sources import Sources
 from tickbench.downloads.requests import Apis
 from tickbench.errors import suggest
 from tickbench.experiments import KINDS
+from tickbench.experiments.capacity.probes import with_probes
 from tickbench.plan import Experiment, Plan
 from tickbench.system.host import has_gpu
 
 MAX_TRIALS = 10_000
+_PROBES_PER_SEARCH = 10  # for each repeat, towards that limit
 
 
 def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
@@ -41,6 +43,7 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
         _check_server_names(document, place, entry, defined)
         _check_gates(document, place, entry, [each for _, each in with_trials])
         configs = math.prod(map(len, entry.matrix.values()))
+        configs *= _PROBES_PER_SEARCH if KINDS[entry.kind].ladder else 1
         total += configs * len(entry.measured) * (entry.repeats or config.repeats)
         if total > MAX_TRIALS:
             raise document.error(place, f"makes {total:,} trials; the limit is {MAX_TRIALS:,}")
@@ -70,10 +73,10 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
         )
 
     plan = assemble(None)  # so that every mistake is found before the network is asked
-    if not for_real:
-        return plan
-    require_eula(servers, config.accept_eula)
-    return assemble(config.apis)
+    if for_real:
+        require_eula(servers, config.accept_eula)
+        plan = assemble(config.apis)
+    return with_probes(plan)
 
 
 def _read_entry(
@@ -123,8 +126,8 @@ def _check_gates(
 ) -> None:
     place = (*place, "checked_by")
     checks = {each.name: each for each in entries if KINDS[each.kind].is_check}
-    if entry.checked_by and entry.name in checks:
-        raise document.error(place, f"a {entry.kind} experiment is a check itself")
+    if entry.checked_by and (entry.name in checks or KINDS[entry.kind].ladder):
+        raise document.error(place, f"a {entry.kind} experiment has no speed verdict to overrule")
     for name in entry.checked_by:
         if name not in checks:
             kinds = " or ".join(key for key, kind in KINDS.items() if kind.is_check)

@@ -77,7 +77,11 @@ def reference() -> str:
     ]
     for title, model in _SECTIONS.items():
         rows = ["| key | default | meaning |", "| --- | --- | --- |"]
+        parents = (each for each in _SECTIONS.values() if each in model.__bases__)
+        inherited = {name for parent in parents for name in parent.model_fields}
         for name, field in model.model_fields.items():
+            if name in inherited:
+                continue
             default = field.get_default(call_default_factory=True)
             shown = ""
             if field.is_required():
@@ -86,7 +90,8 @@ def reference() -> str:
                 shown = f"`{default if isinstance(default, str) else json.dumps(default)}`"
             meaning = " ".join((field.description or "").split())
             rows.append(f"| `{field.alias or name}` | {shown} | {meaning} |")
-        parts += [f"## {title}", "\n".join(rows)]
+        note = [f"{model.__doc__}"] if inherited else []
+        parts += [f"## {title}", *note, "\n".join(rows)]
     return "\n\n".join(parts) + "\n"
 
 

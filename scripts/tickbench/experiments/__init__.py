@@ -2,9 +2,15 @@
 
 from typing import Any
 
+from tickbench.experiments.capacity import CAPACITY
 from tickbench.experiments.chunkgen import CHUNKGEN
 from tickbench.experiments.kind import Kind
 from tickbench.experiments.load import LOAD
 from tickbench.experiments.regions import REGIONS
 
-KINDS: dict[str, Kind[Any]] = {"load": LOAD, "chunkgen": CHUNKGEN, "regions": REGIONS}
+KINDS: dict[str, Kind[Any]] = {
+    "load": LOAD,
+    "chunkgen": CHUNKGEN,
+    "regions": REGIONS,
+    "capacity": CAPACITY,
+}

@@ -3,23 +3,26 @@
 from tickbench.experiments import KINDS
 from tickbench.experiments.kind import Metric
 from tickbench.plan import Experiment, Plan
+from tickbench.report.capacity import capacity_section
 from tickbench.report.charts import timeline_chart, trials_chart
 from tickbench.report.findings import comparison_finding, lone_finding
 from tickbench.report.markdown import Section, bullets, number, table, text
 from tickbench.report.published import published_blocks
+from tickbench.report.scaling import add_scaling
 from tickbench.report.verdicts import Cell, Comparison, cells_of, compare, primary_metric
 from tickbench.trials.reduce import Outcome
 
 
 def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> Section:
+    if experiment.ladders:
+        return capacity_section(plan, experiment)
     kind = KINDS[experiment.kind]
     primary = primary_metric(plan, experiment)
     cells = cells_of(experiment, outcomes)
     comparisons = compare(plan, experiment, outcomes)
     many_hosts = len({cell.host for cell in cells if cell.host}) > 1
     compared = {side.server for each in comparisons for side in (each.cell, each.baseline)}
-    caveats = dict.fromkeys(plan.servers[server].type.caveat for server in experiment.servers)
-    caveat = " ".join(filter(None, caveats))
+    caveat = plan.caveat_of(experiment)
 
     section = Section(f"{text(experiment.name)} ({experiment.kind})")
     section.findings += [comparison_finding(plan, each, many_hosts) for each in comparisons]
@@ -34,6 +37,7 @@ def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcom
     )
     section.blocks += [f"*{text(caveat)}*"] if caveat else []
     section.blocks += [_verdict_table(comparisons, many_hosts)] if comparisons else []
+    add_scaling(section, plan, cells, primary)
     section.blocks += trials_chart(cells, primary, caveat)
     section.blocks.append(_trial_table(cells, [primary, *kind.shown], many_hosts))
     section.blocks += published_blocks(experiment.published, cells) if experiment.published else []

@@ -8,6 +8,7 @@ import polars as pl
 from tickbench import paths
 from tickbench.experiments import KINDS
 from tickbench.plan import Plan
+from tickbench.report.capacity import CAPACITY_COLUMNS, capacity_rows
 from tickbench.report.verdicts import Comparison, compare
 from tickbench.trials.reduce import Outcome, reduce_plan
 
@@ -43,6 +44,7 @@ def write_tables(plan: Plan) -> None:
         for comparison in compare(plan, experiment, outcomes)
     ]
     write_csv(pl.DataFrame(verdicts, schema=_VERDICT_COLUMNS), "verdicts.csv")
+    write_csv(pl.DataFrame(capacity_rows(plan), schema=CAPACITY_COLUMNS), "capacity.csv")
 
 
 def write_csv(table: pl.DataFrame, name: str) -> None:

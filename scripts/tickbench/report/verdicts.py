@@ -106,6 +106,8 @@ def primary_metric(plan: Plan, experiment: Experiment) -> Metric:
 
 
 def compare(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> list[Comparison]:
+    if experiment.ladders:  # each server's search tries other sizes
+        return []
     cells = cells_of(experiment, outcomes)
     baselines = {(c.config, c.host): c for c in cells if c.server == experiment.baseline}
     comparisons = [

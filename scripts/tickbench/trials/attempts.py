@@ -35,7 +35,7 @@ class Record(BaseModel):
     """None once it has completed. The first version on disk thus already allows for a kill."""
     quiet_wait_seconds: float = 0
     shared_world: str | None = None
-    cores: Allotment | None = None
+    pinning: Allotment | None = None
     command: list[str] = Field(default_factory=list)
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""

@@ -31,7 +31,9 @@ def progress_line(plan: Plan) -> str:
             or kind.expected_seconds(kind.params.model_validate(trial.params))
         )
     done = f"{len(plan.trials) - len(pending):,} of {len(plan.trials):,} trials finished"
-    return f"{done}, about {duration(seconds_left)} left" if pending else done
+    searching = any(trial.experiment.ladders for trial in pending)
+    more = ", and then the probes that the search asks for" if searching else ""
+    return f"{done}, about {duration(seconds_left)} left{more}" if pending else done
 
 
 def duration(seconds: float) -> str:

@@ -81,10 +81,10 @@ def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
         evidence = _evidence(trial, attempt)
         assessment = kind.assess(params, evidence, checks)
         if record := attempt.record:
-            cores = len(record.cores.server) if record.cores else record.host.cores
+            cores = len(record.pinning.server) if record.pinning else record.host.cores
             check_threads(evidence, cores, assessment)
-            if record.cores:
-                check_pinning(record.cores, assessment)
+            if record.pinning:
+                check_pinning(record.pinning, assessment)
     except (OSError, ValueError, KeyError, UserError) as error:
         return Assessment(problems=[f"its evidence cannot be read: {error!r:.200}"])
     stored = _Cached(key=key, assessment=assessment)

@@ -99,8 +99,8 @@ class Session(contextlib.ExitStack):
         self.callback(self._clear_folder)
         self.enter_context(self._processes)
         if cores:
-            self._record.cores = allot(cores)
-            self.enter_context(pinned_to(self._record.cores.others))  # the bots inherit this
+            self._record.pinning = allot(cores)
+            self.enter_context(pinned_to(self._record.pinning.others))  # the bots inherit this
         # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
         address = {"server-ip": ""} if network_of(server) == "bridge" else {}
         with pinned_to(self._server_cpus):  # so that `threads: all` counts these
@@ -181,7 +181,7 @@ class Session(contextlib.ExitStack):
 
     @property
     def _server_cpus(self) -> list[int]:
-        return self._record.cores.server if self._record.cores else []
+        return self._record.pinning.server if self._record.pinning else []
 
     def _start(self, phase: str) -> None:
         server, port, log = self.server, self._port, self.evidence / CONSOLE_LOG

@@ -39,12 +39,14 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
 
 
 def _describe(params: LoadParams) -> str:
-    players = f"{params.groups} × {params.bots_per_group} bots"
+    players = f"{params.groups} × {params.bots_per_group} {params.activity_in_effect} bots"
+    apart = f" {params.spacing:,} blocks apart" if params.groups > 1 else ""
     if params.positions:
-        load = f"{players} standing at given positions, among the world's own mobs"
+        load = f"{players} at given positions, among the world's own mobs"
+    elif params.activity == "exploring":
+        load = f"{players}{apart}"
     else:
-        apart = f" in pens {params.spacing:,} blocks apart" if params.groups > 1 else ""
-        load = f"{params.mobs:,} × {params.mob} and {players}{apart}"
+        load = f"{params.mobs:,} × {params.mob} and {players}{apart and f' in pens{apart}'}"
     return (
         f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, "
         f"then a window of {params.window_seconds:g} s"

@@ -81,6 +81,8 @@ class Judge:
 
     def _count_mobs(self) -> None:
         params = self._params
+        if params.activity == "exploring":
+            return
         for purpose, end in ((COUNT_BEFORE, "start"), (COUNT_AFTER, "end")):
             counts = self._evidence.dialect.entity_counts(self._evidence.replies(purpose))
             if len(counts) != params.groups:

@@ -17,7 +17,7 @@ _COUNTING_RADIUS = 48
 
 @dataclass(frozen=True)
 class Group:
-    """Bots at a given place in the user's world, which stays as it is."""
+    """Bots at a place where the world stays as it is."""
 
     bots: list[str]
     x: int
@@ -99,6 +99,8 @@ def lay_out(params: LoadParams) -> list[Group]:
             return Group(bots, *params.positions[index])
         mobs = params.mobs // params.groups + (index < params.mobs % params.groups)
         x, z = offset(index % columns), offset(index // columns)
+        if params.activity == "exploring":
+            return Group(bots, x, FLOOR_Y + 1, z)
         return Pen(bots, x, FLOOR_Y + 1, z, params.pen_size, mobs)
 
     return [group(index) for index in range(params.groups)]

@@ -8,7 +8,7 @@ from tickbench.bots.protocols import ClientName
 from tickbench.config.fields import Command, Seconds, Settings, Word, folded, one_of
 from tickbench.experiments.load.mobs import HOSTILE, PEACEFUL
 
-MAX_BOTS = 2000
+MAX_BOTS, MAX_GROUPS, MAX_MOBS = 2000, 1024, 1_000_000
 Distance = Annotated[int, Field(ge=2, le=32)]
 Coordinate = Annotated[int, Field(gt=-29_999_000, lt=29_999_000)]
 Position = tuple[Coordinate, Annotated[int, Field(ge=-2032, le=2032)], Coordinate]
@@ -17,7 +17,7 @@ Position = tuple[Coordinate, Annotated[int, Field(ge=-2032, le=2032)], Coordinat
 class LoadParams(Settings):
     """Groups of bots wander among mobs, each group in a closed pen."""
 
-    groups: Annotated[int, Field(ge=1, le=1024)] = 4
+    groups: Annotated[int, Field(ge=1, le=MAX_GROUPS)] = 4
     """How many pens there are. They stand in a square grid."""
     bots_per_group: Annotated[int, Field(ge=1, le=MAX_BOTS)] = 2
     """Players in each pen."""
@@ -29,13 +29,17 @@ class LoadParams(Settings):
     """The inner side of a pen, in blocks."""
     positions: Annotated[list[Position], Field(min_length=1, max_length=1024)] | None = None
     """`[x, y, z]` for each group, in your own world. Nothing is then built or summoned."""
+    activity: Annotated[
+        Literal["standing", "wandering", "exploring"] | None, BeforeValidator(folded)
+    ] = None
+    """By default `wandering`, or `standing` with `positions`. Explorers fly, and have no mobs."""
     mob: Annotated[
         Word,
         AfterValidator(lambda mob: mob.removeprefix("minecraft:")),
         one_of("mob", lambda: HOSTILE | PEACEFUL),
     ] = "villager"
     """The type of mob."""
-    mobs: Annotated[int, Field(ge=0, le=1_000_000)] = 400
+    mobs: Annotated[int, Field(ge=0, le=MAX_MOBS)] = 400
     """Mobs in all, shared among the pens. With `positions`: the least within 48 blocks, or 0."""
     difficulty: Annotated[
         Literal["peaceful", "easy", "normal", "hard"] | None, BeforeValidator(folded)
@@ -67,6 +71,8 @@ class LoadParams(Settings):
     def _follow_positions(cls, data: Any) -> Any:
         if isinstance(data, dict) and isinstance(positions := data.get("positions"), list):
             return {"groups": len(positions) or 1, "mobs": 0} | data
+        if isinstance(data, dict) and folded(data.get("activity")) == "exploring":
+            return {"mobs": 0} | data
         return data
 
     @model_validator(mode="after")
@@ -80,9 +86,17 @@ class LoadParams(Settings):
             )
         if (bots := self.groups * self.bots_per_group) > MAX_BOTS:
             raise ValueError(f"that makes {bots:,} bots; the limit is {MAX_BOTS:,}")
+        if self.positions and self.activity == "wandering":
+            raise ValueError("with no pen around them, wandering bots would leave their positions")
+        if self.mobs and self.activity == "exploring":
+            raise ValueError("exploring bots would leave the mobs behind: set 'mobs: 0'")
         if self.mobs and self.mob in HOSTILE and self.difficulty == "peaceful":
             raise ValueError(f"a {self.mob} cannot live in a peaceful world")
         return self
+
+    @property
+    def activity_in_effect(self) -> str:
+        return self.activity or ("standing" if self.positions else "wandering")
 
     @property
     def difficulty_in_effect(self) -> str:

@@ -14,6 +14,8 @@ COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
 
 _SECONDS_PER_TURN = 3
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
+_STEP, _SECONDS_PER_STEP = 4, 0.5  # in blocks: the speed of a boat
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _WALK_CHANCE, _JUMP_CHANCE = 0.8, 0.3
 
 
@@ -42,7 +44,8 @@ def run_load(params: LoadParams, session: Session) -> None:
             _populate(session, groups, params)
 
     crowd = _Crowd(session, groups, params)
-    counts = {group.leader: [group.count_command(params.mob)] for group in groups}
+    stay = params.activity != "exploring"
+    counts = {group.leader: [group.count_command(params.mob)] if stay else [] for group in groups}
     with session.phase(WARM_UP, params.warmup_cap_seconds):
         crowd.warm_up()
     with session.phase(COUNT_BEFORE):
@@ -78,11 +81,12 @@ def _populate(session: Session, groups: list[Group], params: LoadParams) -> None
 
 
 class _Crowd:
-    """Keeps the bots wandering while ticks pass."""
+    """Keeps the bots busy while ticks pass."""
 
     def __init__(self, session: Session, groups: list[Group], params: LoadParams) -> None:
         self._session = session
         self._groups = groups
+        self._bots = [bot for group in groups for bot in group.bots]
         self._params = params
         self._chance = random.Random(params.seed)
         self._next_turn = 0.0
@@ -92,27 +96,27 @@ class _Crowd:
         # The first packet may come at once, so it stands for no ticks.
         packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
         if self._params.warmup_ticks:
-            self._session.wait(lambda: self._wander() or self._have_timed(since, packets))
+            self._session.wait(lambda: self._act() or self._have_timed(since, packets))
 
     def measure(self) -> None:
         since, start = time.time(), time.monotonic()
 
         def done() -> bool:
             overtime = time.monotonic() - start - self._params.window_seconds
-            if self._wander() or overtime >= self._session.limits.phase:
+            if self._act() or overtime >= self._session.limits.phase:
                 return True
             return overtime >= 0 and self._have_timed(since, packets=2)
 
         while not self._session.wait(done, _SECONDS_PER_REPORT):
             self._session.ask_for_report()
 
-    def _wander(self) -> bool:
+    def _act(self) -> bool:
         """True once nothing arrives any more. The next count finds out why."""
         swarm, now = self._session.swarm, time.monotonic()
-        # With no pen around them, they would wander away from the load.
-        if now >= self._next_turn and not self._params.positions:
+        activity = self._params.activity_in_effect
+        if now >= self._next_turn and activity == "wandering":
             self._next_turn = now + _SECONDS_PER_TURN
-            for bot in (bot for group in self._groups for bot in group.bots):
+            for bot in self._bots:
                 swarm.order(
                     "move",
                     bot,
@@ -120,6 +124,11 @@ class _Crowd:
                     walk=self._chance.random() < _WALK_CHANCE,
                     jump=self._chance.random() < _JUMP_CHANCE,
                 )
+        elif now >= self._next_turn and activity == "exploring":
+            self._next_turn = now + _SECONDS_PER_STEP
+            for index, bot in enumerate(self._bots):
+                way = index * _GOLDEN_ANGLE  # so that any two neighbours part
+                swarm.order("step", bot, dx=_STEP * math.cos(way), dz=_STEP * math.sin(way))
         return now - swarm.last_heard > self._session.limits.reply
 
     def _have_timed(self, since: float, packets: int) -> bool:

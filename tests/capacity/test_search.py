@@ -1,0 +1,123 @@
+import csv
+import random
+
+import pytest
+
+from tests.project import SMALL_LOAD
+from tests.stand_ins.evidence import store_attempt
+from tickbench import paths
+from tickbench.errors import UserError
+from tickbench.experiments.capacity.bracket import Bracket, find_bracket
+from tickbench.experiments.capacity.params import CapacityParams
+from tickbench.experiments.capacity.probes import with_probes
+from tickbench.report import capacity
+from tickbench.report.tables import write_tables
+from tickbench.trials.attempts import attempts_at
+
+
+def test_any_sharp_limit_is_bracketed_by_neighbours_in_few_probes():
+    chance = random.Random(1)
+    for _ in range(300):
+        start, limit = chance.randint(1, 3000), chance.randint(0, 6000)
+        precision = chance.choice([0.02, 0.1, 0.5, 1])
+        params = CapacityParams(of="mobs", start=start, most=5000, precision=precision)
+        sizes, asked = params.ladder(), set()
+
+        def ask(size, repeat, asked=asked, limit=limit):
+            asked.add((size, repeat))
+            return size <= limit
+
+        bracket = find_bracket(sizes, start, 3, ask)
+        assert bracket.holds == max((size for size in sizes if size <= limit), default=None)
+        assert bracket.fails == min((size for size in sizes if size > limit), default=None)
+        if bracket.holds and bracket.fails:
+            assert bracket.fails <= bracket.holds * (1 + precision) + 2
+        assert len(asked) <= 24
+        assert max(size for size, _ in asked) <= max(start, 2.1 * limit + 2)
+
+
+def test_an_end_moves_out_until_its_repeats_agree():
+    def ask(size, repeat):
+        return size <= 30 or (size in (40, 50) and (repeat == 1) == (size == 40))
+
+    assert find_bracket([10, 20, 30, 40, 50, 60, 70], 10, 3, ask) == Bracket(30, 60)
+
+
+def entry(**params):
+    fixed = {key: SMALL_LOAD[key] for key in ("bots_per_group", "warmup_ticks")}
+    params = fixed | {"start": 2, "most": 32, "precision": 0.5} | params
+    return {"name": "e", "kind": "capacity", "servers": ["s"], "params": params}
+
+
+@pytest.fixture
+def search(plan_of, monkeypatch):
+    monkeypatch.setattr(capacity, "_chart", lambda *_: [])
+
+    def run(evidence, **params):
+        plan = plan_of(
+            {"servers": {"s": {"type": "flying-squid"}}, "experiments": [entry(**params)]}
+        )
+        while due := [trial for trial in plan.trials.values() if not attempts_at(trial)]:
+            store_attempt(due[0], **evidence(due[0].params["groups"]))
+            plan = with_probes(plan, tried=plan.trials)
+        write_tables(plan)
+        with (paths.TABLES / "capacity.csv").open(encoding="utf-8") as file:
+            (row,) = csv.DictReader(file)
+        (finding,) = capacity.capacity_section(plan, plan.experiments[0]).findings
+        return (row["holds"], row["fails"], row["limited_by"]), finding
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("too_many", "limited_by", "words"),
+    [
+        ({"tick_ms": 51}, "server", "A size of 11 was over budget in every repeat"),
+        ({"group_tps": {0: 18.5}}, "server", "over budget"),
+        ({"kicked": 1}, "server", "over budget"),
+        ({"cores": (0.5, 0.99, 0, 1.5)}, "bots", "gave out before the server did"),
+        ({"cores": (1, 0.99, 0, 2), "tick_ms": 80}, "server", "over budget"),
+        ({"failure": "the server crashed"}, "unproven", "so the server may hold more"),
+    ],
+)
+def test_the_answer_says_what_set_the_limit(search, too_many, limited_by, words):
+    answer, finding = search(lambda players: too_many if players > 9 else {}, activity="standing")
+    assert answer == ("8", "11", limited_by)
+    assert "s holds **8 standing players**" in finding
+    assert words in finding
+
+
+def test_a_search_that_reaches_its_end_says_so(search):
+    answer, finding = search(lambda players: {})
+    assert answer == ("32", "", "most")
+    assert "wandering players" in finding
+    assert "raise `most`" in finding
+
+
+def test_a_server_that_never_ran_has_no_capacity(search):
+    answer, finding = search(lambda players: {"failure": "no start"})
+    assert answer == ("", "", "unfinished")
+    assert "no answer yet" in finding
+
+
+def test_another_budget_is_answered_from_the_same_probes(search):
+    search(lambda players: {"tick_ms": players * 5.5})
+    made = set(paths.TRIALS.glob("*/*/*/r1-*"))
+    answer, _ = search(lambda players: {"tick_ms": players * 5.5}, budget_ms=45, most=64)
+    assert answer == ("8", "11", "server")
+    assert set(paths.TRIALS.glob("*/*/*/r1-*")) == made
+
+
+@pytest.mark.parametrize(
+    ("params", "words"),
+    [
+        ({"groups": 3}, "groups: is what the search sets"),
+        ({"of": "mobs", "mobs": 3}, "mobs: is what the search sets"),
+        ({"most": 5000}, "the limit is 1,024"),
+        ({"start": 33}, "more than most"),
+        ({"of": "mobs", "activity": "exploring"}, "no mobs to search for|leave the mobs"),
+    ],
+)
+def test_a_search_that_cannot_work_is_refused(plan_of, params, words):
+    with pytest.raises(UserError, match=words):
+        plan_of({"servers": {"s": {"type": "minestom"}}, "experiments": [entry(**params)]})

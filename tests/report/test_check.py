@@ -1,0 +1,74 @@
+import pytest
+from typer.testing import CliRunner
+
+from tests.project import load
+from tests.stand_ins.evidence import store_attempt
+from tickbench.cli import app
+from tickbench.report.findings import comparison_finding
+from tickbench.report.verdicts import compare
+from tickbench.statistics.ratio import ratio_of, repeats_to_settle
+from tickbench.trials.reduce import reduce_plan
+
+SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
+
+
+@pytest.fixture
+def measured(plan_of):
+    def plan_with(ticks, **keys):
+        entry = load("e", list(SERVERS), repeats=3) | keys
+        plan = plan_of({"servers": SERVERS, "experiments": [entry]})
+        for trial in plan.trials.values():
+            if values := ticks.get(trial.server.name):
+                store_attempt(trial, values[trial.repeat - 1])
+        return plan
+
+    return plan_with
+
+
+def check():
+    return CliRunner().invoke(app, ["check", "--configfile", "my.yaml"])
+
+
+@pytest.mark.parametrize(
+    ("new", "code", "word"),
+    [
+        ([10, 10.1, 10.2], 0, "better"),
+        ([20, 20.1, 20.2], 0, "same"),
+        ([30, 30.1, 30.2], 3, "worse"),
+        ([15, 20, 21], 4, "inconclusive"),
+        (None, 4, "missing"),
+    ],
+)
+def test_the_exit_code_follows_the_verdict(measured, new, code, word):
+    measured({"base": [20, 20.1, 20.2], "new": new})
+    result = check()
+    assert (result.exit_code, result.output.split()[0]) == (code, word)
+
+
+def test_a_config_with_nothing_to_compare_does_not_pass(measured):
+    measured({"base": [20, 20, 20]}, servers=["base"])
+    assert check().exit_code == 4
+
+
+def test_the_noise_floor_is_shown_and_gates_nothing(measured):
+    ticks = {"base": [20, 20.1, 20.2], "new": [10, 10.1, 10.2], "base-again": [23, 23.1, 23.2]}
+    plan = measured(ticks, noise_floor=True)
+    assert len({trial.digest for trial in plan.trials.values()}) == 1
+    _, twin = compare(plan, plan.experiments[0], reduce_plan(plan))
+    finding = comparison_finding(plan, twin, many_hosts=False)
+    assert "**noise floor**: base-again is base under a second name" in finding
+    assert "It came out worse than itself" in finding
+    assert "a ratio of 1.15" in finding
+    assert check().exit_code == 0
+
+
+def test_the_repeats_advised_do_settle_it(measured):
+    base, new = [20, 21, 22], [18, 19, 21]
+    needed = repeats_to_settle(new, base, same_within=0.05)
+    assert (
+        ratio_of(new, base, needed - 1).interval[1] >= 1 > ratio_of(new, base, needed).interval[1]
+    )
+    assert ratio_of(new * needed, base * needed).interval[1] < 1
+    plan = measured({"base": base, "new": new})
+    (comparison,) = compare(plan, plan.experiments[0], reduce_plan(plan))
+    assert f"About {needed} repeats would settle it" in comparison_finding(plan, comparison, False)
