@@ -3,6 +3,7 @@
 
 const { Vec3 } = require('vec3')
 const { Arguments, Refusal, badArgument, unknownCommand, withoutNamespace } = require('./arguments')
+const { heap } = require('./heap')
 const { log } = require('./log')
 const { DIFFICULTIES, GAME_MODES } = require('./vocabulary')
 
@@ -145,7 +146,7 @@ async function saveAll (serv) {
 const chunky = (serv, args) => serv.chunky.command(args)
 
 const COMMANDS = {
-  chunky, difficulty, execute, fill, gamemode, kick, kill, op, 'save-all': saveAll, setblock, summon, tp
+  chunky, difficulty, execute, fill, gamemode, heap, kick, kill, op, 'save-all': saveAll, setblock, summon, tp
 }
 
 function dispatch (serv, args) {

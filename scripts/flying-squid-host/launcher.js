@@ -44,6 +44,7 @@ function settingsFrom (properties) {
     difficulty: DIFFICULTIES.indexOf(properties.difficulty),
     worldFolder: properties['level-name'],
     generation: { name: 'diamond_square', options: { worldHeight: 80, seed: foldSeed(properties['level-seed']) } },
+    compressionThreshold: Number(properties['network-compression-threshold'] ?? 256),
     kickTimeout: 3600 * 1000,
     plugins: {},
     logging: false,
@@ -66,12 +67,12 @@ async function main () {
 
   workarounds.apply(serv, settings)
   serv.chunky = new Chunky(serv, settings.generation)
-  const saveTrace = recordTrace(serv)
+  serv.flushTrace = recordTrace(serv, 'trace.csv')
   const run = commandRunner(serv, async () => {
     serv.stopTickInterval()
     await serv.chunky.stop()
     await workarounds.disconnectAndSave(serv)
-    saveTrace('trace.csv')
+    serv.flushTrace()
     process.exit(0)
   })
   serv.handleCommand = line => run(line, null, log)

@@ -5,10 +5,15 @@ const fs = require('node:fs')
 const v8 = require('node:v8')
 const { PerformanceObserver } = require('node:perf_hooks')
 
-function recordTrace (serv) {
-  const rows = ['event,time,value,thread']
+const MIB = 2 ** 20
+const SAMPLE_INTERVAL_MS = 250
+
+// Returns the function that moves the rows so far into the file.
+function recordTrace (serv, file) {
+  fs.writeFileSync(file, 'event,time,value,thread\n')
+  const rows = []
   const record = (event, start, value) =>
-    rows.push(`${event},${((performance.timeOrigin + start) / 1000).toFixed(6)},${value.toFixed(4)},main`)
+    rows.push(`${event},${((performance.timeOrigin + start) / 1000).toFixed(6)},${value.toFixed(4)},main\n`)
 
   const emit = serv.emit
   serv.emit = function (event, ...args) {
@@ -22,10 +27,17 @@ function recordTrace (serv) {
 
   new PerformanceObserver(list => {
     for (const pause of list.getEntries()) record('gc_pause', pause.startTime, pause.duration)
-    record('heap', performance.now(), v8.getHeapStatistics().used_heap_size / 2 ** 20)
+    record('heap', performance.now(), v8.getHeapStatistics().used_heap_size / MIB)
   }).observe({ entryTypes: ['gc'] })
 
-  return file => fs.writeFileSync(file, rows.join('\n') + '\n')
+  // Chunks live in array buffers, which lie outside V8's own heap.
+  setInterval(() => {
+    const { heapUsed, heapTotal, arrayBuffers } = process.memoryUsage()
+    record('heap_used', performance.now(), (heapUsed + arrayBuffers) / MIB)
+    record('heap_capacity', performance.now(), (heapTotal + arrayBuffers) / MIB)
+  }, SAMPLE_INTERVAL_MS)
+
+  return () => fs.appendFileSync(file, rows.splice(0).join(''))
 }
 
 module.exports = { recordTrace }

@@ -68,6 +68,32 @@ function spawnAtOrigin (serv) {
   }
 }
 
+// It renews a view only on a move, and not while it is sending. So chance decided which chunks
+// a player had once it stopped.
+function keepViewsCentred (serv) {
+  serv.on('tick', () => {
+    for (const player of serv.players) {
+      const { position, lastPositionChunkUpdated: centre } = player
+      if (!centre || player.sendingChunks) continue
+      const apart = axis => Math.floor(position[axis] / 16) !== Math.floor(centre[axis] / 16)
+      if (apart('x') || apart('z')) player.worldSendRestOfChunks()
+    }
+  })
+}
+
+// Its protocol library always compresses from 256 bytes on.
+function compressFrom (threshold, client) {
+  const { write, setCompressionThreshold } = client
+  client.setCompressionThreshold = () => {}
+  client.write = (name, fields) => {
+    if (name !== 'compress') return write.call(client, name, fields)
+    client.write = write
+    if (threshold < 0) return
+    client.write(name, { threshold })
+    setCompressionThreshold.call(client, threshold)
+  }
+}
+
 function steadyPlayer (player, settings) {
   // It sends the rest of the view only after packets that an idle client never sends.
   player.view = settings['view-distance']
@@ -103,6 +129,8 @@ function apply (serv, settings) {
   generateEachChunkOnce(serv.overworld)
   allowLivingEntities(serv.registry)
   spawnAtOrigin(serv)
+  keepViewsCentred(serv)
+  serv._server.on('connection', client => compressFrom(settings.compressionThreshold, client))
   serv.on('newPlayer', player => steadyPlayer(player, settings))
   serv.on('newPlayer', trackSaves)
   // A client whose packets no longer serialise stays connected but deaf. Make that visible.

@@ -1,0 +1,108 @@
+"""Pumpkin on Cloudflare Workers, under Wrangler in the user's checkout."""
+
+import contextlib
+import socket
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+
+from tickbench.errors import AttemptFailed
+from tickbench.servers.console import Console
+from tickbench.servers.drivers.plain import Condition, Driver
+from tickbench.servers.platforms import Launch
+from tickbench.servers.properties import COMPRESSION, COMPRESSION_LEVEL, read_properties
+from tickbench.servers.running import is_listening
+from tickbench.servers.server import Server
+from tickbench.servers.status import Reading, StatusPage
+from tickbench.system.child import Child
+
+_USUAL_PORT = 25565
+_SECONDS_TO_EXIT = 3
+_ENVIRONMENT = {"WRANGLER_SEND_METRICS": "false", "CI": "true", "NO_COLOR": "1"}
+_VARIABLES = {
+    "level-seed": "WORLD_SEED",
+    "view-distance": "VIEW_DISTANCE",
+    "simulation-distance": "SIMULATION_DISTANCE",
+    "max-players": "MAX_PLAYERS",
+    COMPRESSION: "COMPRESSION_THRESHOLD",
+    COMPRESSION_LEVEL: "COMPRESSION_LEVEL",
+}
+_SAVE_TIMES = ("checkpointed_at", "saved_at")  # its status has come in two shapes
+
+
+class Workers(Driver):
+    def __init__(self, server: Server) -> None:
+        super().__init__(server)
+        assert server.status
+        self._url = server.status.url
+        self._status_port = urlsplit(self._url).port or 0
+        self._phase = "unknown"
+
+    @property
+    def can_stop(self) -> bool:
+        return True
+
+    def choose_port(self) -> int:
+        """The checkout fixes both ports. Whatever holds one already must not be measured."""
+        game_port = self.server.settings.port or _USUAL_PORT
+        for port in (game_port, self._status_port):
+            try:
+                socket.create_server(("127.0.0.1", port)).close()
+            except OSError:
+                raise AttemptFailed(f"port {port} is in use: stop what listens there") from None
+        return game_port
+
+    def adapt(self, launch: Launch, folder: Path, port: int) -> Launch:
+        properties = read_properties(folder)
+        variables = {name: properties[key] for key, name in _VARIABLES.items() if key in properties}
+        variables["IDLE_TIMEOUT_SECONDS"] = "0"  # so that it saves and stops as the last bot leaves
+        command = [*(launch.command or self.server.type.command)]
+        command += ["--persist-to", str(folder.resolve() / "state")]
+        for name, value in variables.items():
+            command += ["--var", f"{name}:{value}"]
+        return Launch(command, _ENVIRONMENT, self.server.settings.checkout)
+
+    def readiness(self, console: Console, port: int) -> Condition:
+        """The game itself starts only at the first login."""
+        ports = (port, self._status_port)
+        return lambda: all(is_listening(console.child, p) for p in ports) and bool(self._read())
+
+    def begin_stop(self, console: Console) -> Condition:
+        def has_stopped() -> bool:
+            console.poll()
+            if not ((reading := self._read()) and _has_saved(reading)):
+                return False
+            assert isinstance(console.child, Child)
+            _ask_to_exit(console.child)
+            return True
+
+        return has_stopped
+
+    def describe_hang(self, seconds: float) -> str:
+        return f"no checkpoint {seconds:g} s after the bots had left; its phase is {self._phase}"
+
+    def _read(self) -> Reading | None:
+        with StatusPage(self._url) as page:
+            reading = page.read()
+        if reading:
+            self._phase = f"{reading.value('phase')!s:.40}"
+            if failure := reading.value("failure"):
+                raise AttemptFailed(f"the server failed: {failure!s:.300}")
+        return reading
+
+
+def _has_saved(reading: Reading) -> bool:
+    if reading.value("phase") != "idle" or reading.value("connections"):
+        return False
+    field = next((name for name in _SAVE_TIMES if name in reading.content), _SAVE_TIMES[0])
+    return bool(reading.value(field)) or not reading.value("runtime_starts")
+
+
+def _ask_to_exit(child: Child) -> None:
+    """So that Wrangler clears its temporary files. Leaving the session kills what remains."""
+    with contextlib.suppress(psutil.Error):
+        for member in [*child.process.children(recursive=True), child.process]:
+            with contextlib.suppress(psutil.Error):
+                member.terminate()
+    child.exit_code(wait=_SECONDS_TO_EXIT)
