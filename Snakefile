@@ -1,16 +1,23 @@
 from snakemake.utils import min_version
 
+from tickbench.cluster import trial_resources
 from tickbench.pipeline import JOB, open_pipeline
 
 min_version("9.27")
 
 # Snakemake's own reading of a config file turns 1.20 into 1.2 and hides duplicate keys,
 # so the pipeline reads the files again.
+as_module = not workflow.modifier.is_main_snakefile()
 pipeline = open_pipeline(
     workflow.overwrite_configfiles,
-    workflow.config_settings.config,
+    config if as_module else workflow.config_settings.config,
     dry=workflow.output_settings.dryrun,
+    as_module=as_module,
+    in_job=not workflow.is_main_process,
 )
+
+# Commands take their variables from the outermost Snakefile, even in a module.
+workflow.modifier_stack[0].globals["JOB"] = JOB
 
 # Every rule claims the machine, so that no -j or -c lets a job overlap a trial.
 workflow.register_resource("machine", 1)
@@ -27,6 +34,11 @@ include: "rules/capacity.smk"
 include: "rules/worlds.smk"
 include: "rules/kernels.smk"
 include: "rules/report.smk"
+
+# On a cluster, only trials go to its nodes.
+workflow.localrules(
+    *(each.name for each in workflow.modifier.rules if "run_trial" not in each.name)
+)
 
 
 onstart:

@@ -6,6 +6,6 @@ rule run_trial:
         "results/trials/{trial}/done",
     priority: lambda wildcards: pipeline.priority(wildcards.trial)
     resources:
-        machine=1,
+        **trial_resources(lambda: workflow.local_exec),
     shell:
         "{JOB} trial {wildcards.trial}"
