@@ -24,6 +24,7 @@ rule write_summary:
         rules.compare_worlds.output if pipeline.has_worlds else [],
     output:
         "results/SUMMARY.md",
+        "results/report.html",
     resources:
         machine=1,
     shell:

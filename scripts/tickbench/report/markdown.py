@@ -5,6 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+# The place for a backslash in what would start a heading, a list or a rule.
+_BLOCK_START = re.compile(r"^(\d+(?=[.)] |[.)]$)|(?=(?:#+|-+|\+)(?: |$)))")
+# A terminal's colour codes, and then the characters that steer a terminal or reorder a line.
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass
@@ -16,15 +21,24 @@ class Section:
     blocks: list[str] = field(default_factory=list)
     not_run: list[str] = field(default_factory=list)
 
+    @property
+    def body(self) -> str:
+        return "\n\n".join(filter(None, self.blocks))
+
+
+def printable(value: object) -> str:
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", _COLOUR_CODE.sub("", str(value)))
+
 
 def text(value: object) -> str:
     """Text from a user or a server, made inert and kept on one line."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+    line = _MARKUP.sub(r"\\\g<0>", printable(" ".join(str(value).split())))
+    return _BLOCK_START.sub(r"\1\\", line)
 
 
 def code(value: object) -> str:
     """Inline code. Not for table cells, where a pipe would end it."""
-    content = " ".join(str(value).splitlines())
+    content = printable(" ".join(str(value).splitlines()))
     fence = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
     padding = " " if "`" in content else ""
     return f"{fence}{padding}{content}{padding}{fence}"

@@ -1,4 +1,4 @@
-"""SUMMARY.md: findings first, then each section, what is missing, and where it was measured."""
+"""SUMMARY.md and report.html: findings first, then each section, what is missing, and the hosts."""
 
 from collections import Counter, defaultdict
 
@@ -8,11 +8,13 @@ from tickbench.kernel_jobs import kernel_files
 from tickbench.plan import Plan, Run
 from tickbench.report.experiment import experiment_section
 from tickbench.report.findings import plural
+from tickbench.report.html import write_report
 from tickbench.report.kernels import kernel_sections
 from tickbench.report.markdown import Section, bullets, code, number, table, text
 from tickbench.report.parity import parity_sections
 from tickbench.report.tables import timestamp
 from tickbench.report.verdicts import primary_metric
+from tickbench.system.host import Host
 from tickbench.trials.attempts import attempts_at, is_retry_requested
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.reduce import Outcome, reduce_plan
@@ -44,10 +46,11 @@ def write_summary(run: Run) -> None:
         ),
         _provenance(plan, counted),
     ]
+    sections = [section for section in sections if any(section.blocks)]
+    write_report(plan, sections, outcomes)
     parts = ["# tickbench summary"]
     for section in sections:
-        if blocks := list(filter(None, section.blocks)):
-            parts += [f"## {section.title}", *blocks]
+        parts += [f"## {section.title}", section.body]
     paths.write_atomically(paths.SUMMARY, "\n\n".join(parts) + "\n")
 
 
@@ -126,6 +129,12 @@ def _earlier(plan: Plan, outcome: Outcome) -> str:
     )
 
 
+def _host_row(alike: list[Host]) -> list[object]:
+    """From the host of each trial on one kind of hardware."""
+    described = "; ".join(dict.fromkeys(map(str, alike)))
+    return [alike[0].id, described, len({host.machine for host in alike}), len(alike)]
+
+
 def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
     records = [outcome.attempt.record for outcome in counted if outcome.attempt.record]
     if not records:
@@ -135,7 +144,9 @@ def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
         for name, version in record.versions.items():
             versions[name].add(version)
     starts = [record.started for record in records]
-    hosts = Counter(record.host for record in records)
+    hosts: dict[str, list[Host]] = defaultdict(list)
+    for record in records:
+        hosts[record.host.id].append(record.host)
     servers = (
         [
             name,
@@ -150,7 +161,7 @@ def _provenance(plan: Plan, counted: list[Outcome]) -> Section:
         "Host, versions and hashes",
         blocks=[
             f"Trials started from {timestamp(min(starts))} to {timestamp(max(starts))}.",
-            table(["host", "machine", "trials"], ([h.id, h, count] for h, count in hosts.items())),
+            table(["host", "hardware", "machines", "trials"], map(_host_row, hosts.values())),
             table(["server", "type", "Minecraft", "settings", "files"], servers),
             table(
                 ["part", "version or hash"],

@@ -1,0 +1,131 @@
+"""What report.html shows of each attempt's evidence, within fixed bounds."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+from tickbench import paths
+from tickbench.digests import digest_of
+from tickbench.errors import UserError
+from tickbench.experiments import KINDS
+from tickbench.plan import Plan
+from tickbench.report.charts import thinned
+from tickbench.report.markdown import number
+from tickbench.report.tables import timestamp
+from tickbench.report.verdicts import primary_metric
+from tickbench.trials.evidence import CONSOLE_LOG
+from tickbench.trials.reduce import Outcome
+
+MAX_CARDS = 2000
+_LOG_BYTES = 16_000
+_LOG_LINES = 20
+_MAX_LINE_LENGTH = 240
+_MAX_NOTE_LENGTH = 1000
+_TRACE_POINTS = 300
+# As in the template's viewBox.
+_TRACE_WIDTH, _TRACE_HEIGHT = 600, 100
+
+
+@dataclass(frozen=True)
+class Trace:
+    heading: str
+    points: str
+    """Of an SVG polyline."""
+    highest: str
+    seconds: str
+
+
+@dataclass(frozen=True)
+class Card:
+    plan: Plan
+    outcome: Outcome
+
+    @cached_property
+    def anchor(self) -> str:
+        return f"attempt-{digest_of(self.log_address, 12)}"
+
+    @property
+    def log_address(self) -> str:
+        """As the summary links to it."""
+        return (self.outcome.attempt.folder / CONSOLE_LOG).relative_to(paths.RESULTS).as_posix()
+
+    @property
+    def headline(self) -> str:
+        metric = primary_metric(self.plan, self.outcome.trial.experiment)
+        value = self.outcome.assessment.figures.get(metric.column)
+        is_shown = self.outcome.status == "ok" and value is not None
+        return f"{number(value)} {metric.unit}" if is_shown else ""
+
+    @property
+    def problems(self) -> list[str]:
+        found = self.outcome.assessment.problems or filter(None, [self.outcome.reason])
+        return [_cut(problem, _MAX_NOTE_LENGTH) for problem in found]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [_cut(warning, _MAX_NOTE_LENGTH) for warning in self.outcome.assessment.warnings]
+
+    @property
+    def figures(self) -> dict[str, str]:
+        return {
+            name: number(value) if value % 1 else f"{value:,.0f}"
+            for name, value in self.outcome.assessment.figures.items()
+        }
+
+    @property
+    def settings(self) -> dict[str, str]:
+        trial, record = self.outcome.trial, self.outcome.attempt.record
+        settings = {
+            "server": f"{trial.server.settings.type} {trial.server.minecraft}",
+            "server settings": trial.server.describe_settings(),
+            **trial.params,
+            "tick times from": self.outcome.assessment.tick_source,
+            "host": self.outcome.host,
+            "started": record and timestamp(record.started),
+        }
+        return {
+            name: _cut(str(value), _MAX_NOTE_LENGTH)
+            for name, value in settings.items()
+            if value not in (None, "", [], {})
+        }
+
+    def trace(self) -> Trace | None:
+        timeline = KINDS[self.outcome.trial.experiment.kind].timeline
+        if not timeline or self.outcome.status == "failed":
+            return None
+        try:
+            whole = timeline.read(self.outcome.evidence())
+        except (OSError, ValueError, KeyError, UserError):
+            return None  # its checks say that the evidence cannot be read
+        if len(whole.times) < 2:
+            return None
+        series = thinned(whole, _TRACE_POINTS)
+        highest, seconds = float(whole.values.max()), float(whole.times[-1] - whole.times[0])
+        across = (series.times - series.times[0]) / (seconds or 1) * _TRACE_WIDTH
+        down = (1 - series.values / (highest or 1)) * _TRACE_HEIGHT
+        pairs = zip(across.tolist(), down.tolist(), strict=True)
+        points = " ".join(f"{x:.0f},{y:.0f}" for x, y in pairs)
+        return Trace(timeline.heading, points, number(highest), number(seconds))
+
+    def log_end(self) -> str:
+        log = self.outcome.attempt.folder / CONSOLE_LOG
+        if not log.exists():
+            return ""
+        with log.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _LOG_BYTES))
+            lines = file.read().decode(errors="replace").splitlines()
+        return "\n".join(_cut(line, _MAX_LINE_LENGTH) for line in lines[-_LOG_LINES:])
+
+
+def cards_of(plan: Plan, outcomes: list[Outcome]) -> list[Card]:
+    """In the plan's order. Past the limit, attempts that went wrong are kept first."""
+
+    def is_plain(index: int) -> bool:
+        return outcomes[index].status == "ok" and not outcomes[index].assessment.warnings
+
+    kept = sorted(range(len(outcomes)), key=is_plain)[:MAX_CARDS]
+    return [Card(plan, outcomes[index]) for index in sorted(kept)]
+
+
+def _cut(words: str, length: int) -> str:
+    return words if len(words) <= length else f"{words[:length]}…"
