@@ -15,6 +15,10 @@ from tickbench.system.host import usable_cores
 from tickbench.tools import JDKS, JFR_READER, TOOLS, java_program, node_environment, node_program
 from tickbench.trials.evidence import TRACE
 
+JFR_RECORDING, V8_PROFILE = "trace.jfr", "profile.cpuprofile"
+_STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
+# Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
+_EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
 # Only these events, so that a recording holds no environment variables or process list.
 _RECORDING_SETTINGS = """<configuration version="2.0">
   <event name="jdk.MethodTrace">
@@ -28,9 +32,12 @@ _RECORDING_SETTINGS = """<configuration version="2.0">
     <setting name="threshold">0 ms</setting>
   </event>
   <event name="jdk.GCHeapSummary"><setting name="enabled">true</setting></event>
+  <event name="jdk.ExecutionSample">
+    <setting name="enabled">{sampled}</setting>
+    <setting name="period">2 ms</setting>
+  </event>
 </configuration>
 """
-_RECORDING = "trace.jfr"
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,11 @@ class Platform(Protocol):
 class Jvm:
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         method = server.type.tick_method if server.is_traced else None
-        settings = _RECORDING_SETTINGS.format(tick_method=escape(method or ""))
+        settings = _RECORDING_SETTINGS.format(
+            tick_method=escape(method or ""),
+            sampled=str(profiled).lower(),
+            period=_SAMPLE_PERIOD_MS,
+        )
         (folder / "trace.jfc").write_text(settings, encoding="utf-8")
         (folder / "tmp").mkdir(exist_ok=True)
         flags = [
@@ -59,8 +70,10 @@ class Jvm:
             "-Dstderr.encoding=UTF-8",
             "-Duser.language=en",
             "-Duser.country=US",
-            "-XX:FlightRecorderOptions:repository=tmp",  # so that a kill litters nowhere else
-            f"-XX:StartFlightRecording:settings=./trace.jfc,filename={_RECORDING},maxsize=0",
+            # With the repository here, a kill litters nowhere else.
+            f"-XX:FlightRecorderOptions:repository=tmp,stackdepth={_STACK_DEPTH}",
+            f"-XX:StartFlightRecording:settings=./trace.jfc,filename={JFR_RECORDING},maxsize=0",
+            *(_EXACT_FRAMES if profiled else ()),
         ]
         # On a small machine the JVM would silently choose the serial collector.
         if not any(re.fullmatch(r"-XX:\+Use\w+GC", flag) for flag in server.settings.jvm):
@@ -72,11 +85,11 @@ class Jvm:
         return Launch([java, *flags, "-jar", JAR, *server.type.arguments])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
-        recording = folder / _RECORDING
+        recording = folder / JFR_RECORDING
         if recording.exists() and recording.stat().st_size:
-            shutil.move(recording, evidence / _RECORDING)
-            command: list[str | Path] = [java_program(), "-cp", JFR_READER.folder, "TraceToCsv"]
-            run_to_end([*command, _RECORDING, TRACE], folder=evidence, log=folder / "trace.log")
+            command: list[str | Path] = [java_program(), "-cp", JFR_READER.folder, "StoreTrace"]
+            command += [recording.resolve(), JFR_RECORDING, TRACE]
+            run_to_end(command, folder=evidence, log=folder / "trace.log")
 
 
 class Node:
@@ -85,12 +98,14 @@ class Node:
         mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
         # A build has its own packages beside its launcher.
         launcher = Build(server).product if server.is_built else host.source / "launcher.js"
-        command = [node_program(), f"--max-old-space-size={mebibytes}", launcher]
+        profiler = ["--require", str(host.source / "profile.js")] if profiled else []
+        command = [node_program(), f"--max-old-space-size={mebibytes}", *profiler, launcher]
         return Launch(list(map(str, command)), {} if server.is_built else node_environment(host))
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
-        if (folder / TRACE).exists():
-            shutil.move(folder / TRACE, evidence / TRACE)
+        for name in (TRACE, V8_PROFILE):
+            if (folder / name).exists():
+                shutil.move(folder / name, evidence / name)
 
 
 class BareCommand:

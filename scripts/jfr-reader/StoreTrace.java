@@ -4,14 +4,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Set;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
-/** Writes a recording's ticks, collector pauses and heap use in the format of trace.csv. */
-public final class TraceToCsv {
+/** Stores a trial's recording, and its trace.csv: StoreTrace RECORDING COPY CSV. */
+public final class StoreTrace {
+    // Recordings of one JVM share their events. A user's own would otherwise add the environment
+    // variables and the process list to ours.
+    private static final Set<String> STORED =
+            Set.of("jdk.MethodTrace", "jdk.GCPhasePause", "jdk.GCHeapSummary", "jdk.ExecutionSample");
+
     public static void main(String[] arguments) throws IOException {
-        try (var recording = new RecordingFile(Path.of(arguments[0]));
-                var csv = new PrintWriter(Files.newBufferedWriter(Path.of(arguments[1])))) {
+        Path source = Path.of(arguments[0]);
+        Path copy = Path.of(arguments[1]);
+        Files.deleteIfExists(copy);
+        try (var recording = new RecordingFile(source)) {
+            recording.write(copy, event -> STORED.contains(event.getEventType().getName()));
+        }
+        writeCsv(source, Path.of(arguments[2]));
+    }
+
+    private static void writeCsv(Path source, Path target) throws IOException {
+        try (var recording = new RecordingFile(source);
+                var csv = new PrintWriter(Files.newBufferedWriter(target))) {
             csv.print("event,time,value,thread\n");
             while (recording.hasMoreEvents()) {
                 RecordedEvent event = recording.readEvent();

@@ -1,0 +1,147 @@
+# How samples are sorted into kinds of work. docs/profiles.md explains the keys and the patterns.
+# The first rule that matches any frame of a stack wins, so the narrow ones come first.
+# A config file's own rules, under the same keys, are tried before these.
+profiling:
+  rules:
+    # A player's packets run the movement code too, but are no mob's work.
+    - kind: network
+      frames:
+        - ServerConnectionListener.tick
+        - ServerGamePacketListenerImpl.handle*
+        - ServerGamePacketListenerImpl.tick*
+        - Player.interpretPacketQueue
+    - kind: autosave
+      frames: [MinecraftServer.saveEverything, MinecraftServer.autoSave, prismarine-provider-anvil]
+
+    - kind: "entities: pathfinding"
+      frames: ["*PathNavigation", PathFinder, PathGenerator, mobs.Walk.findPath]
+    - kind: &brain "entities: AI (brain)"
+      part: POI search
+      frames: [AcquirePoi, WorkstationSearch, EmptySearchMemo]
+    - kind: *brain
+      part: POI search
+      frames: [PoiAccess, PoiManager]
+      within: [Brain.tick*]
+    - kind: *brain
+      part: sensors
+      frames: [Brain.tickSensors, "*Sensor"]
+      within: [Brain.tick*, Sensor.tick]
+    - kind: *brain
+      frames: [Brain.tick*, mobs.Villager.think]
+    - kind: "entities: AI (goals)"
+      frames: [GoalSelector, mobs.Mob.think]
+    - kind: "entities: pushing"
+      frames: [pushEntities, mobs.Crowd]
+
+    # Minestom and flying-squid tell the watchers from within an entity's move.
+    - kind: network
+      frames:
+        - net.minestom.server.network
+        - PacketViewableUtils
+        - PacketSendingUtils
+        - sendPacket*ToViewers*
+        - minecraft-protocol
+        - protodef
+        - readable-stream
+        - node:net
+        - node:internal/streams
+        - node:internal/stream_base_commons
+    - kind: &chunks chunk system / entity tracking
+      frames:
+        - EntityTrackerImpl
+        - EntityView
+        - communication.js:*getNearby*
+        - communication.js:*.getNearby*
+        - updateAndSpawn
+
+    - kind: "entities: movement/collision"
+      frames:
+        - Entity.move
+        - entity.*.travel*
+        - LivingEntity.travel*
+        - Entity.movementTick
+        - net.minestom.server.collision
+        - mobs.Walk.step
+        - plugins/physics.js
+        - plugins/updatePositions.js
+    - kind: "entities: other"
+      frames:
+        - tickNonPassenger
+        - EntityTickList
+        - forEachTickingEntity
+        - ShreddedPaperEntityTicker
+        - ActivationRange
+        - tickbench.host.mobs
+        - net.minestom.server.entity
+        - plugins/entities.js
+        - lib/behavior.js
+        - emitAsync
+
+    - kind: block entities
+      frames: [tickBlockEntities]
+    - kind: scheduled block/fluid ticks (redstone etc.)
+      frames:
+        - LevelTicks
+        - ServerLevel.tickBlock
+        - ServerLevel.tickFluid
+        - ServerLevel.runBlockEvents
+        - plugins/blockUpdates.js
+    - kind: random ticks, weather, spawning
+      frames:
+        - ServerLevel.tickChunk
+        - ServerLevel.tickThunder
+        - ServerLevel.advanceWeatherCycle
+        - ServerLevel.tickCustomSpawners
+        - NaturalSpawner
+    - kind: lighting
+      frames: ["*LightEngine", starlight]
+    - kind: *chunks
+      frames:
+        - ChunkMap
+        - ServerChunkCache
+        - moonrise.patches.chunk_system
+        - moonrise.patches.entity_tracker
+        - net.minestom.server.instance.*Chunk
+        - prismarine-chunk
+        - prismarine-world
+        - diamond-square
+    - kind: raids/other world
+      frames: [Raid, Raids, ServerLevel.tickTime]
+    - kind: "world tick: other"
+      frames:
+        - ServerLevel.tick
+        - ShreddedPaperChunkTicker
+        - net.minestom.server.instance
+        - tickbench.host.world
+
+    - kind: network
+      frames: [network.Connection, "*PacketListener*", PacketProcessor]
+    - kind: players/list
+      frames: [PlayerList]
+    - kind: "server: other"
+      frames:
+        - tickServer
+        - tickRegion
+        - doRunTask
+        - TickerImpl.tick
+        - minestom.server.thread.TickThread
+        - plugins/tick.js
+        - flying-squid-host
+    # Samples of this kind are in no share.
+    - kind: idle
+      frames:
+        - waitUntilNextTick
+        - waitForTasks
+        - Thread.sleep*
+        - LockSupport.park*
+        - (idle)
+
+  named_frames:
+    - Brain.tick
+    - AcquirePoi
+    - PoiAccess.findNearestPoiRecords
+    - TickThread.isTickThreadFor
+    - SWMRLong2ObjectHashTable
+    - WorkstationSearch
+    - EmptySearchMemo
+    - getNearbyEntities

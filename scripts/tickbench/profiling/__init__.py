@@ -1,0 +1,1 @@
+"""Where the tick goes: recordings, read and sorted into kinds of work."""

@@ -1,0 +1,134 @@
+"""The figures of a recording: kinds of work, Amdahl bounds, hot methods and named frames."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tickbench.errors import UserError
+from tickbench.profiling.recording import Recording
+from tickbench.profiling.rules import (
+    IDLE,
+    UNCLASSIFIED,
+    Category,
+    Classifier,
+    Profiling,
+    frames_matching,
+)
+
+_MANY_TRUNCATED, _MANY_UNCLASSIFIED = 0.05, 0.25
+_FEW_SAMPLES = 200
+
+
+@dataclass
+class Breakdown:
+    """Every count is of samples."""
+
+    categories: Counter[Category] = field(default_factory=Counter)
+    """Each sample is in exactly one."""
+    truncated: int = 0
+    methods: Counter[str] = field(default_factory=Counter)
+    """Busy samples by their innermost frame."""
+    named_frames: Counter[str] = field(default_factory=Counter)
+    """Busy samples with the frame anywhere in their stack, so these overlap."""
+    gc_pauses_ms: list[float] = field(default_factory=list)
+
+    @property
+    def samples(self) -> int:
+        return self.categories.total()
+
+    @property
+    def busy(self) -> int:
+        return self.samples - self.categories[IDLE]
+
+    def share(self, samples: int) -> float:
+        return samples / self.busy
+
+    @property
+    def kinds(self) -> Counter[str]:
+        """Busy samples, with the parts of each kind added up."""
+        kinds: Counter[str] = Counter()
+        for category, samples in self.categories.items():
+            if category != IDLE:
+                kinds[category.kind] += samples
+        return kinds
+
+    def samples_of(self, work: Category) -> int:
+        """Of a part, or of a whole kind."""
+        return self.categories[work] if work.part else self.kinds[work.kind]
+
+    @property
+    def truncated_share(self) -> float:
+        return self.truncated / self.samples
+
+    @property
+    def unclassified_share(self) -> float:
+        return self.share(self.categories[UNCLASSIFIED])
+
+    @property
+    def amdahl_bound(self) -> float:
+        """The most that a core for each kind of work could gain over one core."""
+        return self.busy / max(self.kinds.values())
+
+    @property
+    def amdahl_bound_mobs(self) -> float:
+        """Likewise, with one core for the mobs and one for the rest."""
+        mobs = sum(samples for category, samples in self.categories.items() if category.is_mobs)
+        return self.busy / max(mobs, self.busy - mobs)
+
+    def doubts(self) -> list[str]:
+        doubts = []
+        if self.busy < _FEW_SAMPLES:
+            doubts.append(f"The shares are rough: they rest on only {self.busy} samples.")
+        if self.truncated_share > _MANY_TRUNCATED:
+            doubts.append(
+                f"{percent(self.truncated_share)} of the stacks lost their outer frames, and may "
+                "be in the wrong kind. On the JVM, raise -XX:FlightRecorderOptions:stackdepth."
+            )
+        if self.unclassified_share > _MANY_UNCLASSIFIED:
+            doubts.append(
+                f"No rule fits {percent(self.unclassified_share)} of the samples, so the bounds "
+                "say little. Add rules under 'profiling:' in the config."
+            )
+        return doubts
+
+
+def break_down(recording: Recording, profiling: Profiling, source: object) -> Breakdown:
+    """`source` names the recording in a message."""
+    classify = Classifier(profiling.rules, recording.names)
+    named = {each: frames_matching([each], recording.names) for each in profiling.named_frames}
+    any_named = frozenset().union(*named.values())
+    found = Breakdown(gc_pauses_ms=recording.gc_pauses_ms)
+    for stack in recording.stacks:
+        category = classify(stack.frames)
+        found.categories[category] += stack.samples
+        found.truncated += stack.samples * stack.truncated
+        if category == IDLE or not stack.frames:
+            continue
+        found.methods[recording.names[stack.frames[-1]]] += stack.samples
+        present = any_named.intersection(stack.frames)
+        for pattern, frames in named.items():
+            if not present.isdisjoint(frames):
+                found.named_frames[pattern] += stack.samples
+    if not found.busy:
+        raise UserError(f"{source} shows no work: the tick threads were idle in every sample.")
+    return found
+
+
+def work_of(breakdowns: Iterable[Breakdown]) -> list[Category]:
+    """The kinds in any of them, largest first, each followed by its parts."""
+    together = Breakdown(sum((each.categories for each in breakdowns), Counter()))
+    parts = [category for category, _ in together.categories.most_common() if category.part]
+    return [
+        work
+        for kind, _ in together.kinds.most_common()
+        for work in (Category(kind), *(part for part in parts if part.kind == kind))
+    ]
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def points(change: float) -> str:
+    """Of a share."""
+    return f"{change * 100:+z.1f}"

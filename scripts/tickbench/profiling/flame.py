@@ -1,0 +1,132 @@
+"""A flame graph as one SVG file, with no script and no link."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from tickbench.profiling.breakdown import percent
+from tickbench.profiling.recording import Recording
+from tickbench.profiling.rules import IDLE, Category, Classifier, ProfileRule
+
+_WIDTH, _MARGIN, _ROW = 1200, 10, 16
+_FONT_SIZE, _CHARACTER_WIDTH = 11, 6.7
+_NARROWEST = 1.0
+_LEGEND_COLUMNS = 3
+_COLOURS = (
+    *("#f4a261", "#8ecae6", "#a7c957", "#e9c46a", "#cdb4db", "#f28482"),
+    *("#76c7b7", "#d4a373", "#ffc8dd", "#9fb1ec", "#dce775"),
+)
+_GREY = "#d9d9d9"
+
+_Sample = tuple[tuple[int, ...], int, Category]
+
+
+@dataclass(frozen=True)
+class _Box:
+    frame: int
+    depth: int
+    start: int
+    samples: int
+    category: Category | None
+    """None where its samples are of several."""
+
+
+def flame_graph(recording: Recording, rules: Sequence[ProfileRule], title: str, note: str) -> str:
+    """Of the busy samples."""
+    classify = Classifier(rules, recording.names)
+    classified = ((each.frames, each.samples, classify(each.frames)) for each in recording.stacks)
+    stacks = [stack for stack in classified if stack[2] != IDLE]
+    sizes: Counter[Category] = Counter()
+    for _, samples, category in stacks:
+        sizes[category] += samples
+    total = sizes.total()
+    order = [Category(rule.kind, rule.part) for rule in rules]
+    largest = [each for each, _ in sizes.most_common() if each in order][: len(_COLOURS)]
+    colours = _assign_colours(largest, list(dict.fromkeys(order)))
+
+    scale = (_WIDTH - 2 * _MARGIN) / total
+    boxes = list(_lay_out(stacks, recording.names, _NARROWEST / scale))
+    legend = [(colours[each], f"{percent(sizes[each] / total)} {each}") for each in largest]
+    legend.append((_GREY, "several kinds, or another"))
+    top = _ROW * (5 + (len(legend) - 1) // _LEGEND_COLUMNS)
+    height = top + _ROW * (1 + max((box.depth for box in boxes), default=0)) + _MARGIN
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" '
+        f'viewBox="0 0 {_WIDTH} {height}" font-family="monospace" font-size="{_FONT_SIZE}">',
+        '<rect width="100%" height="100%" fill="white"/>',
+        f'<text x="{_MARGIN}" y="20" font-size="15">{_inert(title)}</text>',
+        _label(_MARGIN, 1.5 * _ROW, f"{total:,} samples. Callers are below. {note}", _WIDTH),
+    ]
+    column_width = (_WIDTH - 2 * _MARGIN) / _LEGEND_COLUMNS
+    for index, (colour, label) in enumerate(legend):
+        row, column = divmod(index, _LEGEND_COLUMNS)
+        x, y = _MARGIN + column * column_width, (3 + row) * _ROW
+        parts += [
+            _rectangle(x, y, _ROW - 1, colour),
+            _label(x + _ROW, y, label, column_width - _ROW),
+        ]
+    for box in boxes:
+        name, width = recording.names[box.frame], box.samples * scale
+        x, y = _MARGIN + box.start * scale, height - _MARGIN - _ROW * (box.depth + 1)
+        tip = f"{name}: {box.samples:,} samples, {percent(box.samples / total)}"
+        parts.append(
+            f"<g><title>{_inert(tip)}</title>"
+            f"{_rectangle(x, y, width - 0.3, colours.get(box.category, _GREY))}"
+            f"{_label(x, y, short_name(name), width)}</g>"
+        )
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def short_name(frame: str) -> str:
+    """Without its package or folder."""
+    return frame.rpartition("/")[2] if ":" in frame else ".".join(frame.split(".")[-2:])
+
+
+def _assign_colours(shown: list[Category], order: list[Category]) -> dict[Category | None, str]:
+    """By the order of the rules, so that a kind mostly keeps its colour from graph to graph."""
+    colours: dict[Category | None, str] = {}
+    for category in shown:
+        wheel = itertools.islice(itertools.cycle(_COLOURS), order.index(category), None)
+        colours[category] = next(colour for colour in wheel if colour not in colours.values())
+    return colours
+
+
+def _lay_out(stacks: list[_Sample], names: Sequence[str], fewest: float) -> Iterator[_Box]:
+    """Siblings stand in the order of their names. Boxes too narrow to see are never built."""
+    waiting = [(0, 0, stacks)]
+    while waiting:
+        depth, start, members = waiting.pop()
+        callees = defaultdict(list)
+        for member in members:
+            if depth < len(member[0]):
+                callees[member[0][depth]].append(member)
+        for frame in sorted(callees, key=names.__getitem__):
+            samples = sum(count for _, count, _ in callees[frame])
+            if samples >= fewest:
+                first, *others = {category for _, _, category in callees[frame]}
+                yield _Box(frame, depth, start, samples, None if others else first)
+                waiting.append((depth + 1, start, callees[frame]))
+            start += samples
+
+
+def _rectangle(x: float, y: float, width: float, colour: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{_ROW - 1}" fill="{colour}"/>'
+
+
+def _label(x: float, y: float, text: str, width: float) -> str:
+    room = int((width - 4) / _CHARACTER_WIDTH)
+    if room < 3:
+        return ""
+    shown = text if len(text) <= room else f"{text[: room - 1]}…"
+    return f'<text x="{x + 2:.1f}" y="{y + _FONT_SIZE}">{_inert(shown)}</text>'
+
+
+def _inert(text: str) -> str:
+    return escape(printable(text))
+
+
+def printable(text: str) -> str:
+    """XML has no way to write a control character, and a terminal would obey it."""
+    return "".join(character if character.isprintable() else "\ufffd" for character in text)

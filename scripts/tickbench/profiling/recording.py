@@ -1,0 +1,65 @@
+"""A recording as counted stacks, whichever profiler made it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+
+from tickbench.errors import UserError
+
+WHOLE = (-math.inf, math.inf)
+"""The window that leaves nothing out."""
+_THREADS_LISTED = 20
+
+
+class Stack(NamedTuple):
+    thread: str
+    frames: tuple[int, ...]
+    """Places in the recording's `names`, outermost first."""
+    samples: int
+    truncated: bool = False
+
+
+class Recording(BaseModel):
+    names: list[str] = Field(default_factory=list)
+    stacks: list[Stack] = Field(default_factory=list)
+    gc_pauses_ms: list[float] = Field(default_factory=list)
+
+    def samples_by_thread(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for stack in self.stacks:
+            counts[stack.thread] += stack.samples
+        return counts
+
+    def on_threads(self, pattern: str | None, source: object) -> "Recording":
+        """Without a pattern, every thread counts. `source` names the recording in a message."""
+        found = self.samples_by_thread()
+        if not found:
+            raise UserError(f"{source} holds no samples.")
+        chosen = {name for name in found if not pattern or re.fullmatch(pattern, name)}
+        if not chosen:
+            listed = [f"{name!r} ({n:,})" for name, n in found.most_common(_THREADS_LISTED)]
+            more = f", and {len(found) - len(listed):,} more" if len(found) > len(listed) else ""
+            raise UserError(
+                f"{source} has no samples on the tick threads, whose names should match "
+                f"'{pattern}'. It has samples on: {', '.join(listed)}{more}."
+            )
+        stacks = [stack for stack in self.stacks if stack.thread in chosen]
+        return self.model_copy(update={"stacks": stacks})
+
+
+def pooled(recordings: Iterable[Recording]) -> Recording:
+    whole = Recording()
+    places: dict[str, int] = {}
+    for recording in recordings:
+        moved = [places.setdefault(name, len(places)) for name in recording.names]
+        whole.stacks += [
+            stack._replace(frames=tuple(map(moved.__getitem__, stack.frames)))
+            for stack in recording.stacks
+        ]
+        whole.gc_pauses_ms += recording.gc_pauses_ms
+    whole.names = list(places)
+    return whole

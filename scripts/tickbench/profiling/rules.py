@@ -1,0 +1,108 @@
+"""The rules that sort stacks into kinds of work. They are data: config/profile-rules.yaml."""
+
+import functools
+import re
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from tickbench import paths
+from tickbench.config.document import Document, read_document
+from tickbench.config.fields import Line, Settings, matching
+
+RULES_FILE = paths.WORKFLOW / "config" / "profile-rules.yaml"
+
+Label = Annotated[Line, Field(min_length=1, max_length=100)]
+Pattern = Annotated[
+    Label,
+    matching(r"(?=.*[^*\s])[^*]*(\*[^*]*){0,3}", "a frame's name or a part, with up to three '*'"),
+]
+
+
+class ProfileRule(Settings):
+    """Sends samples to a kind of work."""
+
+    kind: Label
+    """The kind of work. One that starts with `entities:` is the mobs'; `idle` is in no share."""
+    part: Label | None = None
+    """A name for these samples inside their kind, as POI search is inside the brain."""
+    frames: Annotated[list[Pattern], Field(min_length=1)]
+    """The stack must have one of these frames, such as `Brain.tick` or `com.example`."""
+    within: list[Pattern] = Field(default_factory=list)
+    """If given, the stack must also have one of these."""
+
+
+class Profiling(Settings):
+    """How profiles are analysed. Changing these repeats no trial."""
+
+    rules: list[ProfileRule] = Field(default_factory=list)
+    """Tried in order, before those of `config/profile-rules.yaml`. The first match wins."""
+    named_frames: list[Pattern] = Field(default_factory=list)
+    """More frames whose inclusive share is reported."""
+
+
+class Category(NamedTuple):
+    kind: str
+    part: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.kind} / {self.part}" if self.part else self.kind
+
+    @property
+    def is_mobs(self) -> bool:
+        return self.kind.startswith("entities:")
+
+
+IDLE, UNCLASSIFIED = Category("idle"), Category("unclassified")
+
+
+def read_profiling(document: Document) -> Profiling:
+    return document.validate(Profiling, document.data.get("profiling", {}), ("profiling",))
+
+
+def with_defaults(own: Profiling) -> Profiling:
+    defaults = _defaults()
+    return Profiling(
+        rules=own.rules + defaults.rules,
+        named_frames=list(dict.fromkeys(own.named_frames + defaults.named_frames)),
+    )
+
+
+@functools.cache
+def _defaults() -> Profiling:
+    return read_profiling(read_document(RULES_FILE))
+
+
+def frames_matching(patterns: Iterable[str], names: Sequence[str]) -> frozenset[int]:
+    """A pattern matches whole words of a name, so `Light` is not found in `LightningBolt`."""
+    found: set[int] = set()
+    for pattern in patterns:
+        pieces = pattern.strip().split("*")
+        regex = re.compile(r"(?<!\w)" + r"\w*".join(map(re.escape, pieces)) + r"(?!\w)")
+        literal = max(pieces, key=len)  # far cheaper to look for, and rules out most names
+        found.update(at for at, name in enumerate(names) if literal in name and regex.search(name))
+    return frozenset(found)
+
+
+class Classifier:
+    """For the stacks of one recording."""
+
+    def __init__(self, rules: Sequence[ProfileRule], names: Sequence[str]) -> None:
+        self._rules = [
+            (
+                IDLE if rule.kind == IDLE.kind else Category(rule.kind, rule.part),
+                frames,
+                frames_matching(rule.within, names) if rule.within else frames,
+            )
+            for rule in rules
+            if (frames := frames_matching(rule.frames, names))
+        ]
+        self._telling = frozenset().union(*(frames | within for _, frames, within in self._rules))
+
+    def __call__(self, stack: Iterable[int]) -> Category:
+        telling = self._telling.intersection(stack)
+        for category, frames, within in self._rules:
+            if not telling.isdisjoint(frames) and not telling.isdisjoint(within):
+                return category
+        return UNCLASSIFIED
