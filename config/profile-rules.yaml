@@ -50,8 +50,9 @@ profiling:
       frames:
         - EntityTrackerImpl
         - EntityView
-        - communication.js:*getNearby*
-        - communication.js:*.getNearby*
+        - getNearbyEntities
+        - getNearbyPlayers
+        - serv.getNearby
         - updateAndSpawn
 
     - kind: "entities: movement/collision"
@@ -127,6 +128,9 @@ profiling:
         - minestom.server.thread.TickThread
         - plugins/tick.js
         - flying-squid-host
+        - node:internal/timers
+        - node:internal/process
+        - (program)  # V8's name for time in Node itself
     # Samples of this kind are in no share.
     - kind: idle
       frames:
@@ -134,6 +138,7 @@ profiling:
         - waitForTasks
         - Thread.sleep*
         - LockSupport.park*
+        - TickSchedulerThread.run  # outside a tick, it spins
         - (idle)
 
   named_frames:

@@ -59,7 +59,6 @@ class Jvm:
         settings = _RECORDING_SETTINGS.format(
             tick_method=escape(method or ""),
             sampled=str(profiled).lower(),
-            period=_SAMPLE_PERIOD_MS,
         )
         (folder / "trace.jfc").write_text(settings, encoding="utf-8")
         (folder / "tmp").mkdir(exist_ok=True)
