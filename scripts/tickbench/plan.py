@@ -84,6 +84,15 @@ class Trial:
         return self.folder / "done"
 
 
+class KernelWorld(BaseModel):
+    """What the storage benchmark reads: a trial's world, or the user's region folder."""
+
+    name: str
+    digest: str
+    trial: str | None = None
+    regions: Path | None = None
+
+
 class Plan(BaseModel):
     sources: Sources
     checks: Checks
@@ -92,6 +101,8 @@ class Plan(BaseModel):
     experiments: list[Experiment]
     kernels: list[KernelSettings]
     probes: list[Probe] = Field(default_factory=list)
+    kernel_worlds: dict[str, KernelWorld] = Field(default_factory=dict)
+    """By the name of the `kernels` entry."""
     apis: Apis = Apis()
     left_out: list[str] = Field(default_factory=list)
     """What this machine cannot run, and why."""

@@ -110,24 +110,35 @@ def _world_trial(
 ) -> Trial | None:
     if entry.world_from is None:
         return None
-    place = (*place, "world_from")
-    sharing = {
-        each.name: each
-        for each in earlier
-        if [params.get("share") for params in each.configs.values()] == [True]
-    }
     if entry.kind == "chunkgen":
-        raise document.error(place, "chunkgen makes its own world")
-    if not (source := sharing.get(entry.world_from)):
-        message = "should name an earlier experiment with one config and 'share: true'."
-        raise document.error(place, f"{message} {suggest(entry.world_from, sharing)}")
-    maker = available[source.baseline]
+        raise document.error((*place, "world_from"), "chunkgen makes its own world")
+    source = sharing_trial(document, place, entry.world_from, available, earlier)
+    place, maker = (*place, "world_from"), source.server
     for server in (available[name] for name in entry.servers if name in available):
         if server.settings.world:
             raise document.error(place, f"'{server.name}' has a world of its own")
         if server.type.game != maker.type.game:
             raise document.error(place, f"'{server.name}' is not the same game as '{maker.name}'")
-    return Trial(source, maker, next(iter(source.configs)), 1)
+    return source
+
+
+def sharing_trial(
+    document: Document,
+    place: Place,
+    name: str,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Trial:
+    """The trial that makes the world which the entry at `place` names in `world_from`."""
+    sharing = {
+        each.name: each
+        for each in earlier
+        if [params.get("share") for params in each.configs.values()] == [True]
+    }
+    if not (source := sharing.get(name)):
+        message = "should name an earlier experiment with one config and 'share: true'."
+        raise document.error((*place, "world_from"), f"{message} {suggest(name, sharing)}")
+    return Trial(source, available[source.baseline], next(iter(source.configs)), 1)
 
 
 def _check_published(document: Document, place: Place, entry: ExperimentSettings) -> None:

@@ -1,8 +1,9 @@
 """The config's keys, with types, defaults and descriptions. The schema is made from these."""
 
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from tickbench.config.fields import (
     Line,
@@ -82,16 +83,29 @@ class ExperimentSettings(Settings):
 
 
 class KernelSettings(Settings):
-    """Benchmarks of mob work outside any server."""
+    """Benchmarks of mob work and chunk storage outside any server."""
 
     name: Name
     """Only has to be unique."""
     kind: Annotated[Literal["kernels"], BeforeValidator(folded)]
     """Marks this entry of `experiments`."""
     sizes: Annotated[Literal["quick", "study"], BeforeValidator(folded)] = "quick"
-    """A few sizes, or all those of the published study."""
-    benchmarks: tuple[Literal["push", "paths"], ...] = ("push", "paths")
+    """A few sizes, or all those of the published study. For `storage`, 512 or 2,048 chunks."""
+    benchmarks: tuple[Literal["push", "paths", "storage"], ...] = ("push", "paths")
     """Which benchmarks to run."""
+    world_from: str | None = None
+    """For `storage`: a `chunkgen` experiment with `share: true`, whose world is measured."""
+    world: Path | None = None
+    """For `storage`: a world of your own instead. It is only read."""
+
+    @model_validator(mode="after")
+    def _require_a_world_for_storage(self) -> Self:
+        worlds = (self.world is not None) + (self.world_from is not None)
+        if "storage" in self.benchmarks and worlds != 1:
+            raise ValueError("the storage benchmark needs either 'world' or 'world_from'")
+        if "storage" not in self.benchmarks and worlds:
+            raise ValueError("has a world, but 'storage' is not among its benchmarks")
+        return self
 
 
 class Checks(Settings):

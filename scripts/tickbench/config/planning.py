@@ -6,6 +6,7 @@ from typing import Any
 
 from tickbench.config.document import Document, Place
 from tickbench.config.fields import folded
+from tickbench.config.kernel_worlds import kernel_world
 from tickbench.config.matrix import expand
 from tickbench.config.models import Config, ExperimentSettings, KernelSettings
 from tickbench.config.pinning import require_eula, with_artifacts
@@ -69,6 +70,11 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
             servers=pinned,
             experiments=experiments,
             kernels=[entry for _, entry in entries if isinstance(entry, KernelSettings)],
+            kernel_worlds={
+                entry.name: kernel_world(document, place, entry, pinned, experiments)
+                for place, entry in entries
+                if isinstance(entry, KernelSettings) and "storage" in entry.benchmarks
+            },
             left_out=[f"{name} needs a GPU, and none was found" for name in lacking],
         )
 

@@ -9,6 +9,7 @@ import plotnine as p9
 import polars as pl
 
 from tickbench.report.markdown import Section, chart, number, table, text
+from tickbench.report.storage import storage_sections
 
 Record = dict[str, Any]
 
@@ -38,11 +39,14 @@ COLOURS = ("#777777", "#0072b2", "#009e73", "#d55e00", "#e69f00")
 
 
 def kernel_sections(results: Path, files: list[Path]) -> list[Section]:
-    sections = []
+    sections, storage = [], []
     for file in files:
         run = json.loads(file.read_text(encoding="utf-8"))
         if run.get("format") != FORMAT:
             raise ValueError(f"{file} is not in format {FORMAT}; delete it to measure again")
+        if run["benchmark"] == "storage":
+            storage.append(run)
+            continue
         section = {"push": _push_section, "paths": _paths_section}[run["benchmark"]](results, run)
         host, gpu = run["host"], run["gpu"]
         machine = f"{host['cpu']}, {host['threads']} threads" + (
@@ -56,7 +60,7 @@ def kernel_sections(results: Path, files: list[Path]) -> list[Section]:
         if "not_run" in gpu:
             section.not_run.append(f"{section.title} on the GPU: {text(gpu['not_run'])}.")
         sections.append(section)
-    return sections
+    return sections + storage_sections(results, storage)
 
 
 def _push_section(results: Path, run: Record) -> Section:

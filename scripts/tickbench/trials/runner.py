@@ -69,7 +69,8 @@ def make_attempt(run: Run, trial: Trial) -> Attempt:
     attempt = begin_attempt(trial, record)
     folder = paths.WORK / digest_of(trial.id)  # short, since worlds nest deeply
     try:
-        world = _shared_world(plan, trial)
+        source = trial.experiment.world_trial
+        world = shared_world(plan, source) if source else None
         record.shared_world = world.as_posix() if world else None
         with Session(trial.server, plan.limits, record, attempt.folder, folder, world) as session:
             kind.procedure(kind.params.model_validate(trial.params), session)
@@ -82,9 +83,7 @@ def make_attempt(run: Run, trial: Trial) -> Attempt:
     return attempt
 
 
-def _shared_world(plan: Plan, trial: Trial) -> Path | None:
-    if not (source := trial.experiment.world_trial):
-        return None
+def shared_world(plan: Plan, source: str) -> Path:
     made = finished_attempt(plan.trials[source])
     if not made or not (made.folder / WORLD_FOLDER).is_dir():
         raise AttemptFailed(f"its world comes from {source}, which has left none")

@@ -11,7 +11,7 @@ from tickbench.system.host import usable_cores
 from tickbench.worlds.blocks import BLOCKS, Chunk, unpack
 from tickbench.worlds.layout import Place, region_files
 from tickbench.worlds.regions import Damage, Region, inflate, open_region
-from tickbench.worlds.scan import ENTRIES, MAX_DEPTH, SECTION_ROWS, scan_chunk
+from tickbench.worlds.scan import ENTRIES, MAX_DEPTH, SECTION_COLUMNS, SECTION_ROWS, scan_chunk
 from tickbench.worlds.states import States
 
 _FULL = {"full", "fullchunk", "postprocessed"}
@@ -30,7 +30,7 @@ class ChunkReader:
         self._place = (0, 0)
         self._data = np.empty(0, np.uint8)
         self._entry_count = 0
-        self._sections = np.zeros((SECTION_ROWS, 4), np.int64)
+        self._sections = np.zeros((SECTION_ROWS, SECTION_COLUMNS), np.int64)
         self._entries = np.empty((_MAX_ENTRIES, 3), np.int64)
         self._codes = np.empty(_MAX_ENTRIES, np.int64)
         self._stack = np.empty((MAX_DEPTH, 2), np.int64)

@@ -17,8 +17,9 @@ END, BYTE, INT, BYTE_ARRAY, STRING, LIST, COMPOUND, INT_ARRAY, LONG_ARRAY = (
 )  # fmt: skip
 SECTION_ROWS = 256
 """A section's row is its Y plus half of this."""
-FIRST_ENTRY, ENTRIES, DATA_AT, LONGS = range(4)
-"""The columns of a section's row."""
+SECTION_COLUMNS = 6
+FIRST_ENTRY, ENTRIES, DATA_AT, LONGS, SKY_LIGHT_AT, BLOCK_LIGHT_AT = range(SECTION_COLUMNS)
+"""The columns of a section's row. Light is at its array's length, or at 0 if there is none."""
 
 _MAX_PALETTE = 8192
 _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
@@ -33,6 +34,7 @@ def _key(name: bytes) -> np.uint64:
 
 
 _VERSION, _LEVEL, _Y, _BLOCK_STATES = map(_key, (b"DataVersion", b"Level", b"Y", b"block_states"))
+_SKY_LIGHT, _BLOCK_LIGHT = _key(b"SkyLight"), _key(b"BlockLight")
 _STATUS = _key(b"Status"), _key(b"status")
 _SECTIONS = _key(b"sections"), _key(b"Sections")
 _PALETTE = _key(b"palette"), _key(b"Palette")
@@ -131,6 +133,7 @@ def _scan_section(
 ) -> tuple[int, int]:
     """Returns the place after it, and the rows of `entries` now used."""
     row, first, data_at, longs, has_blocks = -1, used, 0, 0, False
+    sky_light_at, block_light_at = 0, 0
     inner = 0  # 1 within block_states; before 1.18 its fields lay in the section itself
     while inner >= 0:
         tag, key, at = _field(data, at)
@@ -159,7 +162,12 @@ def _scan_section(
                 at, used = end, used + 1
             has_blocks = True
         else:
+            if tag == BYTE_ARRAY:
+                sky_light_at = at if key == _SKY_LIGHT else sky_light_at
+                block_light_at = at if key == _BLOCK_LIGHT else block_light_at
             at = _skip(data, at, tag, depth + inner, stack)
+    if 0 <= row < SECTION_ROWS:
+        sections[row, SKY_LIGHT_AT], sections[row, BLOCK_LIGHT_AT] = sky_light_at, block_light_at
     if has_blocks:
         if used == first:
             raise Damage("a section has no palette")
@@ -180,7 +188,7 @@ def scan_chunk(
     -1 without a list of sections. Bytes after the root are left alone: flying-squid writes some.
     """
     for row in range(SECTION_ROWS):
-        sections[row, ENTRIES] = 0
+        sections[row, ENTRIES] = sections[row, SKY_LIGHT_AT] = sections[row, BLOCK_LIGHT_AT] = 0
     tag, key, at = _field(data, 0)
     _require(tag, COMPOUND)
     version, status_at, status_end, used = 0, 0, 0, -1
