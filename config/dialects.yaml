@@ -1,7 +1,7 @@
 # How consoles talk. All but `marker_command` are regular expressions, and all but `prefix`
 # are matched at the start of a message. A server's `replies:` in the config overrides any key.
 # Editing this file repeats no trial.
-vanilla:
+vanilla: &vanilla
   prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \([^)]+\))) (?:System chat: )?'
   ready: 'Done \([\d.,]+s\)! For help'
   # A harmless query that ends each batch: its reply shows that the batch has run.
@@ -47,3 +47,14 @@ vanilla:
     - Failed to (place|instantiate|generate jigsaw)
     - There is no (feature|template|structure)
     - The target block is not a block entity
+
+# Pumpkin gets no command but `stop`. Under Wrangler its status URL tells when it is ready.
+pumpkin:
+  <<: *vanilla
+  prefix: '^[\d: -]*\[?(INFO|WARN|ERROR)\]? '
+  ready: '[^<]*Server is now running\. Connect using port'
+  answers: {}
+  fatal:
+    - '.*RUST PANIC:'
+    - '.*thread .* panicked at'
+    - '.*(Fatal uncaught|runtime crashed unexpectedly)'

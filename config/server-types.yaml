@@ -159,6 +159,37 @@ server_types:
     recipe:
       compile: [gradlew, --no-daemon, createPaperclipJar]
 
+  pumpkin:
+    game: Pumpkin
+    platform: command
+    driver: pumpkin
+    command: [/bin/pumpkin]  # in its makers' image
+    minecraft: "26.3"
+    dialect: pumpkin
+    can: [simulation_distance, compression_level]
+    files:
+      pumpkin.toml:
+        telemetry.enabled: false
+        networking.bedrock.enabled: false
+        networking.query.enabled: false
+        commands: {use_console: true, use_tty: false}
+        logging.color: false
+
+  pumpkin-workers:
+    game: Pumpkin
+    caveat: On Workers, heap and capacity are Wasm's, without JavaScript; RSS includes Wrangler.
+    platform: command
+    driver: workers
+    command: [node, node_modules/wrangler/bin/wrangler.js, dev, --local]
+    status:
+      url: http://127.0.0.1:8787/
+      heap: server.heap_allocated_bytes
+      capacity: server.wasm_memory_bytes
+      ticks: server.ticks
+    minecraft: "26.2"
+    dialect: pumpkin
+    can: [simulation_distance, compression_level]
+
   command:
     game: whatever its command starts
     platform: command

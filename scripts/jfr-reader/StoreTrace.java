@@ -13,7 +13,12 @@ public final class StoreTrace {
     // Recordings of one JVM share their events. A user's own would otherwise add the environment
     // variables and the process list to ours.
     private static final Set<String> STORED =
-            Set.of("jdk.MethodTrace", "jdk.GCPhasePause", "jdk.GCHeapSummary", "jdk.ExecutionSample");
+            Set.of(
+                    "jdk.MethodTrace",
+                    "jdk.GCPhasePause",
+                    "jdk.GCHeapSummary",
+                    "jdk.GCHeapMemoryUsage",
+                    "jdk.ExecutionSample");
 
     public static void main(String[] arguments) throws IOException {
         Path source = Path.of(arguments[0]);
@@ -40,6 +45,10 @@ public final class StoreTrace {
                         if (event.getString("when").equals("After GC")) {
                             write(csv, "heap", event, event.getLong("heapUsed") / 1048576.0, "");
                         }
+                    }
+                    case "jdk.GCHeapMemoryUsage" -> {
+                        write(csv, "heap_used", event, event.getLong("used") / 1048576.0, "");
+                        write(csv, "heap_capacity", event, event.getLong("committed") / 1048576.0, "");
                     }
                     default -> {}
                 }

@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 from tickbench import paths
 from tickbench.builds.settings import Recipe, Source
 from tickbench.config import models, server_models
+from tickbench.config.status import Status
 from tickbench.downloads.requests import Apis
 from tickbench.experiments import KINDS
 
@@ -17,6 +18,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`servers.NAME`": server_models.ServerSettings,
     "`servers.NAME.source`": Source,
     "`servers.NAME.docker`": server_models.Docker,
+    "`servers.NAME.status`": Status,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},
     "`experiments` of kind `kernels`": models.KernelSettings,

@@ -24,6 +24,7 @@ from tickbench.config.fields import (
     folded,
     matching,
 )
+from tickbench.config.status import Status
 from tickbench.downloads.requests import ServerApi, Sha256, Url
 
 
@@ -133,6 +134,12 @@ class ServerType(Settings):
     """Shown wherever its figures appear."""
     platform: Literal["jvm", "node", "command"]
     """What runs it."""
+    driver: Literal["pumpkin", "workers"] | None = None
+    """For a `command` that does not read `server.properties`: how it is set up and stopped."""
+    command: list[Line] = Field(default_factory=list)
+    """With a driver: the command, unless a server names its own program."""
+    status: Status | None = None
+    """Its JSON status URL."""
     host: Literal["minestom-host", "flying-squid-host"] | None = None
     """One of tickbench's own hosts, which run one version of the game."""
     download: Download | None = None
@@ -157,7 +164,7 @@ class ServerType(Settings):
     """How its tick threads are set."""
     chunk_threads: Knob | None = None
     """How its chunk generation threads are set."""
-    dialect: Literal["vanilla"] = "vanilla"
+    dialect: Literal["vanilla", "pumpkin"] = "vanilla"
     """How its console talks: an entry of `config/dialects.yaml`."""
     commands_from: Literal["console", "player"] = "console"
     """Who sends the commands that touch the world."""
@@ -171,7 +178,9 @@ class ServerType(Settings):
     """A regular expression for the whole names of the threads that tick, for profiles."""
     chunky_world: str = "minecraft:overworld"
     """What Chunky calls the overworld."""
-    can: list[Literal["simulation_distance", "chunky", "regions"]] = Field(default_factory=list)
+    can: list[Literal["simulation_distance", "compression_level", "chunky", "regions"]] = Field(
+        default_factory=list
+    )
     """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own."""
 
 
@@ -222,6 +231,14 @@ class ServerSettings(Settings):
     """For type `command`: the program and its arguments, with `{port}` for the port."""
     console: bool = False
     """For type `command`: whether it has a vanilla console on its standard input."""
+    binary: Path | None = None
+    """For type `pumpkin`: your executable."""
+    checkout: Path | None = None
+    """For type `pumpkin-workers`: your built project. A `command` replaces Wrangler's there."""
+    port: Annotated[int, Field(ge=1, le=65_535)] | None = None
+    """For type `pumpkin-workers`: the game's port in its `wrangler.jsonc`, if not 25565."""
+    status: Status | None = None
+    """A JSON status URL to read its memory from. Keys left out are those of its type."""
     mods: list[Line] = Field(default_factory=list)
     """Each a Modrinth project, `project@version`, or the path of a jar."""
     plugins: list[Line] = Field(default_factory=list)

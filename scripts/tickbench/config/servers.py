@@ -9,6 +9,7 @@ from typing import Any
 from tickbench import paths
 from tickbench.config.builds import build_refusals, pin_build
 from tickbench.config.document import Document, Place, Quoted, merged
+from tickbench.config.pumpkin import pin_pumpkin, pumpkin_refusals
 from tickbench.config.server_models import ServerSettings, ServerType
 from tickbench.digests import content_digest
 from tickbench.downloads.requests import LATEST
@@ -68,8 +69,9 @@ def with_own_files(document: Document, server: Server) -> Server:
         if Path(word).is_absolute() and Path(word).is_file():
             contents[word] = content_digest(Path(word))
     build, digests = pin_build(document, server)
-    pinned = settings.model_copy(update=update | build)
-    contents |= digests
+    pumpkin, pumpkin_digests = pin_pumpkin(document, server)
+    pinned = settings.model_copy(update=update | build | pumpkin)
+    contents |= digests | pumpkin_digests
     return Server(name=server.name, settings=pinned, type=server.type, contents=contents)
 
 
@@ -151,7 +153,8 @@ def _refusals(server: Server) -> Iterator[tuple[str, str]]:
                 f" It takes '{addon_key}'." if addon_key and key in ("mods", "plugins") else ""
             )
             yield key, f"type {name} has no '{key}' setting.{instead}"
-    if is_command and not settings.command:
+    yield from pumpkin_refusals(server)
+    if is_command and not settings.command and not kind.driver:
         yield "type", "type command needs 'command': the program and its arguments, as a list"
     yield from build_refusals(server)
     if not is_command and not kind.host and not server.jar and not server.is_built:
@@ -168,8 +171,8 @@ def _refusals(server: Server) -> Iterator[tuple[str, str]]:
         yield "java", f"Java {server.java} is too old: Minecraft {server.minecraft} needs {oldest}"
     if is_jvm and not server.container and server.java not in JDKS:
         yield "java", f"tickbench installs Java {', '.join(map(str, JDKS))}; others need an image"
-    if server.container and not is_jvm:
-        yield "runtime", f"only JVM servers run in Docker, and {name} is not one"
+    if server.container and not is_jvm and kind.driver != "pumpkin":
+        yield "runtime", f"only JVM servers and pumpkin run in Docker, and {name} is neither"
     if settings.docker and not server.container:
         yield "docker", "has no effect without 'runtime: docker'"
     for key in sorted(MANAGED_KEYS & settings.properties.keys()):

@@ -51,10 +51,10 @@ def fill_folder(
         (folder / "eula.txt").write_text("eula=true\n", encoding="utf-8")
     write_properties(folder, {**server.settings.properties, **properties})
     for name, keys in settings_files(server).items():
-        _edit_settings(folder, name, keys)
+        edit_settings(folder, name, keys)
 
 
-def _edit_settings(folder: Path, name: str, keys: Mapping[str, Any]) -> None:
+def edit_settings(folder: Path, name: str, keys: Mapping[str, Any]) -> None:
     file, is_toml = folder / name, name.endswith(".toml")
     try:
         text = file.read_text(encoding="utf-8-sig") if file.exists() else ""

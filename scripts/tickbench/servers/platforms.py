@@ -36,6 +36,10 @@ _RECORDING_SETTINGS = """<configuration version="2.0">
     <setting name="enabled">{sampled}</setting>
     <setting name="period">2 ms</setting>
   </event>
+  <event name="jdk.GCHeapMemoryUsage">
+    <setting name="enabled">true</setting>
+    <setting name="period">250 ms</setting>
+  </event>
 </configuration>
 """
 
@@ -44,6 +48,8 @@ _RECORDING_SETTINGS = """<configuration version="2.0">
 class Launch:
     command: list[str]
     environment: dict[str, str] = field(default_factory=dict)
+    folder: Path | None = None
+    """Where it runs, if not in the trial's own folder."""
 
 
 class Platform(Protocol):

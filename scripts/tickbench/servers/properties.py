@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 WORLD_FOLDER = "world"
+COMPRESSION = "network-compression-threshold"
+COMPRESSION_LEVEL = "network-compression-level"  # not vanilla's: only drivers read it
 _FILE = "server.properties"
 
 # Offline mode lets anyone join under an operator's name, hence loopback. The secrets of a

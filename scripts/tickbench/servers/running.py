@@ -34,7 +34,7 @@ def start_process(
 ) -> Process:
     if not (box := server.container):
         with pinned_to(cpus):
-            environment = launch.environment
+            environment, folder = launch.environment, launch.folder or folder
             return Child(
                 launch.command, folder=folder, log=log, environment=environment, on_line=on_line
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from tickbench.config.server_models import Docker, Knob, ServerSettings, ServerType
+from tickbench.config.status import Status
 from tickbench.downloads.requests import (
     LATEST,
     Artifact,
@@ -26,7 +27,7 @@ _MEASURED_SETTINGS = {
 }
 _MEASURED_TYPE = {
     *("platform", "flags", "arguments", "files", "tick_method"),
-    *("commands_from", "prepare", "report_commands"),
+    *("commands_from", "prepare", "report_commands", "driver", "command"),
 }
 
 
@@ -107,6 +108,13 @@ class Server(BaseModel):
         return (self.settings.docker or Docker()) if self.settings.runtime == "docker" else None
 
     @property
+    def status(self) -> Status | None:
+        own, usual = self.settings.status, self.type.status
+        if own and usual:
+            return usual.model_copy(update=own.model_dump(exclude_unset=True))
+        return own or usual
+
+    @property
     def has_console(self) -> bool:
         return self.type.platform != "command" or self.settings.console
 
@@ -182,6 +190,9 @@ class Server(BaseModel):
             "world": self.identity(settings.world),
             "from": self.identity(settings.folder),
             "programs": [self.contents[word] for word in settings.command if word in self.contents],
+            "binary": self.identity(settings.binary),
+            "checkout": settings.checkout and sorted(self.contents.values()),
+            "status": self.status and self.status.model_dump(exclude={"url"}),
             "container": self.container and self.container.model_dump(exclude_none=True),
         }
         # Unset keys stay out, so that a release which adds one repeats no trial.

@@ -13,10 +13,11 @@ from tickbench.bots.swarm import Swarm
 from tickbench.config.models import Limits
 from tickbench.errors import AttemptFailed
 from tickbench.servers.console import Console
+from tickbench.servers.drivers import driver_of
 from tickbench.servers.exchange import Exchange
 from tickbench.servers.folder import fill_folder
 from tickbench.servers.platforms import PLATFORMS, Launch
-from tickbench.servers.running import free_port, is_listening, network_of, start_process
+from tickbench.servers.running import is_listening, network_of, start_process
 from tickbench.servers.server import Server
 from tickbench.servers.versions import in_words_of
 from tickbench.system.cores import allot, pinned_to
@@ -55,6 +56,7 @@ class Session(contextlib.ExitStack):
         self._world = shared_world or server.settings.world
         self._record = record
         self._platform = PLATFORMS[server.type.platform]
+        self._driver = driver_of(server)
         self._sampler = Sampler(evidence / SAMPLES)
         self._processes = contextlib.ExitStack()
         self._watched: list[Callable[[], object]] = []
@@ -93,7 +95,7 @@ class Session(contextlib.ExitStack):
     def start_server(
         self, properties: Mapping[str, object], *, profiled: bool = False, cores: int | None = None
     ) -> None:
-        server, port = self.server, free_port()
+        server, port = self.server, self._driver.choose_port()
         self._port = port
         shutil.rmtree(self.folder, ignore_errors=True)
         self.callback(self._clear_folder)
@@ -107,7 +109,8 @@ class Session(contextlib.ExitStack):
             fill_folder(
                 server, self.folder, self._world, {**properties, **address, "server-port": port}
             )
-            self._launch = self._platform.prepare(server, self.folder, port, profiled)
+            launch = self._platform.prepare(server, self.folder, port, profiled)
+        self._launch = self._driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command
         self._start("start")
         with self.phase("prepare"):
@@ -171,12 +174,12 @@ class Session(contextlib.ExitStack):
             self.swarm.quit()
         self.console.poll()
         self._watched = []
-        if not self.server.has_console:
+        if not self._driver.can_stop:
             return  # there is no way to ask, so leaving the session kills it
         with self.phase("stop", self.limits.stop):
-            self.console.child.send("stop")
-            if not self.wait(lambda: self.console.poll(may_exit=True) is not None):
-                raise AttemptFailed(f"the server hung: no exit {self.limits.stop:g} s after 'stop'")
+            if not self.wait(self._driver.begin_stop(self.console)):
+                hang = self._driver.describe_hang(self.limits.stop)
+                raise AttemptFailed(f"the server hung: {hang}")
         self._platform.collect_trace(self.folder, self.evidence)
 
     @property
@@ -193,14 +196,13 @@ class Session(contextlib.ExitStack):
             console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
             self._watched = [console.poll]
             self._sampler.server = console.child.usage()
-            listening = functools.partial(is_listening, console.child, port)
-            if not self.wait((lambda: console.is_ready) if server.has_console else listening):
+            if not self.wait(self._driver.readiness(console, port)):
                 raise AttemptFailed(
                     f"the server was not ready within {self.limits.start:g} s. "
                     f"Its last line: {console.last_message}"
                 )
             console.is_ready = True
-            listening()
+            is_listening(console.child, port)
 
     def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> None:
         self.wait(lambda: True)  # so that earlier output is not taken for replies
