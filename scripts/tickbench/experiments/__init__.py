@@ -4,6 +4,7 @@ from typing import Any
 
 from tickbench.experiments.capacity import CAPACITY
 from tickbench.experiments.chunkgen import CHUNKGEN
+from tickbench.experiments.exploration import EXPLORATION
 from tickbench.experiments.kind import Kind
 from tickbench.experiments.load import LOAD
 from tickbench.experiments.regions import REGIONS
@@ -13,4 +14,5 @@ KINDS: dict[str, Kind[Any]] = {
     "chunkgen": CHUNKGEN,
     "regions": REGIONS,
     "capacity": CAPACITY,
+    "exploration": EXPLORATION,
 }

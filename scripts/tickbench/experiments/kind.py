@@ -35,6 +35,15 @@ class Timeline:
     read: Callable[[Evidence], Series]
 
 
+@dataclass(frozen=True)
+class Breakdown:
+    """The parts of a total by name, listed for the first valid repeat of each server and config."""
+
+    heading: str
+    unit: str
+    read: Callable[[Evidence], dict[str, float]]
+
+
 class Assessment(BaseModel):
     figures: Figures = Field(default_factory=dict)
     problems: list[str] = Field(default_factory=list)
@@ -66,7 +75,12 @@ class Kind(Generic[Params]):
     describe: Callable[[Params], str]
     remark: Callable[[Figures], str]
     """What a finding adds about a server, given the means of its figures."""
+    note: str = ""
+    """What a reader of its table should know."""
     timeline: Timeline | None = None
+    timeline_of: Callable[[Metric], Timeline] | None = None
+    """Takes the place of `timeline` where that depends on the primary metric."""
+    breakdown: Breakdown | None = None
     primary_among: Callable[[Sequence[Server]], Metric] | None = None
     """Takes the place of `primary` where some servers cannot give that."""
     judged_params: frozenset[str] = frozenset()

@@ -3,6 +3,7 @@
 from tickbench.experiments import KINDS
 from tickbench.experiments.kind import Metric
 from tickbench.plan import Experiment, Plan
+from tickbench.report.breakdown import breakdown_blocks
 from tickbench.report.capacity import capacity_section
 from tickbench.report.charts import timeline_chart, trials_chart
 from tickbench.report.findings import comparison_finding, lone_finding
@@ -40,8 +41,11 @@ def experiment_section(plan: Plan, experiment: Experiment, outcomes: list[Outcom
     add_scaling(section, plan, cells, primary)
     section.blocks += trials_chart(cells, primary, caveat)
     section.blocks.append(_trial_table(cells, [primary, *kind.shown], many_hosts))
+    section.blocks += [text(kind.note)] if kind.note else []
     section.blocks += published_blocks(experiment.published, cells) if experiment.published else []
-    section.blocks += timeline_chart(cells, kind.timeline, caveat) if kind.timeline else []
+    timeline = kind.timeline_of(primary) if kind.timeline_of else kind.timeline
+    section.blocks += timeline_chart(cells, timeline, caveat) if timeline else []
+    section.blocks += breakdown_blocks(kind.breakdown, cells) if kind.breakdown else []
     return section
 
 
