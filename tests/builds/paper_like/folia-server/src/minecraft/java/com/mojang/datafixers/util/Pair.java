@@ -1,0 +1,3 @@
+package com.mojang.datafixers.util;
+
+public record Pair<F, S>(F getFirst, S getSecond) {}

@@ -1,0 +1,3 @@
+package net.minecraft.core;
+
+public record BlockPos(int getX, int getY, int getZ) {}

@@ -1,0 +1,3 @@
+package net.minecraft.core;
+
+public record Holder<T>(T value) {}

@@ -1,0 +1,3 @@
+package net.minecraft.world.entity.ai.village.poi;
+
+public enum PoiType { JOB, BED }
