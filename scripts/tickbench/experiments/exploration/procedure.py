@@ -64,8 +64,7 @@ class _Party:
             session.join(params.bots, params.view_distance, params.client)
             self._check_sampling()
             for bot in params.bots:
-                # Servers differ in the outermost ring.
-                session.swarm.order("await_view", bot, radius=params.view_distance - 1)
+                session.swarm.order("await_view", bot, radius=params.view_distance)
             session.wait_for_bots(params.bots, session.swarm.viewed, "received their view")
 
     def stand(self, phase: str, seconds: float) -> None:
