@@ -10,8 +10,8 @@ rule reduce_trials:
     params:
         analysis=pipeline.analysis_digest,
         # Snakemake ignores missing inputs of a finished output. This is read again as the job
-        # starts, when it is zero, so any pending trial shows as a changed parameter.
-        pending=lambda wildcards: pipeline.count_missing(),
+        # starts, so any trial that is pending, or has run since, shows as a changed parameter.
+        evidence=lambda wildcards: pipeline.evidence_digest(),
     resources:
         machine=1,
     shell:

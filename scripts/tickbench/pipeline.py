@@ -118,9 +118,10 @@ class Pipeline:
     def priority(self, trial_id: str) -> int:
         return len(self._order) - self._order[trial_id]
 
-    def count_missing(self) -> int:
-        files = [*(t.marker for t in self.plan.trials.values()), *map(Path, self.kernel_files)]
-        return sum(not file.exists() for file in files)
+    def evidence_digest(self) -> str:
+        """Markers are empty, so Snakemake takes a new one for the old."""
+        trials = [(t.marker.exists(), len(attempts_at(t))) for t in self.plan.trials.values()]
+        return digest_of([trials, [Path(file).exists() for file in self.kernel_files]])
 
     def start(self) -> None:
         paths.RESULTS.mkdir(exist_ok=True)

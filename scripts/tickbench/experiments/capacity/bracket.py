@@ -42,7 +42,7 @@ def _widen(sizes: Sequence[int], index: int, ask: Ask) -> tuple[int, int]:
             low = index
             if high < len(sizes):
                 break
-            index = min(bisect.bisect_left(sizes, 2 * sizes[index] - 1, index + 1), high - 1)
+            index = min(bisect.bisect_left(sizes, 2 * sizes[index]), high - 1)
         else:
             high = index
             if low >= 0:
