@@ -31,6 +31,7 @@ rule all:
 include: "rules/setup.smk"
 include: "rules/trials.smk"
 include: "rules/capacity.smk"
+include: "rules/profiles.smk"
 include: "rules/worlds.smk"
 include: "rules/kernels.smk"
 include: "rules/report.smk"

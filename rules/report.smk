@@ -21,6 +21,7 @@ rule reduce_trials:
 rule write_summary:
     input:
         rules.reduce_trials.output,
+        rules.analyse_profiles.output if pipeline.has_profiles else [],
         rules.compare_worlds.output if pipeline.has_worlds else [],
     output:
         "results/SUMMARY.md",

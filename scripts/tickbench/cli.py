@@ -13,6 +13,7 @@ from tickbench.commands.check import check
 from tickbench.commands.compare_worlds import compare_worlds
 from tickbench.commands.doctor import doctor
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
+from tickbench.commands.profile import profile
 from tickbench.commands.read_console import read_console
 from tickbench.config.planning import make_plan
 from tickbench.errors import UserError, suggest
@@ -21,6 +22,8 @@ from tickbench.plan import Plan, Trial
 from tickbench.trials.attempts import INTERRUPTED, is_retry_requested, request_retry
 from tickbench.trials.progress import progress_line
 from tickbench.trials.reduce import reduce_plan
+
+_DATA_FILES = ("dialects.yaml", "profile-rules.yaml", "server-types.yaml")
 
 app = typer.Typer(
     help="Settles Minecraft server performance questions by measurement.",
@@ -40,7 +43,7 @@ def init(folder: Path) -> None:
     source = paths.WORKFLOW / "config"
     for file in [source / "schema.json", *sorted(source.rglob("*.yaml"))]:
         copy = target.parent / file.relative_to(source)
-        if file.name not in ("dialects.yaml", "server-types.yaml") and not copy.exists():
+        if file.name not in _DATA_FILES and not copy.exists():
             copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(file, copy)
     print(f"Wrote {target}. In {folder}, start with: tickbench run")
@@ -110,6 +113,7 @@ def retry(
 app.command()(check)
 app.command()(compare_worlds)
 app.command()(doctor)
+app.command()(profile)
 app.command()(read_console)
 
 

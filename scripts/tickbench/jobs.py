@@ -56,6 +56,13 @@ def reduce() -> None:
     write_tables(Run.current().plan)
 
 
+def profiles() -> None:
+    from tickbench.plan import Run
+    from tickbench.profiling.trials import write_profiles
+
+    write_profiles(Run.current().plan)
+
+
 def parity() -> None:
     from tickbench.plan import Run
     from tickbench.worlds.parity import write_parity
@@ -71,7 +78,8 @@ def summarise() -> None:
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (install, kernels, trial, judge, reduce, parity, summarise)
+    job.__name__: job
+    for job in (install, kernels, trial, judge, reduce, profiles, parity, summarise)
 }
 
 

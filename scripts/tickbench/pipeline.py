@@ -14,13 +14,15 @@ import filelock
 from tickbench import paths
 from tickbench.config.planning import make_plan
 from tickbench.config.sources import Sources, command_line
-from tickbench.digests import digest_of
+from tickbench.digests import digest_of, source_digest
 from tickbench.errors import UserError, suggest
 from tickbench.experiments.capacity.probes import with_probes
 from tickbench.kernel_jobs import kernel_files
 from tickbench.plan import Plan, Run, Trial
 from tickbench.prerequisites import needed_for
+from tickbench.profiling.rules import RULES_FILE
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
+from tickbench.tools import JFR_READER
 from tickbench.trials.attempts import attempts_at, finished_attempt
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.reduce import analysis_digest
@@ -71,6 +73,8 @@ class Pipeline:
         self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
         self.has_worlds = any(each.kind == "chunkgen" for each in plan.experiments)
         settings = plan.model_dump(mode="json", exclude={"probes"})
+        self.has_profiles = any(each.is_profiled for each in plan.experiments)
+        self.profiling_digest = digest_of([source_digest(RULES_FILE), JFR_READER.digest])
         self.analysis_digest = digest_of([analysis_digest(), settings])
         self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)

@@ -11,6 +11,7 @@ from tickbench import paths
 from tickbench.config.models import Checks, KernelSettings, Limits, Published
 from tickbench.config.sources import Sources
 from tickbench.downloads.requests import Apis
+from tickbench.profiling.rules import Profiling
 from tickbench.servers.server import Server
 
 _RUN_FILE = paths.RESULTS / "run.json"
@@ -35,6 +36,10 @@ class Experiment(BaseModel):
     twin: str | None = None
     """The baseline under a second name, whose difference from it is the noise floor."""
     published: Published | None = None
+
+    @property
+    def is_profiled(self) -> bool:
+        return any(params.get("profile") for params in self.configs.values())
 
     def describe(self, config: str, without: str = "") -> str:
         axes = (axis for axis in self.axes if axis != without)
@@ -103,6 +108,7 @@ class Plan(BaseModel):
     probes: list[Probe] = Field(default_factory=list)
     kernel_worlds: dict[str, KernelWorld] = Field(default_factory=dict)
     """By the name of the `kernels` entry."""
+    profiling: Profiling = Profiling()
     apis: Apis = Apis()
     left_out: list[str] = Field(default_factory=list)
     """What this machine cannot run, and why."""

@@ -19,6 +19,7 @@ from tickbench.config.fields import (
     matching,
 )
 from tickbench.downloads.requests import Apis
+from tickbench.profiling.rules import Profiling
 
 
 class PublishedRuns(Settings):
@@ -163,5 +164,7 @@ class Config(Settings):
     """How evidence is judged."""
     limits: Limits = Limits()
     """Caps by the clock."""
+    profiling: Profiling = Profiling()
+    """Your own rules and named frames for profiles."""
     apis: Apis = Apis()
     """Where servers and mods are downloaded from."""

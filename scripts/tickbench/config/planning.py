@@ -66,6 +66,7 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
             sources=sources,
             checks=config.checks,
             limits=config.limits,
+            profiling=config.profiling,
             apis=config.apis,
             servers=pinned,
             experiments=experiments,

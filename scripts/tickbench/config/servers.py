@@ -21,12 +21,17 @@ from tickbench.servers.versions import oldest_java
 from tickbench.tools import JDKS
 
 
-def read_servers(document: Document) -> dict[str, Server]:
-    """Checks every server, used or not."""
+def read_types(document: Document) -> dict[str, ServerType]:
     types = {}
     for name in document.data["server_types"]:
         values, places = _inherit(document, "server_types", name)
         types[name.lower()] = document.validate(ServerType, values, ("server_types", name), places)
+    return types
+
+
+def read_servers(document: Document) -> dict[str, Server]:
+    """Checks every server, used or not."""
+    types = read_types(document)
     servers = {}
     for name in document.data.get("servers", {}):
         place = ("servers", name)

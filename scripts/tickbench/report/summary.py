@@ -12,6 +12,7 @@ from tickbench.report.html import write_report
 from tickbench.report.kernels import kernel_sections
 from tickbench.report.markdown import Section, bullets, code, number, table, text
 from tickbench.report.parity import parity_sections
+from tickbench.report.profiles import profile_sections
 from tickbench.report.tables import timestamp
 from tickbench.report.verdicts import primary_metric
 from tickbench.system.host import Host
@@ -30,6 +31,7 @@ def write_summary(run: Run) -> None:
         old_chart.unlink()
 
     measured = [experiment_section(plan, experiment, counted) for experiment in plan.experiments]
+    measured += profile_sections(plan)
     measured += parity_sections(plan)
     measured += kernel_sections(paths.RESULTS, kernel_files(plan)) if plan.kernels else []
     findings = [finding for section in measured for finding in section.findings]

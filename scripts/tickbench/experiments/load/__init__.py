@@ -33,6 +33,8 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
 def _refusal(params: LoadParams, server: Server) -> str | None:
     if params.simulation_distance is not None and "simulation_distance" not in server.type.can:
         return f"{server.settings.type} has no simulation distance"
+    if params.profile and server.type.platform == "command":
+        return "only servers on the JVM or on Node can be profiled"
     if not server.has_console and (params.mobs or params.setup_commands or params.positions):
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
     return cores_refusal(params.cores, server) or protocol_refusal(server.minecraft, params.client)
