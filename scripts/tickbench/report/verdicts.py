@@ -85,7 +85,7 @@ def cells_of(experiment: Experiment, outcomes: Iterable[Outcome]) -> list[Cell]:
     """Every server gets a cell, if an empty one, on each host where its config has run."""
     found: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for outcome in outcomes:
-        if outcome.counts and outcome.host and outcome.trial.experiment is experiment:
+        if outcome.trial.experiment is experiment and outcome.counts and outcome.host:
             found[outcome.trial.config][outcome.host].append(outcome)
     return [
         Cell(experiment, config, server, host, [o for o in here if o.trial.server.name == server])

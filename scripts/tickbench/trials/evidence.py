@@ -31,6 +31,7 @@ SAMPLE_COLUMNS = (
     "harness_cpu_s",
     "machine_cpu_s",
 )
+_TRACE_ROW = np.dtype([("event", "U16"), ("time", np.float64), ("value", np.float64)])
 
 Floats = NDArray[np.float64]
 Span = tuple[float, float]
@@ -87,8 +88,9 @@ class Evidence:
 
     def traced(self, event: str) -> Series:
         """`tick` and `gc_pause` in ms, from their start; `heap` in MiB. Sorted by time."""
-        times, values = np.array(sorted(self._trace[event]), dtype=np.float64).reshape(-1, 2).T
-        return Series(times, values)
+        rows = self._trace[self._trace["event"] == event]
+        rows = rows[np.lexsort((rows["value"], rows["time"]))]
+        return Series(rows["time"], rows["value"])
 
     def sampled(self, column: str) -> Series:
         return Series(self._samples["time"], self._samples[column])
@@ -107,11 +109,14 @@ class Evidence:
         return events
 
     @cached_property
-    def _trace(self) -> dict[str, list[tuple[float, float]]]:
-        rows = defaultdict(list)
-        for row in self._rows(TRACE) if self.has_trace else []:
-            rows[row["event"]].append((float(row["time"]), float(row["value"])))
-        return rows
+    def _trace(self) -> NDArray[np.void]:
+        whole = (self.folder / TRACE).read_text(encoding="utf-8") if self.has_trace else ""
+        if not (rows := whole.partition("\n")[2].strip()):
+            return np.empty(0, _TRACE_ROW)
+        lines = rows.split("\n")
+        return np.loadtxt(
+            lines, _TRACE_ROW, delimiter=",", quotechar='"', usecols=(0, 1, 2), ndmin=1
+        )
 
     @cached_property
     def _samples(self) -> dict[str, Floats]:
