@@ -4,14 +4,15 @@
 
 const readline = require('node:readline')
 const mineflayer = require('mineflayer')
+const { Vec3 } = require('vec3')
 
 const STATUS_INTERVAL_MS = 1000
-const PLACE_CHECK_INTERVAL_MS = 50
+const ARRIVAL_CHECK_INTERVAL_MS = 50
 // A collapsed server sends keep-alives late. Whether it has hung is for the harness to judge.
 const NEVER_MS = 24 * 3600 * 1000
 
 const bots = new Map()
-const packetsReceived = {}
+const tallies = new Map() // outlive their bots
 
 function emit (event, fields) {
   process.stdout.write(JSON.stringify({ event, time: Date.now() / 1000, ...fields }) + '\n')
@@ -31,19 +32,30 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
     logErrors: false
   })
   bots.set(name, bot)
-  packetsReceived[name] = 0
+  const tally = { bot, packets: 0, chunks: new Set(), chunkPackets: 0, chunkBytes: 0 }
+  tallies.set(name, tally)
 
-  const leave = reason => {
-    if (!bots.delete(name)) return
+  const leave = bot.leave = reason => {
+    if (bots.get(name) !== bot) return
+    bots.delete(name)
     emit('left', { bot: name, reason })
     bot.end()
   }
+  bot._client.prependListener('encryption_begin', () =>
+    leave('error: the server is in online mode, and bots have no accounts'))
   bot.on('kicked', reason => leave(`kicked: ${plainText(bot, reason)}`))
   bot.on('error', error => leave(`error: ${error.message}`))
   bot.on('end', reason => leave(`connection closed: ${reason}`))
   bot.once('spawn', () => emit('joined', { bot: name }))
   bot.on('message', message => emit('chat', { bot: name, text: message.toString() }))
-  bot._client.on('packet', () => { packetsReceived[name]++ })
+  bot.once('forcedMove', () => { bot.isPlaced = true })
+  bot._client.on('packet', (fields, { name: kind }, _, uncompressed) => {
+    tally.packets++
+    if (kind !== 'map_chunk') return
+    tally.chunks.add(`${fields.x},${fields.z}`)
+    tally.chunkPackets++
+    tally.chunkBytes += uncompressed.length
+  })
   bot._client.on('update_time', () => emit('time_packet', { bot: name }))
 }
 
@@ -60,14 +72,24 @@ function hasChunksAround (bot, x, z, radius) {
   return true
 }
 
-function awaitPlace (bot, { x, z, radius }) {
-  const timer = setInterval(() => {
-    const { position } = bot.entity
-    if (Math.hypot(position.x - x, position.z - z) > 2 || !hasChunksAround(bot, x, z, radius)) return
+function emitOnce (event, bot, hasCome) {
+  bot.awaited ??= {}
+  clearInterval(bot.awaited[event])
+  const timer = bot.awaited[event] = setInterval(() => {
+    if (!bot.isPlaced || !hasCome(bot.entity.position)) return
     clearInterval(timer)
-    emit('placed', { bot: bot.username })
-  }, PLACE_CHECK_INTERVAL_MS)
+    emit(event, { bot: bot.username })
+  }, ARRIVAL_CHECK_INTERVAL_MS)
   bot.once('end', () => clearInterval(timer))
+}
+
+function awaitPlace (bot, { x, z, radius }) {
+  emitOnce('placed', bot, at => Math.hypot(at.x - x, at.z - z) <= 2 && hasChunksAround(bot, x, z, radius))
+}
+
+function awaitView (bot, { offsets }) {
+  emitOnce('viewed', bot, ({ x, z }) =>
+    offsets.every(([dx, dz]) => bot.world.getColumn((Math.floor(x) >> 4) + dx, (Math.floor(z) >> 4) + dz)))
 }
 
 function move (bot, { yaw, walk, jump }) {
@@ -77,10 +99,53 @@ function move (bot, { yaw, walk, jump }) {
   bot.setControlState('jump', jump)
 }
 
+function step (bot, { dx, dz }) {
+  bot.physicsEnabled = bot.entity.onGround = false
+  const { x, y, z } = bot.entity.position.translate(dx, 0, dz)
+  // mineflayer would not report a position in a chunk that it lacks.
+  bot._client.write('position', { x, y, z, onGround: false, flags: { onGround: false } })
+}
+
+// bot.dig would also change the bot's own world, whatever the server makes of it.
+function dig (bot, { block: [x, y, z] }) {
+  bot._client.write('block_dig', { status: 0, location: { x, y, z }, face: 1, sequence: 0 })
+}
+
+function inspect (bot, { label, blocks }) {
+  const states = blocks.map(block => bot.blockAt(new Vec3(...block))?.stateId ?? null)
+  emit('inspected', { bot: bot.username, label, position: bot.entity.position.toArray(), blocks, states })
+}
+
+function stall ({ _client: { socket, splitter } }, { on = true }) {
+  socket.unpipe(splitter)
+  if (!on) socket.pipe(splitter)
+}
+
+function emitStatus () {
+  const byBot = read => Object.fromEntries([...tallies].map(([name, tally]) => [name, read(tally)]))
+  emit('status', {
+    packets: byBot(tally => tally.packets),
+    bytes: byBot(tally => tally.bot._client.socket?.bytesRead ?? 0),
+    chunks: byBot(tally => tally.chunks.size),
+    chunk_packets: byBot(tally => tally.chunkPackets),
+    chunk_bytes: byBot(tally => tally.chunkBytes),
+    positions: byBot(tally => tally.bot.entity?.position.toArray().map(at => +at.toFixed(3)) ?? [0, 0, 0])
+  })
+}
+
 const ordersToJoinedBots = {
   await_place: awaitPlace,
+  await_view: awaitView,
   move,
-  command: (bot, { text }) => bot.chat(`/${text}`)
+  step,
+  command: (bot, { text }) => bot.chat(`/${text}`),
+  dig,
+  inspect,
+  stall,
+  leave: bot => {
+    stall(bot, { on: false })
+    bot.leave('as ordered')
+  }
 }
 
 readline.createInterface({ input: process.stdin })
@@ -89,6 +154,9 @@ readline.createInterface({ input: process.stdin })
     if (order.order === 'join') join(order)
     else if (bots.has(order.bot)) ordersToJoinedBots[order.order](bots.get(order.bot), order)
   })
-  .on('close', () => process.stdout.write('', () => process.exit(0)))
+  .on('close', () => {
+    emitStatus()
+    process.stdout.write('', () => process.exit(0))
+  })
 
-setInterval(() => emit('status', { packets: packetsReceived }), STATUS_INTERVAL_MS)
+setInterval(emitStatus, STATUS_INTERVAL_MS)

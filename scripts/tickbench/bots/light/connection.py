@@ -1,0 +1,172 @@
+"""One bot's conversation with the server, from the handshake to play. It touches no socket."""
+
+import hashlib
+import json
+import math
+import struct
+import uuid
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from tickbench.bots.light.body import Body
+from tickbench.bots.light.frames import Frames, Handler, Packet
+from tickbench.bots.light.terrain import Terrain
+from tickbench.bots.light.text import plain_text
+from tickbench.bots.light.wire import Disconnected, signed, string, varint
+
+HOST = "127.0.0.1"
+_INTENT_TO_LOG_IN = 2
+_CHUNKS_PER_TICK = struct.pack(">f", 8)  # fixed, so that a busy client does not slow the views
+_FIRST_TO_CONFIRM_WITH_A_POSITION = 777
+_WORLD_LIMIT = 2**31
+# Full chat with colours, the whole skin, right-handed, no filter, listed, all particles.
+_OTHER_SETTINGS = bytes([0, 1, 127, 1, 0, 1, 0])
+
+
+class Protocol(TypedDict):
+    number: int
+    ids: dict[str, dict[str, dict[str, int]]]
+    """By state, direction and the game's name for the packet."""
+
+
+class Connection:
+    def __init__(
+        self,
+        name: str,
+        port: int,
+        protocol: Protocol,
+        view_distance: int,
+        emit: Callable[..., None],
+    ) -> None:
+        self.frames = Frames()
+        self.outbox = bytearray()
+        self.terrain = Terrain(protocol["number"])
+        self.body = Body(self.terrain.state)
+        self.has_joined = False
+        self.is_placed = False
+        """Whether the server has said where it is, since it last put it in a world."""
+        self._is_alive = False
+        self._protocol = protocol
+        self._emit = emit
+        self._settings = string("en_us") + bytes([view_distance]) + _OTHER_SETTINGS
+
+        address = string(HOST) + struct.pack(">HB", port, _INTENT_TO_LOG_IN)
+        self.outbox += self.frames.encode(b"\0" + varint(protocol["number"]) + address)
+        self._enter_login()
+        offline_id = hashlib.md5(f"OfflinePlayer:{name}".encode(), usedforsecurity=False).digest()
+        self.send("hello", string(name) + uuid.UUID(bytes=offline_id, version=3).bytes)
+
+    def send(self, name: str, fields: bytes = b"") -> None:
+        self.outbox += self.frames.encode(varint(self._serverbound[name]) + fields)
+
+    def send_position(self) -> None:
+        self.send("move_player_pos_rot", self._pose() + bytes([self.body.is_on_ground]))
+        self.send("client_tick_end")
+
+    def _pose(self) -> bytes:
+        return struct.pack(">3d2f", *self.body.position, 180 - math.degrees(self.body.yaw), 0)
+
+    def _enter(self, state: str, **handlers: Handler) -> None:
+        self.state = state
+        ids = self._protocol["ids"][state]
+        self._serverbound = ids["serverbound"]
+        known = ids["clientbound"]
+        self.frames.want({known[name]: handlers[name] for name in handlers.keys() & known.keys()})
+
+    def _echo(self, name: str) -> Handler:
+        return lambda packet: self.send(name, packet.fields().rest())
+
+    def _enter_login(self) -> None:
+        self._enter(
+            "login",
+            login_disconnect=lambda packet: _kicked(json.loads(packet.fields().string())),
+            hello=_refuse_online_mode,
+            login_compression=self._start_compressing,
+            custom_query=lambda packet: self.send(
+                "custom_query_answer", varint(packet.fields().varint()) + b"\0"
+            ),
+            login_finished=lambda _: self._enter_configuration("login_acknowledged"),
+        )
+
+    def _enter_configuration(self, acknowledgement: str) -> None:
+        self.send(acknowledgement)
+        self.is_placed = False
+        self.terrain.held.clear()
+        self._enter(
+            "configuration",
+            disconnect=lambda packet: _kicked(packet.fields().nbt()),
+            keep_alive=self._echo("keep_alive"),
+            ping=self._echo("pong"),
+            # As the game does, which spares the server from sending whole registries.
+            select_known_packs=self._echo("select_known_packs"),
+            code_of_conduct=lambda _: self.send("accept_code_of_conduct"),
+            finish_configuration=lambda _: self._enter_play(),
+        )
+        self.send("client_information", self._settings)
+
+    def _enter_play(self) -> None:
+        self.send("finish_configuration")
+        self._enter(
+            "play",
+            disconnect=lambda packet: _kicked(packet.fields().nbt()),
+            keep_alive=self._echo("keep_alive"),
+            ping=self._echo("pong"),
+            # flying-squid hears settings only from here on.
+            login=lambda _: self.send("client_information", self._settings),
+            start_configuration=lambda _: self._enter_configuration("configuration_acknowledged"),
+            player_position=self._teleport,
+            set_health=self._note_health,
+            respawn=self._respawn,
+            set_time=lambda _: self._emit("time_packet"),
+            system_chat=lambda packet: self._emit("chat", text=plain_text(packet.fields().nbt())),
+            chunk_batch_finished=lambda _: self.send("chunk_batch_received", _CHUNKS_PER_TICK),
+            level_chunk_with_light=self.terrain.add_chunk,
+            forget_level_chunk=self.terrain.forget_chunk,
+            block_update=self.terrain.change_block,
+            section_blocks_update=self.terrain.change_blocks,
+        )
+
+    def _start_compressing(self, packet: Packet) -> None:
+        self.frames.threshold = signed(packet.fields().varint(), 32)
+
+    def _teleport(self, packet: Packet) -> None:
+        reader = packet.fields()
+        teleport_id = varint(reader.varint())
+        *target, relative_axes = reader.unpack(">3d32xi")
+        for axis in range(3):
+            target[axis] += self.body.position[axis] if relative_axes >> axis & 1 else 0
+        if not all(abs(each) < _WORLD_LIMIT for each in target):
+            raise ValueError(f"it teleports the player to {target}")
+        self.body.place(target)
+        if self._protocol["number"] >= _FIRST_TO_CONFIRM_WITH_A_POSITION:
+            self.send("accept_teleportation", teleport_id + self._pose())
+            self.send("client_tick_end")
+        else:
+            self.send("accept_teleportation", teleport_id)
+            self.send_position()
+        if not self.is_placed:
+            self.is_placed = True
+            self.send("player_loaded")
+            self._announce()
+
+    def _note_health(self, packet: Packet) -> None:
+        self._is_alive = packet.fields().unpack(">f")[0] > 0
+        if not self._is_alive:
+            self.send("client_command", b"\0")  # respawn
+        self._announce()
+
+    def _respawn(self, _: Packet) -> None:
+        self.is_placed = False
+
+    def _announce(self) -> None:
+        if self.is_placed and self._is_alive and not self.has_joined:
+            self.has_joined = True
+            self._emit("joined")
+
+
+def _kicked(reason: Any) -> None:
+    raise Disconnected(f"kicked: {plain_text(reason)}")
+
+
+def _refuse_online_mode(_: Packet) -> None:
+    raise Disconnected("error: the server is in online mode, and bots have no accounts")

@@ -1,0 +1,132 @@
+"""The chunks that a bot holds. Each stays as it was sent until one of its blocks is asked for."""
+
+import weakref
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tickbench.bots.light.frames import Packet
+from tickbench.bots.light.wire import Block, Reader, signed
+
+AIR = 0
+Chunk = tuple[int, int]
+
+_LOWEST_SECTION = -4
+_BLOCKS, _MAX_BLOCK_PALETTE_BITS, _MIN_BLOCK_BITS = 4096, 8, 4
+_BIOMES, _MAX_BIOME_PALETTE_BITS, _MIN_BIOME_BITS = 64, 3, 1
+_FIRST_WITHOUT_ARRAY_LENGTHS, _FIRST_WITH_FLUID_COUNTS = 770, 775
+
+
+class _Section(NamedTuple):
+    bits: int
+    palette: Sequence[int] | None
+    words: bytes
+
+    def state(self, index: int) -> int:
+        value = 0
+        if self.bits:
+            word, slot = divmod(index, 64 // self.bits)
+            value = int.from_bytes(self.words[8 * word : 8 * word + 8]) >> slot * self.bits
+            value &= (1 << self.bits) - 1
+        return value if self.palette is None else self.palette[value]
+
+
+class _Column:
+    """Never changed, so all bots that were sent the same bytes share one."""
+
+    def __init__(self, packet: Packet, protocol: int) -> None:
+        self._packet = packet
+        self._protocol = protocol
+        self._unread: Reader | None = None
+        self._sections: list[_Section] = []
+
+    def state(self, x: int, y: int, z: int) -> int:
+        wanted = (y >> 4) - _LOWEST_SECTION
+        reader = self._unread = self._unread or self._open()
+        while wanted >= len(self._sections) and not reader.is_at_end:
+            reader.take(4 if self._protocol >= _FIRST_WITH_FLUID_COUNTS else 2)
+            blocks = self._read(reader, _BLOCKS, _MIN_BLOCK_BITS, _MAX_BLOCK_PALETTE_BITS)
+            self._read(reader, _BIOMES, _MIN_BIOME_BITS, _MAX_BIOME_PALETTE_BITS)
+            self._sections.append(blocks)
+        if not 0 <= wanted < len(self._sections):
+            return AIR
+        return self._sections[wanted].state((y & 15) << 8 | (z & 15) << 4 | x & 15)
+
+    def _open(self) -> Reader:
+        reader = self._packet.fields()
+        reader.take(8)
+        if self._protocol < _FIRST_WITHOUT_ARRAY_LENGTHS:
+            reader.nbt()
+        else:
+            for _heightmap in range(reader.varint()):
+                reader.varint()
+                reader.take(8 * reader.varint())
+        return Reader(reader.take(reader.varint()))
+
+    def _read(self, reader: Reader, entries: int, min_bits: int, max_bits: int) -> _Section:
+        bits = reader.take(1)[0]
+        if bits > 32:
+            raise ValueError(f"a chunk has {bits} bits to a block")
+        palette = None
+        if not bits:
+            palette = [reader.varint()]
+        elif bits <= max_bits:
+            palette = [reader.varint() for _ in range(reader.varint())]
+            bits = max(bits, min_bits)
+        if self._protocol < _FIRST_WITHOUT_ARRAY_LENGTHS:
+            words = reader.varint()
+        else:
+            words = bits and -(-entries // (64 // bits))
+        return _Section(bits, palette, reader.take(8 * words))
+
+
+_columns = weakref.WeakValueDictionary[bytes, _Column]()
+
+
+class Terrain:
+    def __init__(self, protocol: int) -> None:
+        self.held: dict[Chunk, _Column] = {}
+        self.ever_held: set[Chunk] = set()
+        self.chunk_packets = 0
+        self.chunk_bytes = 0
+        self._protocol = protocol
+        self._changes: dict[Chunk, dict[Block, int]] = {}
+
+    def state(self, x: int, y: int, z: int) -> int | None:
+        """None in a chunk that it does not hold."""
+        chunk = x >> 4, z >> 4
+        if not (column := self.held.get(chunk)):
+            return None
+        if (changes := self._changes.get(chunk)) and (x, y, z) in changes:
+            return changes[x, y, z]
+        return column.state(x, y, z)
+
+    def add_chunk(self, packet: Packet) -> None:
+        x, z = Reader(packet.head, packet.fields_at).unpack(">ii")
+        self.held[x, z] = _columns.setdefault(packet.body, _Column(packet, self._protocol))
+        self._changes.pop((x, z), None)
+        self.ever_held.add((x, z))
+        self.chunk_packets += 1
+        self.chunk_bytes += packet.size
+
+    def forget_chunk(self, packet: Packet) -> None:
+        z, x = packet.fields().unpack(">ii")
+        self.held.pop((x, z), None)
+        self._changes.pop((x, z), None)
+
+    def change_block(self, packet: Packet) -> None:
+        reader = packet.fields()
+        self._change(*reader.block(), reader.varint())
+
+    def change_blocks(self, packet: Packet) -> None:
+        reader = packet.fields()
+        (section,) = reader.unpack(">q")
+        x, y, z = 16 * (section >> 42), 16 * signed(section, 20), 16 * signed(section >> 20, 22)
+        for _ in range(reader.varint()):
+            entry = reader.varint(most_bytes=10)
+            self._change(
+                x + (entry >> 8 & 15), y + (entry & 15), z + (entry >> 4 & 15), entry >> 12
+            )
+
+    def _change(self, x: int, y: int, z: int, state: int) -> None:
+        if (chunk := (x >> 4, z >> 4)) in self.held:
+            self._changes.setdefault(chunk, {})[x, y, z] = state
