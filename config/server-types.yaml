@@ -6,6 +6,7 @@ server_types:
     caveat: Mobs on the Minestom host follow tickbench's own model, not vanilla's.
     platform: jvm
     host: minestom-host
+    view_shape: square
     recipe:
       patched_as: minestom
       roots: [src/main/java]
@@ -34,6 +35,7 @@ server_types:
     caveat: flying-squid's mobs have no AI, and its terrain is a plain heightmap.
     platform: node
     host: flying-squid-host
+    view_shape: even_square
     recipe:
       patched_as: flying-squid
       prepare: [npm, ci, --ignore-scripts, --no-audit, --no-fund]

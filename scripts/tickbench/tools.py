@@ -221,6 +221,7 @@ TOOLS = {
         *JDKS.values(),
         NODE,
         BOTS,
+        Tool("light-client", paths.PACKAGE / "bots/light", lambda tool: {}),  # nothing to build
         JFR_READER,
         Tool("minestom-host", _SCRIPTS / "minestom-host", _build_jar, JDK),
         Tool("flying-squid-host", _SCRIPTS / "flying-squid-host", _install_packages, NODE),

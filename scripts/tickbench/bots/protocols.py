@@ -1,9 +1,11 @@
 """The versions of the game that the bots can join."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from tickbench.bots.light.ids import known_protocols
 from tickbench.config.fields import folded
 
 ClientName = Annotated[Literal["mineflayer", "light"], BeforeValidator(folded)]
@@ -24,14 +26,22 @@ _RELEASES = {
     "1.21.11": ("1.21.11",),
     "26.1": ("26.1", "26.1.1", "26.1.2"),
 }
-PROTOCOLS = {release: name for name, releases in _RELEASES.items() for release in releases}
+_MINEFLAYER = {release: name for name, releases in _RELEASES.items() for release in releases}
 
 
 def client_tools(client: ClientName | None) -> tuple[str, ...]:
-    return ("bots",)
+    return ("light-client",) if client == "light" else ("bots",)
+
+
+def protocols_of(client: ClientName | None) -> Mapping[str, object]:
+    """By release: what to tell this client when it joins."""
+    return known_protocols() if client == "light" else _MINEFLAYER
 
 
 def protocol_refusal(minecraft: str, client: ClientName | None = None) -> str | None:
-    if minecraft in PROTOCOLS:
+    if minecraft in (known := protocols_of(client)):
         return None
-    return f"the bots cannot join Minecraft {minecraft}. They can join {', '.join(PROTOCOLS)}"
+    name = "the light client" if client == "light" else "mineflayer"
+    other: ClientName = "mineflayer" if client == "light" else "light"
+    advice = f". Set 'client: {other}'" if minecraft in protocols_of(other) else ""
+    return f"{name} cannot join Minecraft {minecraft}, only {', '.join(known)}{advice}"

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from tickbench.bots.views import ViewShape
 from tickbench.builds.settings import Recipe, Source
 from tickbench.config.fields import (
     ANY_SCALAR,
@@ -176,6 +177,8 @@ class ServerType(Settings):
     """On the JVM, the `Class::method` that runs once per tick."""
     tick_threads: Line | None = None
     """A regular expression for the whole names of the threads that tick, for profiles."""
+    view_shape: ViewShape = "rounded"
+    """Which chunks it sends for a view distance. docs/clients.md has the shapes."""
     chunky_world: str = "minecraft:overworld"
     """What Chunky calls the overworld."""
     can: list[Literal["simulation_distance", "compression_level", "chunky", "regions"]] = Field(

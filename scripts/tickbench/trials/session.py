@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tickbench.bots.protocols import PROTOCOLS, ClientName
+from tickbench.bots.protocols import ClientName
 from tickbench.bots.swarm import Swarm
 from tickbench.config.models import Limits
 from tickbench.errors import AttemptFailed
@@ -146,14 +146,13 @@ class Session(contextlib.ExitStack):
             self.run_commands(purpose, commands)
 
     def join(self, bots: Sequence[str], view_distance: int, client: ClientName | None) -> None:
-        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, self._hear, client)
+        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, self._hear, client, self.server)
         self._processes.enter_context(swarm.child)
         self._watched.append(swarm.poll)
         self._sampler.bots = swarm.child.usage()
-        address = {"port": self._port, "protocol": PROTOCOLS[self.server.minecraft]}
         for first in range(0, len(bots), _JOINS_AT_ONCE):
             for bot in bots[first : first + _JOINS_AT_ONCE]:
-                swarm.order("join", bot, view_distance=view_distance, **address)
+                swarm.order("join", bot, port=self._port, view_distance=view_distance)
             self.wait_for_bots(bots[: first + _JOINS_AT_ONCE], swarm.joined, "joined")
             for bot in swarm.left.keys() - swarm.joined:
                 raise AttemptFailed(f"bot {bot} could not join: {swarm.left[bot]}")
