@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import breadth_first_order
 UNOWNED = "(code, modules and plain objects)"
 _ROOT = 0
 _CONTAINERS = {"Object", "Map", "Set", "WeakMap", "Array", "ArrayBuffer", "Buffer", "Promise"}
-_CONTAINERS |= {"Generator", "global", "Module"}
+_CONTAINERS |= {"Generator", "global", "process", "Module"}
 
 Integers = NDArray[np.int64]
 
