@@ -3,6 +3,7 @@ import java.nio.file.Path;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.EntityType;
+import net.minestom.server.entity.Player;
 import net.minestom.server.event.player.PlayerPacketOutEvent;
 import net.minestom.server.timer.TaskSchedule;
 
@@ -46,12 +47,20 @@ public final class Saboteur {
                 MinecraftServer.getExceptionManager().handleException(new Error("sabotage"));
             case "hang" -> sleep(Long.MAX_VALUE);
             case "lose-mobs" -> mobs.stream().limit(mobs.size() / 2).forEach(Entity::remove);
-            case "mute" ->
+            case "mute" -> {
                 MinecraftServer.getGlobalEventHandler().addListener(
                         PlayerPacketOutEvent.class,
-                        event -> event.setCancelled(event.getPlayer().getUsername().equals("g0b1")));
+                        event -> event.setCancelled(!mayHear(event.getPlayer())));
+                // What goes to all of an entity's viewers passes no event.
+                mobs.getFirst().getInstance().getEntities()
+                        .forEach(entity -> entity.updateViewableRule(Saboteur::mayHear));
+            }
             default -> {}
         }
+    }
+
+    private static boolean mayHear(Player player) {
+        return !player.getUsername().equals("g0b1");
     }
 
     private static void sleep(long milliseconds) {
