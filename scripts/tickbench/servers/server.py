@@ -111,7 +111,7 @@ class Server(BaseModel):
     def status(self) -> Status | None:
         own, usual = self.settings.status, self.type.status
         if own and usual:
-            return usual.model_copy(update=own.model_dump(exclude_unset=True))
+            return usual.model_copy(update=own.model_dump(exclude_none=True))
         return own or usual
 
     @property
