@@ -4,6 +4,7 @@ Each job imports what it needs only once it holds the machine, because loading l
 would disturb another checkout's trial.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -74,6 +75,8 @@ def summarise() -> None:
     from tickbench.plan import Run
     from tickbench.report.summary import write_summary
 
+    # Each chart sets off collections, which would walk all that the libraries have loaded.
+    gc.freeze()
     write_summary(Run.current())
 
 

@@ -14,6 +14,8 @@ from tickbench.report.verdicts import Cell
 from tickbench.trials.evidence import Series
 
 _MAX_PANELS = 12
+# Fewer, since report.html has every trial's timeline, and panels are slow to draw.
+_MAX_TIMELINE_PANELS = 4
 _MAX_POINTS_PER_LINE = 1500
 _WIDTH_INCHES = 8
 # Okabe and Ito's, which colour-blind readers can tell apart.
@@ -22,7 +24,7 @@ _PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#
 
 def trials_chart(cells: list[Cell], metric: Metric, caveat: str) -> list[str]:
     """Every valid trial as a point, over a bar for their mean."""
-    cells, cut = _first_panels(cells)
+    cells, cut = _first_panels(cells, _MAX_PANELS)
     points = pl.DataFrame(
         [
             {"panel": panel, "server": cell.server, "value": value}
@@ -50,7 +52,7 @@ def trials_chart(cells: list[Cell], metric: Metric, caveat: str) -> list[str]:
 
 
 def timeline_chart(cells: list[Cell], timeline: Timeline, caveat: str) -> list[str]:
-    cells, cut = _first_panels(cells)
+    cells, cut = _first_panels(cells, _MAX_TIMELINE_PANELS)
     lines = []
     for panel, cell in zip(_panels(cells), cells, strict=True):
         series = timeline.read(cell.valid[0].evidence())
@@ -89,11 +91,11 @@ def _panels(cells: list[Cell]) -> list[str]:
     ]
 
 
-def _first_panels(cells: list[Cell]) -> tuple[list[Cell], str]:
+def _first_panels(cells: list[Cell], most: int) -> tuple[list[Cell], str]:
     measured = [cell for cell in cells if cell.valid]
     panels = list(dict.fromkeys((cell.config, cell.host) for cell in measured))
-    shown = [cell for cell in measured if (cell.config, cell.host) in panels[:_MAX_PANELS]]
-    cut = f" (first {_MAX_PANELS} of {len(panels)} configs)" if len(panels) > _MAX_PANELS else ""
+    shown = [cell for cell in measured if (cell.config, cell.host) in panels[:most]]
+    cut = f" (first {most} of {len(panels)} configs)" if len(panels) > most else ""
     return shown, cut
 
 
