@@ -2,9 +2,12 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import jdk.jfr.consumer.RecordedEvent;
@@ -48,6 +51,8 @@ public final class FoldSamples {
     }
 
     private void fold(RecordingFile recording, double from, double to) throws IOException {
+        List<Duration> pauses = new ArrayList<>();
+        List<Duration> collections = new ArrayList<>();
         while (recording.hasMoreEvents()) {
             RecordedEvent event = recording.readEvent();
             Instant start = event.getStartTime();
@@ -55,10 +60,13 @@ public final class FoldSamples {
             if (time < from || time >= to) continue;
             switch (event.getEventType().getName()) {
                 case "jdk.ExecutionSample" -> count(event);
-                case "jdk.GCPhasePause" -> write("pause", event.getDuration().toNanos() / 1e6);
+                case "jdk.GCPhasePause" -> pauses.add(event.getDuration());
+                case "jdk.GarbageCollection" -> collections.add(event.getDuration("sumOfPauses"));
                 default -> {}
             }
         }
+        // Some recordings have only each collection's total.
+        for (Duration pause : pauses.isEmpty() ? collections : pauses) write("pause", pause.toNanos() / 1e6);
         samples.forEach((each, count) -> write("stack", count, each.truncated, each.thread, each.frames));
     }
 

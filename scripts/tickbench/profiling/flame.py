@@ -48,7 +48,11 @@ def flame_graph(recording: Recording, rules: Sequence[ProfileRule], title: str, 
 
     scale = (_WIDTH - 2 * _MARGIN) / total
     boxes = list(_lay_out(stacks, recording.names, _NARROWEST / scale))
-    legend = [(colours[each], f"{percent(sizes[each] / total)} {each}") for each in largest]
+    rests = {Category(each.kind): Category(each.kind, "the rest") for each in sizes if each.part}
+    legend = [
+        (colours[each], f"{percent(sizes[each] / total)} {rests.get(each, each)}")
+        for each in largest
+    ]
     legend.append((_GREY, "several kinds, or another"))
     top = _ROW * (5 + (len(legend) - 1) // _LEGEND_COLUMNS)
     height = top + _ROW * (1 + max((box.depth for box in boxes), default=0)) + _MARGIN
@@ -57,7 +61,12 @@ def flame_graph(recording: Recording, rules: Sequence[ProfileRule], title: str, 
         f'viewBox="0 0 {_WIDTH} {height}" font-family="monospace" font-size="{_FONT_SIZE}">',
         '<rect width="100%" height="100%" fill="white"/>',
         f'<text x="{_MARGIN}" y="20" font-size="15">{_inert(title)}</text>',
-        _label(_MARGIN, 1.5 * _ROW, f"{total:,} samples. Callers are below. {note}", _WIDTH),
+        _label(
+            _MARGIN,
+            1.5 * _ROW,
+            f"{total:,} samples. Callers are above their callees. {note}",
+            _WIDTH,
+        ),
     ]
     column_width = (_WIDTH - 2 * _MARGIN) / _LEGEND_COLUMNS
     for index, (colour, label) in enumerate(legend):
@@ -69,7 +78,7 @@ def flame_graph(recording: Recording, rules: Sequence[ProfileRule], title: str, 
         ]
     for box in boxes:
         name, width = recording.names[box.frame], box.samples * scale
-        x, y = _MARGIN + box.start * scale, height - _MARGIN - _ROW * (box.depth + 1)
+        x, y = _MARGIN + box.start * scale, top + _ROW * box.depth
         tip = f"{name}: {box.samples:,} samples, {percent(box.samples / total)}"
         parts.append(
             f"<g><title>{_inert(tip)}</title>"
