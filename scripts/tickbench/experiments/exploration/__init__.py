@@ -36,9 +36,10 @@ def _describe(params: ExplorationParams) -> str:
     players = f"{params.players:,} player{'s' * (params.players > 1)}"
     if params.steps:
         back = ", and back" if params.walks_back else ""
+        least = "at least " if params.await_views else ""
         doing = (
             f"going {params.steps:,} steps of {params.step_blocks:g} blocks, "
-            f"{params.step_seconds:g} s apart{back}"
+            f"{least}{params.step_seconds:g} s apart{back}"
         )
     else:
         doing = f"standing for {params.stand_seconds + params.settle_seconds:g} s"

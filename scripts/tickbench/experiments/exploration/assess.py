@@ -95,12 +95,18 @@ def _measure_memory(evidence: Evidence, result: Assessment) -> None:
 
 
 def _measure_delivery(params: ExplorationParams, evidence: Evidence, result: Assessment) -> None:
-    if views := [event["time"] for event in evidence.bot_events("viewed")]:
-        result.figures["views_s"] = max(views) - evidence.spans[JOIN][0]
+    first_views = {event["bot"]: event["time"] for event in evidence.bot_events("viewed")[::-1]}
+    if first_views:
+        result.figures["views_s"] = max(first_views.values()) - evidence.spans[JOIN][0]
     before, after = (_last_status(evidence, evidence.spans[p][1]) for p in (STAND, SETTLE))
     for key in ("chunks", "chunk_packets", "chunk_bytes"):
         result.figures[key] = sum(after[key].values())
     result.figures["received_mib"] = sum(after["bytes"].values()) / MIB
+    if _last_status(evidence, after["time"] - 0.5)["chunk_packets"] != after["chunk_packets"]:
+        result.warnings.append(
+            "chunks were still arriving as its memory was read; raise settle_seconds or "
+            "step_seconds, or set await_views"
+        )
     if (blocks := params.steps * params.step_blocks) < _BLOCKS_THAT_MUST_SHOW_NEW_TERRAIN:
         return
     if stuck := [b for b in params.bots if after["chunks"].get(b) == before["chunks"].get(b)]:
@@ -110,7 +116,7 @@ def _measure_delivery(params: ExplorationParams, evidence: Evidence, result: Ass
 
 def _last_status(evidence: Evidence, moment: float) -> dict[str, Any]:
     earlier = [event for event in evidence.bot_events("status") if event["time"] <= moment]
-    return earlier[-1] if earlier else defaultdict(dict)
+    return earlier[-1] if earlier else defaultdict(dict, time=moment)
 
 
 def _tick_rate(evidence: Evidence, span: Span) -> float | None:

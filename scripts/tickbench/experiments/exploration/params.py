@@ -18,10 +18,12 @@ class ExplorationParams(Settings):
     """Up to four go along the axes. More are spread evenly."""
     steps: Annotated[int, Field(ge=0, le=100_000)] = 32
     """For each player. 0 is a standing crowd."""
-    step_blocks: Annotated[float, Field(gt=0, le=8)] = 4
+    step_blocks: Annotated[float, Field(ge=0.1, le=8)] = 4
     """The length of a step. Servers refuse much longer ones."""
     step_seconds: Annotated[float, Field(ge=0.05, le=60)] = 0.5
     """From one step to the next."""
+    await_views: bool = False
+    """Whether they wait for a full view every 16 blocks, so that a slow server misses no chunk."""
     walk_back: bool = False
     """Whether they then return along the same path."""
     stand_seconds: Seconds = 5

@@ -11,6 +11,7 @@ from tickbench.trials.session import Session
 
 JOIN, STAND, EXPLORE, TURN, WALK_BACK = "join", "stand", "explore", "turn", "walk back"
 SETTLE = "settle"
+_CHUNK_BLOCKS = 16
 _AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
@@ -57,14 +58,14 @@ class _Party:
         self._params = params
         self._session = session
         self._check_sampling = check_sampling
+        self._awaits_views = params.await_views
 
     def join(self) -> None:
         params, session = self._params, self._session
         with session.phase(JOIN):
             session.join(params.bots, params.view_distance, params.client)
             self._check_sampling()
-            for bot in params.bots:
-                session.swarm.order("await_view", bot, radius=params.view_distance)
+            self._order_views()
             session.wait_for_bots(params.bots, session.swarm.viewed, "received their view")
 
     def stand(self, phase: str, seconds: float) -> None:
@@ -72,15 +73,31 @@ class _Party:
             self._wait_until(time.monotonic() + seconds)
 
     def walk(self, phase: str, blocks: float) -> None:
-        """By the clock, so that a slow server is asked for the same terrain as a fast one."""
         params = self._params
         headings = dict(zip(params.bots, directions(params.players), strict=True))
+        steps_per_chunk = int(_CHUNK_BLOCKS // params.step_blocks)
         with self._session.phase(phase, math.inf):
-            start = time.monotonic()
+            due = time.monotonic()
             for step in range(1, params.steps + 1):
                 for bot, (x, z) in headings.items():
                     self._session.swarm.order("step", bot, dx=x * blocks, dz=z * blocks)
-                self._wait_until(start + step * params.step_seconds)
+                due += params.step_seconds
+                if self._awaits_views and (step % steps_per_chunk == 0 or step == params.steps):
+                    self._await_views()
+                    due = max(due, time.monotonic())
+                self._wait_until(due)
+
+    def _order_views(self) -> None:
+        for bot in self._params.bots:
+            self._session.swarm.order("await_view", bot, radius=self._params.view_distance)
+
+    def _await_views(self) -> None:
+        """A server that withholds chunks is waited for only once. The verdict finds it."""
+        swarm, bots = self._session.swarm, set(self._params.bots)
+        self._order_views()
+        self._awaits_views = self._session.wait(
+            lambda: bots <= swarm.viewed | swarm.left.keys(), self._session.limits.reply
+        )
 
     def _wait_until(self, moment: float) -> None:
         def is_time() -> bool:

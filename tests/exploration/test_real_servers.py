@@ -1,0 +1,84 @@
+"""The whole workflow on both hosts, and on the Workers stand-in with a real game behind it."""
+
+import sys
+
+import pytest
+
+from tests.stand_ins import workers
+from tickbench import paths
+from tickbench.tools import node_environment, node_program
+
+pytestmark = pytest.mark.slow
+
+SHORT_WALK = {"players": 2, "steps": 12, "step_seconds": 0.1, "view_distance": 3}
+SHORT_WALK |= {"await_views": True, "stand_seconds": 1, "settle_seconds": 3}
+
+
+def exploration(name, servers, **params):
+    experiment = {"name": name, "kind": "exploration", "servers": servers, "repeats": 1}
+    return experiment | {"params": SHORT_WALK | params}
+
+
+def valid_figures(project, column):
+    rows = project.by(column)
+    assert {(row["status"], row["reason"]) for row in rows.values()} == {("ok", "")}
+    kept = ("_mib", "chunks", "chunk_packets", "chunk_bytes", "tps_exploring")
+    return {
+        name: {key: float(value) for key, value in row.items() if key.endswith(kept) and value}
+        for name, row in rows.items()
+    }
+
+
+def test_both_hosts_tell_their_heap_and_what_holds_it(project):
+    project.configure(
+        exploration("stom", ["stom"], compression=64),
+        exploration("squid", ["squid"], walk_back=True, compression=-1),
+        servers={"stom": {"type": "minestom", "heap": "256M"}, "squid": {"type": "flying-squid"}},
+    )
+    project.run()
+    figures = valid_figures(project, "server")
+    for each in figures.values():
+        assert 5 < each["heap_settled_mib"] < each["heap_peak_mib"] <= each["capacity_peak_mib"]
+        assert each["heap_settled_mib"] < each["rss_settled_mib"] <= each["rss_peak_mib"]
+        assert each["tps_exploring"] > 0
+    stom, squid = figures["stom"], figures["squid"]
+    # Each player crosses three chunk borders. The views are 9 and 6 chunks wide.
+    assert (stom["chunks"], squid["chunks"]) == (2 * 9 * (9 + 3), 2 * 6 * (6 + 3))
+    assert squid["chunk_packets"] > squid["chunks"]
+    assert squid["received_mib"] * 2**20 > squid["chunk_bytes"]
+    assert stom["received_mib"] * 2**20 < stom["chunk_bytes"]
+    for words in ("can miss spikes", "| stom | byte\\[\\] |", "| squid | MCServer |"):
+        assert words in project.summary
+    assert (project.folder / paths.CHARTS / "squid.timeline.png").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in needs POSIX")
+def test_workers_with_both_shapes_of_status(project, installed, tmp_path):
+    host = installed("flying-squid-host")
+    command = [str(node_program()), str(host.source / "launcher.js")]
+    game = {"command": command, "environment": node_environment(host)}
+    shapes = ["checkpointed_at", "saved_at"]
+    servers = {name: workers.workers_server(tmp_path / name, name, game=game) for name in shapes}
+    project.configure(
+        exploration("e", shapes, simulation_distance=2, compression=512, compression_level=1),
+        servers=servers,
+        server_types={"pumpkin-workers": {"view_shape": "even_square"}},
+    )
+    project.run()
+    heap = (workers.BASE_HEAP + 2 * workers.HEAP_PER_PLAYER) / workers.MIB
+    for each in valid_figures(project, "server").values():
+        assert (each["heap_settled_mib"], each["heap_peak_mib"]) == (heap, heap)
+        assert each["capacity_peak_mib"] == workers.WASM / workers.MIB
+        assert each["chunks"] == 2 * 6 * (6 + 3)
+    for attempt in project.attempts():
+        first, *rest = (attempt / "console.log").read_text().splitlines()
+        assert rest == ["checkpoint written", "terminated while idle"]
+        for word in (
+            "metrics: false",
+            "SEED:1789195700909824175",
+            "SIMULATION_DISTANCE:2",
+            "LEVEL:1",
+        ):
+            assert word in first
+    assert [file.name for file in (tmp_path / shapes[0]).iterdir()] == ["wrangler.jsonc"]
+    assert project.processes() == []
