@@ -107,8 +107,8 @@ function step (bot, { dx, dz }) {
 }
 
 // bot.dig would also change the bot's own world, whatever the server makes of it.
-function dig (bot, { block: [x, y, z] }) {
-  bot._client.write('block_dig', { status: 0, location: { x, y, z }, face: 1, sequence: 0 })
+function dig (bot, { block: [x, y, z], finish }) {
+  bot._client.write('block_dig', { status: finish ? 2 : 0, location: { x, y, z }, face: 1, sequence: 0 })
 }
 
 function inspect (bot, { label, blocks }) {

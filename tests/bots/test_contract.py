@@ -1,6 +1,9 @@
 """What any swarm must do, on each real server."""
 
+import dataclasses
 import math
+import re
+import shutil
 import time
 
 import pytest
@@ -8,6 +11,9 @@ import pytest
 from tests.bots.scene import inspect, next_status, server_of, session_on
 from tickbench.bots.light.terrain import AIR
 from tickbench.bots.protocols import client_tools
+from tickbench.servers.installation import Installation
+from tickbench.system.exclusive import machine_lock
+from tickbench.tools import TOOLS
 from tickbench.trials.evidence import Evidence
 
 pytestmark = pytest.mark.slow
@@ -17,11 +23,35 @@ FAR_X = 1000
 CHUNKS_IN_VIEW = {"minestom": 49, "flying-squid": 16}
 
 
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.mark.parametrize("client", ["mineflayer", "light"])
 @pytest.mark.parametrize("server_type", ["minestom", "flying-squid"])
-def test_the_contract(server_type, client, installed, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    server = server_of({"type": server_type, "heap": "512M"})
+def test_the_contract(server_type, client, installed, tmp_path):
+    fulfil(server_of({"type": server_type, "heap": "512M"}), client, installed, tmp_path)
+
+
+def test_the_light_client_on_26_2(installed, tmp_path):
+    """Our host builds unchanged on Minestom's release for it."""
+    host = TOOLS["minestom-host"]
+    source = shutil.copytree(host.source, tmp_path / "host")
+    pom = (source / "pom.xml").read_text(encoding="utf-8")
+    pom = re.sub(r"[\d.]+-26\.1\.2", "2026.08.28-26.2", pom)
+    (source / "pom.xml").write_text(pom, encoding="utf-8")
+    newer = dataclasses.replace(host, source=source)
+    with machine_lock():
+        newer.install()
+    jar = str(newer.folder / "server.jar")
+    server = server_of({"type": "minestom", "heap": "512M", "minecraft": "26.2", "jar": jar})
+    Installation(server).install()
+    fulfil(server, "light", installed, tmp_path)
+    assert "server version 26.2" in (tmp_path / "console.log").read_text(encoding="utf-8")
+
+
+def fulfil(server, client, installed, tmp_path):
     for tool in (*client_tools(client), "jfr-reader", server.type.host):
         installed(tool)
     with session_on(server, tmp_path) as session:
@@ -102,7 +132,7 @@ def digs(session, bot, witness):
     ground, sky, far = (x, y - 1, z), (x, 319, z), (x, y, 500)
     states = inspect(session, witness, ground, sky, far)["states"]
     assert states[0] and states[1:] == [AIR, None]
-    session.swarm.order("dig", bot, block=ground)
+    session.swarm.order("dig", bot, block=ground, finish=False)
     assert session.wait(lambda: inspect(session, witness, ground)["states"] == [AIR])
 
 

@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 from tickbench.bots.light.connection import HOST, Connection, Protocol
 from tickbench.bots.light.terrain import Chunk
-from tickbench.bots.light.wire import Block, Disconnected, packed_block, string, varint
+from tickbench.bots.light.wire import Block, Disconnected, string
 
 _TICKS_PER_REMINDER = 20  # the game repeats its position this often when it stands still
 _NEAR_BLOCKS = 2
-_START_DIGGING, _FROM_ABOVE = b"\0", b"\1"
 _CONNECT_SECONDS = 10
 # One for all bots: what is read is used up before the next read.
 _buffer = memoryview(bytearray(2**20))
@@ -35,7 +34,6 @@ class Bot:
         self._port = port
         self._awaited: dict[str, Callable[[], bool]] = {}
         self._ticks_unreported = 0
-        self._digs = 0
 
     def connect(self) -> None:
         self.socket = socket.create_connection((HOST, self._port), _CONNECT_SECONDS)
@@ -103,10 +101,8 @@ class Bot:
     def command(self, text: str) -> None:
         self.connection.send("chat_command", string(text))
 
-    def dig(self, block: Block) -> None:
-        self._digs += 1
-        fields = _START_DIGGING + packed_block(*block) + _FROM_ABOVE + varint(self._digs)
-        self.connection.send("player_action", fields)
+    def dig(self, block: Block, finish: bool) -> None:
+        self.connection.send_dig(block, finish)
 
     def inspect(self, label: str, blocks: list[Block]) -> None:
         states = [self._terrain.state(*block) for block in blocks]

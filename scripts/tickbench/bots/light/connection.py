@@ -12,12 +12,13 @@ from tickbench.bots.light.body import Body
 from tickbench.bots.light.frames import Frames, Handler, Packet
 from tickbench.bots.light.terrain import Terrain
 from tickbench.bots.light.text import plain_text
-from tickbench.bots.light.wire import Disconnected, signed, string, varint
+from tickbench.bots.light.wire import Block, Disconnected, packed_block, signed, string, varint
 
 HOST = "127.0.0.1"
 _INTENT_TO_LOG_IN = 2
 _CHUNKS_PER_TICK = struct.pack(">f", 8)  # fixed, so that a busy client does not slow the views
-_FIRST_TO_CONFIRM_WITH_A_POSITION = 777
+_FIRST_TO_CONFIRM_WITH_A_POSITION = _FIRST_WITH_A_FOURTH_DIG_ACTION = 777
+_START_DIG, _FINISH_DIG, _TOP = 0, 2, b"\1"
 _WORLD_LIMIT = 2**31
 # Full chat with colours, the whole skin, right-handed, no filter, listed, all particles.
 _OTHER_SETTINGS = bytes([0, 1, 127, 1, 0, 1, 0])
@@ -46,6 +47,7 @@ class Connection:
         self.is_placed = False
         """Whether the server has said where it is, since it last put it in a world."""
         self._is_alive = False
+        self._digs = 0
         self._protocol = protocol
         self._emit = emit
         self._settings = string("en_us") + bytes([view_distance]) + _OTHER_SETTINGS
@@ -62,6 +64,15 @@ class Connection:
     def send_position(self) -> None:
         self.send("move_player_pos_rot", self._pose() + bytes([self.body.is_on_ground]))
         self.send("client_tick_end")
+
+    def send_dig(self, block: Block, finish: bool) -> None:
+        action = _START_DIG
+        if finish:
+            action = _FINISH_DIG + (self._protocol["number"] >= _FIRST_WITH_A_FOURTH_DIG_ACTION)
+        self._digs += 1
+        self.send(
+            "player_action", varint(action) + packed_block(*block) + _TOP + varint(self._digs)
+        )
 
     def _pose(self) -> bytes:
         return struct.pack(">3d2f", *self.body.position, 180 - math.degrees(self.body.yaw), 0)

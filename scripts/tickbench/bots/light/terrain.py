@@ -10,7 +10,7 @@ from tickbench.bots.light.wire import Block, Reader, signed
 AIR = 0
 Chunk = tuple[int, int]
 
-_LOWEST_SECTION = -4
+_LOWEST_SECTION, _SECTIONS = -4, 24  # of the overworld
 _BLOCKS, _MAX_BLOCK_PALETTE_BITS, _MIN_BLOCK_BITS = 4096, 8, 4
 _BIOMES, _MAX_BIOME_PALETTE_BITS, _MIN_BIOME_BITS = 64, 3, 1
 _FIRST_WITHOUT_ARRAY_LENGTHS, _FIRST_WITH_FLUID_COUNTS = 770, 775
@@ -41,13 +41,15 @@ class _Column:
 
     def state(self, x: int, y: int, z: int) -> int:
         wanted = (y >> 4) - _LOWEST_SECTION
+        if not 0 <= wanted < _SECTIONS:
+            return AIR
         reader = self._unread = self._unread or self._open()
         while wanted >= len(self._sections) and not reader.is_at_end:
             reader.take(4 if self._protocol >= _FIRST_WITH_FLUID_COUNTS else 2)
             blocks = self._read(reader, _BLOCKS, _MIN_BLOCK_BITS, _MAX_BLOCK_PALETTE_BITS)
             self._read(reader, _BIOMES, _MIN_BIOME_BITS, _MAX_BIOME_PALETTE_BITS)
             self._sections.append(blocks)
-        if not 0 <= wanted < len(self._sections):
+        if wanted >= len(self._sections):
             return AIR
         return self._sections[wanted].state((y & 15) << 8 | (z & 15) << 4 | x & 15)
 
