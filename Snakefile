@@ -5,9 +5,10 @@ from tickbench.pipeline import JOB, open_pipeline
 
 min_version("9.27")
 
+as_module = not workflow.modifier.is_main_snakefile()
+
 # Snakemake's own reading of a config file turns 1.20 into 1.2 and hides duplicate keys,
 # so the pipeline reads the files again.
-as_module = not workflow.modifier.is_main_snakefile()
 pipeline = open_pipeline(
     workflow.overwrite_configfiles,
     config if as_module else workflow.config_settings.config,
@@ -26,6 +27,7 @@ workflow.register_resource("machine", 1)
 rule all:
     input:
         "results/SUMMARY.md",
+        "results/report.html",
 
 
 include: "rules/setup.smk"
