@@ -43,7 +43,8 @@ def hostile_plan(repeats):
 def results(tmp_path_factory):
     def with_flame_graph(plan):
         (paths.CHARTS / "flame.svg").write_text(FLAME)
-        return [Section("Flames", blocks=[markdown.chart(HOSTILE, "flame.svg"), HOSTILE])]
+        shown = markdown.chart(HOSTILE, "flame.svg")
+        return [Section("Flames", blocks=[shown, "- [one more](charts/flame.svg)", HOSTILE])]
 
     folder = tmp_path_factory.mktemp("report")
     with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
@@ -101,9 +102,11 @@ def test_findings_come_first_and_every_picture_and_link_works(opened):
     assert page.locator("h2").first.inner_text() == "Findings"
     assert page.locator(".findings .badge").all_inner_texts() == ["better"]
     assert page.evaluate("[...document.images].map(each => each.naturalWidth)") == [880, 880]
-    (flame,) = page.main_frame.child_frames
+    flame = page.locator(".drawing").first
     assert flame.locator("rect > title").text_content() == "a frame"
-    assert flame.evaluate("document.documentElement.id") == ""
+    assert page.evaluate("document.documentElement.id") == ""
+    page.get_by_text("one more").click()
+    page.get_by_role("img", name="one more").wait_for(state="visible")
     assert page.locator(".attempt").count() == 8
     assert page.locator(".trace").count() == 7
     for address in page.evaluate("[...document.links].map(each => each.getAttribute('href'))"):
@@ -120,13 +123,13 @@ def test_hostile_words_stay_text_in_the_page(opened):
     page = opened()
     open_everything(page)
     assert page.title() == "tickbench report"
-    assert page.locator("script, [onerror]").count() == 0
+    assert page.locator("script:not(.drawing *), [onerror]").count() == 0
     lines = page.locator(".attempt pre").first.text_content().split("\n")
     assert lines[-2:] == ["W" * 240 + "…", f"{HOSTILE}\N{REPLACEMENT CHARACTER}"]
     assert len(lines) == 20
     for place in (".attempt li.bad", ".attempt dd", "section > ul > li", "td"):
         assert any(HOSTILE.strip() in each for each in page.locator(place).all_inner_texts()), place
-    assert page.locator("object").get_attribute("aria-label") == HOSTILE.strip()
+    assert page.locator(".drawing").first.get_attribute("aria-label") == HOSTILE.strip()
 
 
 @pytest.mark.slow

@@ -73,7 +73,8 @@ def timeline_chart(cells: list[Cell], timeline: Timeline, caveat: str) -> list[s
         + p9.labs(x="seconds, in the first valid trial", y=timeline.heading, colour="")
     )
     height = 1.6 + 1.5 * points["panel"].n_unique()
-    return [_save(plot, cells, "timeline", f"{timeline.heading} over time{cut}", caveat, height)]
+    title = f"{timeline.heading.partition(',')[0]} through a trial{cut}"
+    return [_save(plot, cells, "timeline", title, caveat, height)]
 
 
 def thinned(series: Series, most_points: int) -> Series:
@@ -115,7 +116,8 @@ def _save(
     plot: p9.ggplot, cells: list[Cell], what: str, title: str, caveat: str, height: float
 ) -> str:
     name = cells[0].experiment.name
-    plot += p9.facet_wrap("panel", ncol=1)
+    if set(_panels(cells)) != {name}:
+        plot += p9.facet_wrap("panel", ncol=1)
     return save_chart(plot, f"{name}.{what}", f"{name}: {title}", caveat, height)
 
 

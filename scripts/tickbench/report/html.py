@@ -27,16 +27,8 @@ _TONES = {
     "same": "level",
 }
 _COLUMNS_WITH_TONES = {"status", "verdict"}
-_FIGURE = re.compile(r"(?:[-\d,.%×/ ]|to|e[-+])*|n/a")
+_FIGURE = re.compile(r"(?:[-+\d,.%×/ e]|to)*|n/a")
 _MAX_UNBROKEN_LENGTH = 36
-_IMAGES = {
-    ".png": Markup('<img src="data:image/png;base64,{data}" alt="{title}">'),
-    # Unlike an image, an object shows a flame graph's tooltips.
-    ".svg": Markup(
-        '<object type="image/svg+xml" data="data:image/svg+xml;base64,{data}" '
-        'role="img" aria-label="{title}"></object>'
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -91,30 +83,47 @@ class _Renderer:
         return _Part(anchor, Markup(self._markdown.renderInline(section.title)), Markup(body))
 
     def _adapt_inline(self, tokens: list[Token]) -> None:
-        is_dead_link = False
-        for token in tokens:
+        starts = []
+        for index, token in enumerate(tokens):
             if token.type == "image":
-                token.type, token.content = "html_inline", _embedded(token)
+                _replace(token, _embedded(str(token.attrs["src"]), token.children or []))
             elif token.type == "link_open":
-                address = str(token.attrs["href"])
-                address = self._anchors.get(address, address)
-                token.attrs["href"] = address
-                # The report travels without the files beside it.
-                is_dead_link = token.hidden = not address.startswith(("#", "https://"))
+                starts.append(index)
             elif token.type == "link_close":
-                token.hidden = is_dead_link
+                self._adapt_link(tokens[starts.pop() : index + 1])
         for opening, word in pairwise(tokens):
             if opening.type == "strong_open" and word.content in _TONES:
                 opening.attrs["class"] = f"badge {_TONES[word.content]}"
 
+    def _adapt_link(self, link: list[Token]) -> None:
+        """The report travels without the files beside it."""
+        opening, *words, closing = link
+        address = str(opening.attrs["href"])
+        if address in self._anchors:
+            opening.attrs["href"] = self._anchors[address]
+        elif address.startswith(f"{paths.CHARTS.name}/"):
+            _replace(opening, Markup("<details><summary>"))
+            _replace(closing, Markup("</summary>{}</details>").format(_embedded(address, words)))
+        elif not address.startswith("https://"):
+            opening.hidden = closing.hidden = True
 
-def _embedded(image: Token) -> Markup:
-    file = paths.RESULTS / str(image.attrs["src"])
-    title = "".join(child.content for child in image.children or [])
-    if file.parent != paths.CHARTS or file.suffix not in _IMAGES or not file.is_file():
+
+def _replace(token: Token, html: Markup) -> None:
+    token.type, token.content = "html_inline", str(html)
+
+
+def _embedded(address: str, words: list[Token]) -> Markup:
+    file = paths.RESULTS / address
+    title = "".join(word.content for word in words)
+    if file.parent != paths.CHARTS or not file.is_file():
         return Markup("<em>{} (the picture is missing)</em>").format(title)
+    if file.suffix == ".svg":
+        # As an image it would lose its tooltips. We drew it, and the page allows no script.
+        drawing = Markup(file.read_text(encoding="utf-8"))
+        frame = Markup('<span class="wide drawing" role="img" aria-label="{}">{}</span>')
+        return frame.format(title, drawing)
     data = base64.b64encode(file.read_bytes()).decode()
-    return _IMAGES[file.suffix].format(data=data, title=title)
+    return Markup('<img src="data:image/png;base64,{}" alt="{}">').format(data, title)
 
 
 def _style_tables(tokens: list[Token]) -> None:
