@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from statistics import fmean, variance
 from typing import Literal
 
-from scipy.special import stdtrit
-
 MIN_TRIALS = 3
 MAX_REPEATS_ADVISED = 1000
 Verdict = Literal["better", "worse", "same", "inconclusive", "broken"]
@@ -46,6 +44,8 @@ def ratio_of(
     total = sum(share for share, _ in shares)
     margin = 0.0
     if total > 0:
+        from scipy.special import stdtrit  # slow to load, and most commands never need it
+
         freedom = 1 / sum((share / total) ** 2 / degrees for share, degrees in shares)
         margin = float(stdtrit(freedom, 0.975)) * math.sqrt(total)
     return Ratio(
