@@ -160,6 +160,7 @@ def _label(params: Settings, axes: Iterable[str]) -> str:
     for axis in sorted(axes):
         value = values[axis]
         text = f"{value:.12g}" if isinstance(value, float) else str(value)
+        text = text.lower() if isinstance(value, bool) else text
         parts.append(f"{axis}-{text if re.fullmatch(r'[a-z0-9_.-]+', text) else digest_of(text)}")
     label = "_".join(parts) or "default"
     if len(label) > _MAX_LABEL_LENGTH:
