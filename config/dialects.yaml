@@ -8,6 +8,7 @@ vanilla: &vanilla
   marker_command: difficulty
   marker_reply: 'The difficulty is (\w+)'
   entity_count: 'Test passed[.,] [Cc]ount: (\d+)|Test failed'
+  condition_result: 'Test (?:(passed)|failed)'
   # Folia answers these commands from the owning region, perhaps after the marker.
   acknowledged_commands: '(fill|summon|execute if entity \S+$)'
   acknowledgement: 'Successfully filled|No blocks were filled|Summoned new|Test (passed|failed)'

@@ -12,6 +12,7 @@ from tickbench.config import models, server_models
 from tickbench.config.status import Status
 from tickbench.downloads.requests import Apis
 from tickbench.experiments import KINDS
+from tickbench.experiments.behaviour.params import Scenario
 
 _SECTIONS: dict[str, type[BaseModel]] = {
     "Top level": models.Config,
@@ -21,6 +22,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`servers.NAME.status`": Status,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},
+    "One of a `behaviour` experiment's `scenarios`": Scenario,
     "`experiments` of kind `kernels`": models.KernelSettings,
     "`published`": models.Published,
     "`published.runs`": models.PublishedRuns,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tickbench.experiments.behaviour import BEHAVIOUR
 from tickbench.experiments.capacity import CAPACITY
 from tickbench.experiments.chunkgen import CHUNKGEN
 from tickbench.experiments.exploration import EXPLORATION
@@ -13,6 +14,7 @@ KINDS: dict[str, Kind[Any]] = {
     "load": LOAD,
     "chunkgen": CHUNKGEN,
     "regions": REGIONS,
+    "behaviour": BEHAVIOUR,
     "capacity": CAPACITY,
     "exploration": EXPLORATION,
 }

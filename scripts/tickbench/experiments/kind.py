@@ -87,6 +87,8 @@ class Kind(Generic[Params]):
     """Parameters that only `assess` reads, so that changing them repeats no trial."""
     objection: Callable[[Params, list[Figures], list[Figures]], str | None] | None = None
     """Why a server did not do what the baseline did, given each side's valid trials."""
+    doubt: Callable[[Params, list[Figures]], str | None] | None = None
+    """For a check: why agreeing with the baseline's valid trials would show nothing."""
     ladder: Callable[[Params], tuple[str, list[int]]] | None = None
     """For a kind that searches: the parameter that it sets, and the values to choose from."""
     is_check: bool = False

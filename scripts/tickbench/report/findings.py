@@ -42,7 +42,8 @@ def _headline(plan: Plan, comparison: Comparison) -> str:
     if verdict == "broken":
         return f"{server} is **broken**: {text(comparison.objection).rstrip('.')}."
     if verdict == "inconclusive" and not comparison.is_noise_floor:
-        return f"{server} against {base} is **inconclusive**."
+        reason = f": {text(comparison.objection)}" if comparison.objection else ""
+        return f"{server} against {base} is **inconclusive**{reason}."
     if KINDS[comparison.cell.experiment.kind].is_check and verdict == "same":
         return f"{server} behaves the **same** as {base}."
     if comparison.is_noise_floor:

@@ -34,6 +34,8 @@ _VERDICT_COLUMNS: dict[str, Any] = {
 def write_tables(plan: Plan) -> None:
     outcomes = reduce_plan(plan)
     figures = {name: pl.Float64 for e in plan.experiments for name in KINDS[e.kind].figures}
+    # Users' own scenarios add figures that no kind can list.
+    figures |= {name: pl.Float64 for each in outcomes for name in each.assessment.figures}
     columns = _ATTEMPT_COLUMNS | figures | {"counts": pl.Boolean}
     attempts = pl.DataFrame(list(map(_attempt_row, outcomes)), schema=columns)
     write_csv(attempts, "attempts.csv")

@@ -51,7 +51,7 @@ class Comparison:
     ratio: Ratio
     verdict: Verdict
     objection: str | None = None
-    """Why it is broken."""
+    """Why it is broken, or why a check is inconclusive."""
     checks: dict[str, Verdict] = field(default_factory=dict)
     """What the experiments of `checked_by` found, by name."""
     repeats_needed: int | None = None
@@ -133,6 +133,8 @@ def _compare_cells(plan: Plan, cell: Cell, baseline: Cell) -> Comparison:
         params = kind.params.model_validate(cell.experiment.configs[cell.config])
         if objection := kind.objection(params, cell.figures, baseline.figures):
             return Comparison(cell, baseline, metric, ratio, "broken", objection)
+        if doubt := kind.doubt and kind.doubt(params, baseline.figures):
+            return Comparison(cell, baseline, metric, ratio, "inconclusive", doubt)
     if kind.is_check:
         return Comparison(cell, baseline, metric, ratio, "same" if has_both else "inconclusive")
     verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)

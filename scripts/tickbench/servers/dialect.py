@@ -27,6 +27,7 @@ class Dialect(Settings):
     marker_command: Command
     marker_reply: Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
     entity_count: Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
+    condition_result: Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
     acknowledged_commands: re.Pattern[str]
     acknowledgement: re.Pattern[str]
     answers: dict[re.Pattern[str], Command]
@@ -45,6 +46,11 @@ class Dialect(Settings):
     def entity_counts(self, messages: Iterable[str]) -> list[int]:
         replies = filter(None, map(self.entity_count.match, messages))
         return [int(reply[1] or 0) for reply in replies]
+
+    def condition_held(self, messages: Iterable[str]) -> bool | None:
+        """By the last answer to a test, if there is one."""
+        answers = list(filter(None, map(self.condition_result.match, messages)))
+        return bool(answers[-1][1]) if answers else None
 
     def difficulties(self, messages: Iterable[str]) -> set[str]:
         return {reply[1].lower() for reply in filter(None, map(self.marker_reply.match, messages))}

@@ -123,23 +123,28 @@ class Session(contextlib.ExitStack):
         self._operators.clear()
         self._start("restart")
 
-    def run_commands(self, purpose: str, commands: Sequence[str]) -> None:
-        """On the console. Returns once all have run; the replies are stored, and judged later."""
+    def run_commands(self, purpose: str, commands: Sequence[str]) -> list[str]:
+        """On the console. Returns the replies once all have run. They are stored, too."""
+        replies = []
         if self.server.has_console:
             for first in range(0, max(len(commands), 1), _CONSOLE_BATCH):
-                self._exchange(purpose, {_CONSOLE: commands[first : first + _CONSOLE_BATCH]})
+                batch = commands[first : first + _CONSOLE_BATCH]
+                replies += self._exchange(purpose, {_CONSOLE: batch})
+        return replies
 
-    def run_near(self, purpose: str, commands: Mapping[str, Sequence[str]]) -> None:
+    def run_near(self, purpose: str, commands: Mapping[str, Sequence[str]]) -> list[str]:
         """For commands that touch the world, each under the name of a bot that stands there."""
         if self.server.type.commands_from == "console":
-            self.run_commands(purpose, [command for own in commands.values() for command in own])
-            return
+            return self.run_commands(purpose, [each for own in commands.values() for each in own])
         if new := [bot for bot in commands if bot not in self._operators]:
             self.run_commands("op", [f"op {bot}" for bot in new])
             self._operators.update(new)
+        replies = []
         for first in range(0, max(map(len, commands.values())), _PLAYER_BATCH):
             last = first + _PLAYER_BATCH
-            self._exchange(purpose, {bot: own[first:last] for bot, own in commands.items()})
+            batches = {bot: own[first:last] for bot, own in commands.items()}
+            replies += self._exchange(purpose, batches)
+        return replies
 
     def ask_for_report(self, purpose: str = REPORT) -> None:
         if commands := self.server.report_commands:
@@ -203,7 +208,7 @@ class Session(contextlib.ExitStack):
             console.is_ready = True
             is_listening(console.child, port)
 
-    def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> None:
+    def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> list[str]:
         self.wait(lambda: True)  # so that earlier output is not taken for replies
         dialect = self.server.dialect
         self._exchanges = {who: Exchange(dialect, list(batch)) for who, batch in batches.items()}
@@ -237,7 +242,9 @@ class Session(contextlib.ExitStack):
                 f"the server hung: expected '{dialect.marker_reply.pattern}' within "
                 f"{self.limits.reply:g} s of '{dialect.marker_command}', but saw {seen}"
             )
+        replies = [reply for each in self._exchanges.values() for reply in each.replies]
         self._exchanges = {}
+        return replies
 
     def _hear(self, who: str, text: str) -> None:
         if who in self._exchanges:

@@ -35,7 +35,8 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
         return f"{server.settings.type} has no simulation distance"
     if params.profile and server.type.platform == "command":
         return "only servers on the JVM or on Node can be profiled"
-    if not server.has_console and (params.mobs or params.setup_commands or params.positions):
+    commands = params.setup_commands or params.repeat_commands
+    if not server.has_console and (params.mobs or commands or params.positions):
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
     return cores_refusal(params.cores, server) or protocol_refusal(server.minecraft, params.client)
 
@@ -49,6 +50,8 @@ def _describe(params: LoadParams) -> str:
         load = f"{players}{apart}"
     else:
         load = f"{params.mobs:,} × {params.mob} and {players}{apart and f' in pens{apart}'}"
+    if params.repeat_commands:
+        load += f", with a command every {params.repeat_ticks or 20:,} ticks"
     return (
         f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, "
         f"then a window of {params.window_seconds:g} s"

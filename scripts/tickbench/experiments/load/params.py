@@ -51,6 +51,10 @@ class LoadParams(Settings):
     """In chunks. By default, the view distance."""
     setup_commands: list[Command] = Field(default_factory=list)
     """Run once for each pen before the mobs come, with `~ ~ ~` on the middle of its floor."""
+    repeat_commands: Annotated[list[Command], Field(min_length=1)] | None = None
+    """Run likewise, one at a time and in turn, all through the warm-up and the window."""
+    repeat_ticks: Annotated[int, Field(ge=20, le=1_000_000, multiple_of=20)] | None = None
+    """Ticks from one of those to the next: a multiple of 20, and by default 20."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
     """For the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
@@ -90,6 +94,8 @@ class LoadParams(Settings):
             raise ValueError("with no pen around them, wandering bots would leave their positions")
         if self.mobs and self.activity == "exploring":
             raise ValueError("exploring bots would leave the mobs behind: set 'mobs: 0'")
+        if self.repeat_ticks and not self.repeat_commands:
+            raise ValueError("'repeat_ticks' has no effect without 'repeat_commands'")
         if self.mobs and self.mob in HOSTILE and self.difficulty == "peaceful":
             raise ValueError(f"a {self.mob} cannot live in a peaceful world")
         return self

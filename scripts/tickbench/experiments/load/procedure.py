@@ -3,6 +3,7 @@
 import math
 import random
 import time
+from collections import Counter
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.experiments.load.groups import Group, lay_out
@@ -11,6 +12,7 @@ from tickbench.trials.session import Session
 
 WARM_UP, WINDOW = "warm-up", "window"
 COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
+REPEATED = "repeat_commands"
 
 _SECONDS_PER_TURN = 3
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
@@ -46,7 +48,7 @@ def run_load(params: LoadParams, session: Session) -> None:
     crowd = _Crowd(session, groups, params)
     stay = params.activity != "exploring"
     counts = {group.leader: [group.count_command(params.mob)] if stay else [] for group in groups}
-    with session.phase(WARM_UP, params.warmup_cap_seconds):
+    with session.phase(WARM_UP, math.inf):
         crowd.warm_up()
     with session.phase(COUNT_BEFORE):
         session.run_near(COUNT_BEFORE, counts)
@@ -90,13 +92,16 @@ class _Crowd:
         self._params = params
         self._chance = random.Random(params.seed)
         self._next_turn = 0.0
+        self._began = time.time()
+        self._repeats_sent: Counter[str] = Counter()
 
     def warm_up(self) -> None:
         since = time.time()
         # The first packet may come at once, so it stands for no ticks.
         packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
+        cap = self._params.warmup_cap_seconds
         if self._params.warmup_ticks:
-            self._session.wait(lambda: self._act() or self._have_timed(since, packets))
+            self._session.wait(lambda: self._act() or self._have_timed(since, packets), cap)
 
     def measure(self) -> None:
         since, start = time.time(), time.monotonic()
@@ -112,6 +117,7 @@ class _Crowd:
 
     def _act(self) -> bool:
         """True once nothing arrives any more. The next count finds out why."""
+        self._repeat_commands()
         swarm, now = self._session.swarm, time.monotonic()
         activity = self._params.activity_in_effect
         if now >= self._next_turn and activity == "wandering":
@@ -130,6 +136,21 @@ class _Crowd:
                 way = index * _GOLDEN_ANGLE  # so that any two neighbours part
                 swarm.order("step", bot, dx=_STEP * math.cos(way), dz=_STEP * math.sin(way))
         return now - swarm.last_heard > self._session.limits.reply
+
+    def _repeat_commands(self) -> None:
+        """By each group's own ticks, so that a slow server gets no more of them per tick."""
+        if not (commands := self._params.repeat_commands):
+            return
+        period, due = self._params.repeat_ticks or TICKS_PER_TIME_PACKET, {}
+        for group in self._groups:
+            packets = self._session.swarm.time_packets_since(group.leader, self._began)
+            sent = self._repeats_sent[group.leader]
+            if sent * period < packets * TICKS_PER_TIME_PACKET:
+                command = commands[sent % len(commands)]
+                due[group.leader] = [f"execute positioned {group.centre} run {command}"]
+        if due:
+            self._repeats_sent.update(due.keys())
+            self._session.run_near(REPEATED, due)
 
     def _have_timed(self, since: float, packets: int) -> bool:
         swarm = self._session.swarm
