@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from tickbench.bots.light.ids import known_protocols
+from tickbench.bots.light.ids import known_protocols, reported_protocol
 from tickbench.config.fields import folded
+from tickbench.servers.server import Server
 
 ClientName = Annotated[Literal["mineflayer", "light"], BeforeValidator(folded)]
 
@@ -33,15 +34,26 @@ def client_tools(client: ClientName | None) -> tuple[str, ...]:
     return ("light-client",) if client == "light" else ("bots",)
 
 
-def protocols_of(client: ClientName | None) -> Mapping[str, object]:
-    """By release: what to tell this client when it joins."""
-    return known_protocols() if client == "light" else _MINEFLAYER
+def protocol_of(server: Server, client: ClientName | None) -> object:
+    """What to tell this client when it joins. None if it cannot."""
+    if client == "light" and (own := server.settings.protocol):
+        return reported_protocol(own.number, own.report)
+    return _built_in(client).get(server.minecraft)
 
 
-def protocol_refusal(minecraft: str, client: ClientName | None = None) -> str | None:
-    if minecraft in (known := protocols_of(client)):
+def protocol_refusal(server: Server, client: ClientName | None) -> str | None:
+    if protocol_of(server, client):
         return None
     name = "the light client" if client == "light" else "mineflayer"
     other: ClientName = "mineflayer" if client == "light" else "light"
-    advice = f". Set 'client: {other}'" if minecraft in protocols_of(other) else ""
-    return f"{name} cannot join Minecraft {minecraft}, only {', '.join(known)}{advice}"
+    advice = (
+        f"Set 'client: {other}'"
+        if protocol_of(server, other)
+        else "The light client can learn it from the server's 'protocol' key: see docs/clients.md"
+    )
+    known = ", ".join(_built_in(client))
+    return f"{name} cannot join Minecraft {server.minecraft}, only {known}. {advice}"
+
+
+def _built_in(client: ClientName | None) -> Mapping[str, object]:
+    return known_protocols() if client == "light" else _MINEFLAYER

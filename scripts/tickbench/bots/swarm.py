@@ -7,7 +7,7 @@ Orders have `order` and `bot`:
     move         yaw in radians, walk, jump. It holds until the next move or step
     step         dx, dz: there at once and at the same height, and then it hovers
     command      text, without the slash
-    dig          block as [x, y, z], in creative mode
+    dig          block as [x, y, z], finish. Starting is enough in creative mode
     inspect      label, blocks
     stall        on, by default true: whether it has stopped reading its socket
     leave
@@ -34,7 +34,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tickbench.bots.protocols import ClientName, protocols_of
+from tickbench.bots.protocols import ClientName, protocol_of
 from tickbench.bots.views import view_offsets
 from tickbench.errors import AttemptFailed
 from tickbench.servers.server import Server
@@ -53,7 +53,7 @@ class Swarm:
         client: ClientName | None,
         server: Server,
     ) -> None:
-        self._protocol = protocols_of(client)[server.minecraft]
+        self._protocol = protocol_of(server, client)
         self._view_shape = server.type.view_shape
         self._on_chat = on_chat
         self.joined: set[str] = set()

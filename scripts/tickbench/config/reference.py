@@ -19,6 +19,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`servers.NAME`": server_models.ServerSettings,
     "`servers.NAME.source`": Source,
     "`servers.NAME.docker`": server_models.Docker,
+    "`servers.NAME.protocol`": server_models.OwnProtocol,
     "`servers.NAME.status`": Status,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from tickbench.bots.light.ids import OLDEST_PROTOCOL
 from tickbench.bots.views import ViewShape
 from tickbench.builds.settings import Recipe, Source
 from tickbench.config.fields import (
@@ -207,6 +208,15 @@ class Docker(Settings):
     """By default `host` on Linux, and `bridge` elsewhere. The port is on loopback in both."""
 
 
+class OwnProtocol(Settings):
+    """A protocol that the light client does not come with."""
+
+    number: Annotated[int, Field(ge=OLDEST_PROTOCOL, lt=2**31)]
+    """The protocol's number, such as 775 for 26.1."""
+    report: Path
+    """The `packets.json` that this version of the game generates."""
+
+
 class ServerSettings(Settings):
     """A named thing to measure."""
 
@@ -270,6 +280,8 @@ class ServerSettings(Settings):
     """Whether it runs as a process or in a container."""
     docker: Docker | None = None
     """Its container."""
+    protocol: OwnProtocol | None = None
+    """Its packet ids, for the light client."""
     replies: dict[str, Any] = Field(default_factory=dict)
     """Overrides keys of its console dialect in `config/dialects.yaml`."""
     needs_gpu: bool = False

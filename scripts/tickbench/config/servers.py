@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from tickbench import paths
+from tickbench.bots.light.ids import reported_protocol
 from tickbench.config.builds import build_refusals, pin_build
 from tickbench.config.document import Document, Place, Quoted, merged
 from tickbench.config.pumpkin import pin_pumpkin, pumpkin_refusals
 from tickbench.config.server_models import ServerSettings, ServerType
-from tickbench.digests import content_digest
+from tickbench.digests import content_digest, digest_of
 from tickbench.downloads.requests import LATEST
-from tickbench.errors import suggest
+from tickbench.errors import UserError, suggest
 from tickbench.servers.dialect import Dialect, dialect_named
 from tickbench.servers.properties import MANAGED_KEYS, read_properties
 from tickbench.servers.server import Server, is_jar_path
@@ -63,13 +64,21 @@ def with_own_files(document: Document, server: Server) -> Server:
     def addons(key: str, entries: list[str]) -> list[str]:
         return [str(found(key, entry)) if is_jar_path(entry) else entry for entry in entries]
 
-    update = {
+    update: dict[str, object] = {
         "jar": settings.jar and found("jar", settings.jar),
         "world": settings.world and found("world", settings.world),
         "folder": settings.folder and found("from", settings.folder),
         "mods": addons("mods", settings.mods),
         "plugins": addons("plugins", settings.plugins),
     }
+    if settings.protocol:
+        report = settings.protocol.report.expanduser().resolve()
+        try:
+            contents[str(report)] = digest_of(reported_protocol(settings.protocol.number, report))
+        except UserError as error:
+            place = ("servers", server.name, "protocol", "report")
+            raise document.error(place, str(error)) from None
+        update["protocol"] = settings.protocol.model_copy(update={"report": report})
     for word in settings.command:
         if Path(word).is_absolute() and Path(word).is_file():
             contents[word] = content_digest(Path(word))

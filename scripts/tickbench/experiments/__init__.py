@@ -9,6 +9,7 @@ from tickbench.experiments.exploration import EXPLORATION
 from tickbench.experiments.kind import Kind
 from tickbench.experiments.load import LOAD
 from tickbench.experiments.regions import REGIONS
+from tickbench.experiments.restart import RESTART
 
 KINDS: dict[str, Kind[Any]] = {
     "load": LOAD,
@@ -17,4 +18,5 @@ KINDS: dict[str, Kind[Any]] = {
     "behaviour": BEHAVIOUR,
     "capacity": CAPACITY,
     "exploration": EXPLORATION,
+    "restart": RESTART,
 }

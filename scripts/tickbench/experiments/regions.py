@@ -61,7 +61,7 @@ class RegionsParams(Settings):
 def _refusal(params: RegionsParams, server: Server) -> str | None:
     if not server.has_regions:
         return f"{server.settings.type} has no regions"
-    return protocol_refusal(server.minecraft, params.client)
+    return protocol_refusal(server, params.client)
 
 
 def _run(params: RegionsParams, session: Session) -> None:

@@ -187,6 +187,7 @@ class Server(BaseModel):
             "build": self.is_built and self.built_from(),
             "jar": self.identity(self.jar),
             "addons": sorted(str(self.identity(addon)) for addon in self.addons),
+            "protocol": settings.protocol and self.identity(settings.protocol.report),
             "world": self.identity(settings.world),
             "from": self.identity(settings.folder),
             "programs": [self.contents[word] for word in settings.command if word in self.contents],

@@ -130,6 +130,17 @@ class Child:
         self._reader.join(timeout=5)
         return code
 
+    def ask_to_exit(self, seconds: float) -> None:
+        """By a signal to it and all that it started. Leaving the context kills what remains."""
+        descendants = []
+        with contextlib.suppress(psutil.Error):
+            descendants = self.process.children(recursive=True)
+        for member in [*descendants, self.process]:
+            with contextlib.suppress(psutil.Error):
+                member.terminate()
+        if self.exit_code(wait=seconds) is not None:
+            psutil.wait_procs(descendants, seconds)  # a start script ends before its server
+
     def usage(self) -> Usage:
         return Usage(self.process, tree=True)
 

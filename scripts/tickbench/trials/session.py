@@ -20,6 +20,7 @@ from tickbench.servers.platforms import PLATFORMS, Launch
 from tickbench.servers.running import is_listening, network_of, start_process
 from tickbench.servers.server import Server
 from tickbench.servers.versions import in_words_of
+from tickbench.system.child import Child
 from tickbench.system.cores import allot, pinned_to
 from tickbench.trials.attempts import Record
 from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, REPORT, SAMPLES, Batch
@@ -119,6 +120,8 @@ class Session(contextlib.ExitStack):
     def restart_server(self) -> None:
         """In the same folder. The bots are gone afterwards, and the trace is of the last start."""
         self.stop_server()
+        if not self._driver.can_stop and isinstance(self.console.child, Child):
+            self.console.child.ask_to_exit(self.limits.stop)  # a kill would not let it save
         self._processes.close()
         self._operators.clear()
         self._start("restart")

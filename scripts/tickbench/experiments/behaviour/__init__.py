@@ -13,7 +13,7 @@ _SECONDS_BESIDES_IDLING = 22
 def _refusal(params: BehaviourParams, server: Server) -> str | None:
     if not server.has_console:
         return "scenarios are made of commands, and it has no console"
-    return protocol_refusal(server.minecraft, params.client)
+    return protocol_refusal(server, params.client)
 
 
 def _remark(means: Figures) -> str:

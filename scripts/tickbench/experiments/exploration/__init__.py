@@ -29,7 +29,7 @@ def _refusal(params: ExplorationParams, server: Server) -> str | None:
     for key in ("simulation_distance", "compression_level"):
         if getattr(params, key) is not None and key not in server.type.can:
             return f"{server.settings.type} has no {key.replace('_', ' ')}"
-    return protocol_refusal(server.minecraft, params.client)
+    return protocol_refusal(server, params.client)
 
 
 def _describe(params: ExplorationParams) -> str:

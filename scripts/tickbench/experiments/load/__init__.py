@@ -38,7 +38,7 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
     commands = params.setup_commands or params.repeat_commands
     if not server.has_console and (params.mobs or commands or params.positions):
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
-    return cores_refusal(params.cores, server) or protocol_refusal(server.minecraft, params.client)
+    return cores_refusal(params.cores, server) or protocol_refusal(server, params.client)
 
 
 def _describe(params: LoadParams) -> str:

@@ -1,11 +1,8 @@
 """Pumpkin on Cloudflare Workers, under Wrangler in the user's checkout."""
 
-import contextlib
 import socket
 from pathlib import Path
 from urllib.parse import urlsplit
-
-import psutil
 
 from tickbench.errors import AttemptFailed
 from tickbench.servers.console import Console
@@ -74,7 +71,7 @@ class Workers(Driver):
             if not ((reading := self._read()) and _has_saved(reading)):
                 return False
             assert isinstance(console.child, Child)
-            _ask_to_exit(console.child)
+            console.child.ask_to_exit(_SECONDS_TO_EXIT)  # so that it clears its temporary files
             return True
 
         return has_stopped
@@ -97,12 +94,3 @@ def _has_saved(reading: Reading) -> bool:
         return False
     field = next((name for name in _SAVE_TIMES if name in reading.content), _SAVE_TIMES[0])
     return bool(reading.value(field)) or not reading.value("runtime_starts")
-
-
-def _ask_to_exit(child: Child) -> None:
-    """So that Wrangler clears its temporary files. Leaving the session kills what remains."""
-    with contextlib.suppress(psutil.Error):
-        for member in [*child.process.children(recursive=True), child.process]:
-            with contextlib.suppress(psutil.Error):
-                member.terminate()
-    child.exit_code(wait=_SECONDS_TO_EXIT)

@@ -13,6 +13,7 @@ public final class Shutdown {
 
     public static void stop(Game game) {
         Log.info("Stopping server");
+        game.players().save();
         game.players().online().forEach(player -> player.dismiss(Phrase.SERVER_CLOSED.with()));
         game.chunky().stop();
         Log.info("Saving worlds");

@@ -20,6 +20,7 @@ final class ServerCommands {
         if (arguments.hasNext()) arguments.expect("flush");
         return source -> {
             source.reply(Phrase.SAVING.with());
+            source.game().players().save();
             source.game().world().save();
             source.confirm(Phrase.SAVED.with());
         };

@@ -1,6 +1,7 @@
 package tickbench.host.players;
 
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Players {
 
     private final World world;
     private final Settings settings;
+    private final Places places;
     private final Set<String> operators = ConcurrentHashMap.newKeySet();
     // Counts those still logging in too, so that a burst of joins cannot overfill the server.
     private final Map<UUID, HostPlayer> seats = new HashMap<>();
@@ -39,6 +41,7 @@ public final class Players {
     public Players(World world, Settings settings) {
         this.world = world;
         this.settings = settings;
+        places = new Places(Path.of(settings.levelName()));
         MinecraftServer.getConnectionManager().setPlayerProvider(
                 (connection, profile) -> new HostPlayer(connection, profile, settings.viewDistance()));
         MinecraftServer.getGlobalEventHandler()
@@ -68,6 +71,11 @@ public final class Players {
         return operators.add(name.toLowerCase(Locale.ROOT));
     }
 
+    public void save() {
+        world.getPlayers().forEach(places::note); // with those who are just leaving
+        places.save();
+    }
+
     public void broadcast(Message message) {
         Log.info(message.toString());
         world.sendMessage(message.component());
@@ -90,7 +98,7 @@ public final class Players {
             LockSupport.parkNanos(10_000_000);
         }
         event.setSpawningInstance(world);
-        player.setRespawnPoint(world.spawn());
+        player.setRespawnPoint(places.of(player, world.spawn())); // where Minestom first puts them
         player.setGameMode(GameMode.valueOf(settings.gameMode().toUpperCase(Locale.ROOT)));
     }
 
@@ -105,6 +113,7 @@ public final class Players {
 
     private void announceJoin(PlayerSpawnEvent event) {
         Player player = event.getPlayer();
+        player.setRespawnPoint(world.spawn());
         if (isOperator(player)) player.setPermissionLevel(OPERATOR_LEVEL);
         Pos at = player.getPosition();
         Log.info("%s[%s] logged in with entity id %s at (%s, %s, %s)".formatted(
@@ -116,7 +125,9 @@ public final class Players {
     private void announceLeave(PlayerDisconnectEvent event) {
         HostPlayer player = (HostPlayer) event.getPlayer();
         Log.info(player.getUsername() + " lost connection: " + player.leaveReason());
-        if (player.getInstance() != null) broadcast(Phrase.LEFT.with(player.getUsername()));
+        if (player.getInstance() == null) return;
+        places.note(player);
+        broadcast(Phrase.LEFT.with(player.getUsername()));
     }
 
     /** Nothing hurts a player here, so the cause is always the kill command. */
