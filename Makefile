@@ -8,11 +8,12 @@ GPU := $(if $(shell command -v nvidia-smi),[gpu])
 run: .venv/installed
 	$(BIN)/snakemake -j1 results/SUMMARY.md
 
+# The slow tests mostly wait for ticks, so three workers fit on two cores.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 3 --dist loadfile
 
 test-quick: .venv/installed-dev
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -n 2 -m "not slow"
 
 # Too long for CI: twenty runs, each killed at a random moment and resumed.
 soak: .venv/installed-dev

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -9,10 +10,17 @@ import yaml
 from tests.project import Project
 from tickbench.config.planning import make_plan
 from tickbench.config.sources import Sources
-from tickbench.system.exclusive import machine_lock
 from tickbench.tools import TOOLS, java_program
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_machine_lock():
+    """The lock lies in the temporary folder. Tests time nothing, so workers need not share it."""
+    with tempfile.TemporaryDirectory(prefix="tb") as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TMPDIR", folder)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +35,7 @@ def shared():
 @pytest.fixture(scope="session")
 def installed():
     def install(name):
-        if not TOOLS[name].is_installed():
-            with machine_lock():
-                TOOLS[name].install()
+        TOOLS[name].install()
         return TOOLS[name]
 
     return install

@@ -17,6 +17,7 @@ from tickbench import paths
 from tickbench.digests import digest_of, sha256_of, source_digest
 from tickbench.errors import UserError
 from tickbench.system.child import run_to_end
+from tickbench.system.exclusive import held
 from tickbench.system.trust import java_trust
 
 Versions = dict[str, str]
@@ -73,8 +74,14 @@ class Installable(ABC):
         """The receipt is written last, so that an install cut by a kill is done again."""
         if self.needs:
             self.needs.install()
-        if self._receipt.exists():
-            return
+        # Other machines may share the cache, and the machine's lock does not hold them back.
+        with held(
+            paths.cache() / f"{self.id}.lock", f"Waiting for another install of {self.name}."
+        ):
+            if not self._receipt.exists():
+                self._install_afresh()
+
+    def _install_afresh(self) -> None:
         print(f"Installing {self.name} into {self.folder}", file=sys.stderr)
         shutil.rmtree(self.folder, ignore_errors=True)
         self.log.unlink(missing_ok=True)

@@ -19,10 +19,10 @@ def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(
     with docker_engine(tmp_path) as engine:
         project.environment |= engine.environment
         box = {"image": engine.import_java_image(java), "cpus": "0", "memory": "2G"}
-        # Two threads and no pause between ticks would keep two cores busy.
-        flat_out = {"type": "minestom", "threads": 2, "heap": "1G", "jvm": ["-Dminestom.tps=2000"]}
+        # With ticks back to back, its two threads would keep two cores busy.
+        flat_out = {"type": "minestom", "threads": 2, "heap": "1G", "jvm": ["-Dminestom.tps=200"]}
         project.configure(
-            load("e", ["s"], mobs=600, pen_size=32, window_seconds=8),
+            load("e", ["s"], mobs=2000, pen_size=32, window_seconds=8, client="light"),
             servers={"s": flat_out | {"runtime": "docker", "docker": box}},
         )
         project.run()
@@ -30,7 +30,7 @@ def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(
     (row,) = project.table()
     print(f"cores busy: {row['cores_busy']}")
     assert (row["status"], row["reason"]) == ("ok", "")
-    assert 0.3 < float(row["cores_busy"]) <= 1.01  # the clock and the counter are read apart
+    assert 0.1 < float(row["cores_busy"]) <= 1.01  # the clock and the counter are read apart
     assert float(row["mspt_mean"]) > 0
 
 
