@@ -62,7 +62,7 @@ class Kind(Generic[Params]):
     """Those that it needs besides the server's."""
     refusal: Callable[[Params, Server], str | None]
     """Why a server cannot do it."""
-    expected_seconds: Callable[[Params], float]
+    expected_seconds: Callable[[Params, Server], float]
     procedure: Callable[[Params, Session], None]
     """Only gathers evidence."""
     assess: Callable[[Params, Evidence, Checks], Assessment]

@@ -130,7 +130,7 @@ REGIONS = Kind(
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
-    expected_seconds=lambda params: (
+    expected_seconds=lambda params, server: (
         20 + (params.settle_ticks / 20 + 2) * (len(params.spacings) + 1)
     ),
     procedure=_run,

@@ -28,7 +28,7 @@ def progress_line(plan: Plan) -> str:
         seconds_left += _SECONDS_BETWEEN_TRIALS + (
             typical.get(trial.cell)
             or typical.get(trial.experiment.name)
-            or kind.expected_seconds(kind.params.model_validate(trial.params))
+            or kind.expected_seconds(kind.params.model_validate(trial.params), trial.server)
         )
     done = f"{len(plan.trials) - len(pending):,} of {len(plan.trials):,} trials finished"
     searching = any(trial.experiment.ladders for trial in pending)

@@ -9,7 +9,8 @@ from tickbench.report.markdown import number
 from tickbench.servers.server import Server
 
 _SECONDS_OF_SET_UP = 5
-_GUESSED_CHUNKS_PER_SECOND = 500
+# Guesses in chunks a second, saving included. The last two follow Tsuruta (2026).
+_HOST_RATE, _PARALLEL_RATE, _VANILLA_RATE = 500, 250, 15
 
 
 def _refusal(params: ChunkgenParams, server: Server) -> str | None:
@@ -29,9 +30,12 @@ def _describe(params: ChunkgenParams) -> str:
     )
 
 
-def _expected_seconds(params: ChunkgenParams) -> float:
+def _expected_seconds(params: ChunkgenParams, server: Server) -> float:
     chunks = chunks_in(params.radius) + chunks_in(params.warmup_radius)
-    return _SECONDS_OF_SET_UP + chunks / _GUESSED_CHUNKS_PER_SECOND
+    if not server.type.needs_eula:
+        return _SECONDS_OF_SET_UP + chunks / _HOST_RATE
+    is_parallel = server.has_addon("c2me") or server.settings.type not in ("vanilla", "fabric")
+    return _SECONDS_OF_SET_UP + chunks / (_PARALLEL_RATE if is_parallel else _VANILLA_RATE)
 
 
 def _remark(means: dict[str, float]) -> str:

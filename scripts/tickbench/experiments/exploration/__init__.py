@@ -58,7 +58,7 @@ EXPLORATION = Kind(
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
-    expected_seconds=lambda params: (
+    expected_seconds=lambda params, server: (
         _SECONDS_OF_SET_UP + params.stand_seconds + params.walking_seconds + params.settle_seconds
     ),
     procedure=run_exploration,

@@ -69,7 +69,7 @@ LOAD = Kind(
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
-    expected_seconds=lambda params: (
+    expected_seconds=lambda params, server: (
         _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds
     ),
     procedure=run_load,
