@@ -19,8 +19,8 @@ def exploration(name, servers, **params):
     return experiment | {"params": SHORT_WALK | params}
 
 
-def valid_figures(project, column):
-    rows = project.by(column)
+def valid_figures(project):
+    rows = {row["server"]: row for row in project.table() if row["kind"] == "exploration"}
     assert {(row["status"], row["reason"]) for row in rows.values()} == {("ok", "")}
     kept = ("_mib", "chunks", "chunk_packets", "chunk_bytes", "tps_exploring")
     return {
@@ -36,7 +36,7 @@ def test_both_hosts_tell_their_heap_and_what_holds_it(project):
         servers={"stom": {"type": "minestom", "heap": "256M"}, "squid": {"type": "flying-squid"}},
     )
     project.run()
-    figures = valid_figures(project, "server")
+    figures = valid_figures(project)
     for each in figures.values():
         assert 5 < each["heap_settled_mib"] < each["heap_peak_mib"] <= each["capacity_peak_mib"]
         assert each["heap_settled_mib"] < each["rss_settled_mib"] <= each["rss_peak_mib"]
@@ -61,18 +61,20 @@ def test_workers_with_both_shapes_of_status(project, installed, tmp_path):
     servers = {name: workers.workers_server(tmp_path / name, name, game=game) for name in shapes}
     project.configure(
         exploration("e", shapes, simulation_distance=2, compression=512, compression_level=1),
+        {"name": "kept", "kind": "restart", "servers": shapes[:1], "repeats": 1},
         servers=servers,
         server_types={"pumpkin-workers": {"view_shape": "even_square"}},
     )
     project.run()
     heap = (workers.BASE_HEAP + 2 * workers.HEAP_PER_PLAYER) / workers.MIB
-    for each in valid_figures(project, "server").values():
+    for each in valid_figures(project).values():
         assert (each["heap_settled_mib"], each["heap_peak_mib"]) == (heap, heap)
         assert each["capacity_peak_mib"] == workers.WASM / workers.MIB
         assert each["chunks"] == 2 * 6 * (6 + 3)
-    for attempt in project.attempts():
+    assert project.by("kind")["restart"]["parts_held"] == "3.0"
+    for attempt in project.attempts()[:2]:
         first, *rest = (attempt / "console.log").read_text().splitlines()
-        assert rest == ["checkpoint written", "terminated while idle"]
+        assert rest[-2:] == ["checkpoint written", "terminated while idle"]
         for word in (
             "metrics: false",
             "SEED:1789195700909824175",
