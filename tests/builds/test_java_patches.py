@@ -126,3 +126,10 @@ def test_the_memo_still_fits_the_minestom_host(tmp_path):
     host = shutil.copytree(TOOLS["minestom-host"].source / "src", tmp_path / "src")
     patch(tmp_path, POI, "minestom")
     assert "memo.isSurelyEmpty" in next(host.rglob("WorkstationSearch.java")).read_text()
+
+
+@pytest.mark.slow
+def test_a_change_during_the_probe_voids_the_proof(java, tmp_path):
+    shutil.copy(find_patch(POI) / "EmptySearchMemo.java", tmp_path)
+    shutil.copy(PAPER_LIKE.with_name("ChangeDuringProbe.java"), tmp_path)
+    assert run(tmp_path, "ChangeDuringProbe")[0] == ["answer true", "answer false"]
