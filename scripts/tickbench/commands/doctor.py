@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from tickbench import paths
+from tickbench.bots.protocols import protocol_refusal
 from tickbench.commands.options import ConfigFiles, chosen_sources
 from tickbench.config.planning import make_plan
 from tickbench.config.servers import read_servers
@@ -78,8 +79,9 @@ def _small_plan(sources: Sources, name: str) -> Plan:
     if name not in servers:
         raise UserError(f"This config has no server '{name}'. {suggest(name, servers)}")
     load = {"mobs": 20 * servers[name].has_console, "warmup_ticks": 60, "window_seconds": 6}
+    client = {"client": "light"} if protocol_refusal(servers[name], None) else {}
     experiment = {"name": "doctor", "kind": "load", "servers": [name], "repeats": 1}
-    overrides = {"experiments": [experiment | {"params": _SMALL_LOAD | load}]}
+    overrides = {"experiments": [experiment | {"params": _SMALL_LOAD | load | client}]}
     small = Sources(files=sources.files, overrides=sources.overrides | overrides)
     plan = make_plan(small, for_real=True)
     if not plan.trials:
