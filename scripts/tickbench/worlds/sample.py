@@ -31,8 +31,7 @@ class Sample(NamedTuple):
     """A row for each stored array of sky or block light."""
 
     def save(self, file: Path, world: str) -> None:
-        arrays = {"states": self.states, "light": self.light}
-        np.savez(file, allow_pickle=False, format=FORMAT, world=world, chunks=self.chunks, **arrays)
+        np.savez(file, format=FORMAT, world=world, **self._asdict())
 
 
 def sample_world(regions: Path, most_chunks: int) -> Sample:
