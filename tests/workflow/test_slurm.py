@@ -29,7 +29,7 @@ def test_each_trial_has_a_whole_node_and_all_else_stays_local(cluster, tmp_path)
     workflow = project.start("tickbench", "run", *ON_SLURM, "-j2")
     try:
         # Both wait in the queue at once, so a second node would have taken one.
-        wait_for(lambda: len(cluster.jobs()) == 2 or workflow.poll() is not None, seconds=900)
+        wait_for(lambda: len(cluster.jobs()) == 2, workflow)
         # The nodes go by the saved plan.
         (project.folder / paths.OWN_CONFIG).write_text("no_such_key: 1")
         cluster.ask("scontrol", "update", "PartitionName=all", "State=UP")
