@@ -91,7 +91,7 @@ class BehaviourParams(Settings):
     """Scenarios run side by side, each with a bot, and are timed in game ticks."""
 
     scenarios: Annotated[list[ScenarioOrName], Field(min_length=1, max_length=MAX_SCENARIOS)] = (
-        Field(default_factory=lambda: [*BUILT_IN], validate_default=True)  # type: ignore[list-item]
+        Field(default_factory=lambda: [*BUILT_IN], validate_default=True)
     )
     """Each your own or the name of a built-in one."""
     idle_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 160
