@@ -38,6 +38,25 @@ servers:
   folia: {type: folia, minecraft: "26.1.2", build: 8, heap: 12G, threads: 12}
   shreddedpaper: {type: shreddedpaper, minecraft: "26.1.2", build: 18, heap: 12G, threads: 12}
 
+  paper-built:
+    type: paper
+    minecraft: "26.1.2"
+    heap: 12G
+    source: {git: "https://github.com/PaperMC/Paper.git", revision: e4e17fc}
+  paper-poi: {extends: paper-built, patches: [remember-empty-poi-searches]}
+  folia-built:
+    type: folia
+    minecraft: "26.1.2"
+    heap: 12G
+    threads: 12
+    source:
+      git: https://github.com/PaperMC/Folia.git
+      revision: 62dc0f257a4f5de1ef2eae8cf1627156a769c67f
+  folia-ownership: {extends: folia-built, patches: [remember-last-ownership-check]}
+  folia-both:
+    extends: folia-built
+    patches: [remember-last-ownership-check, remember-empty-poi-searches]
+
 experiments:
   - name: chunk-speed
     kind: chunkgen
@@ -164,5 +183,99 @@ experiments:
           figures: {median_region_tps: [0.24, 0.26], worst_region_mspt: [4110.1, 3726.69], cores_busy: [1.23, 1.19]}
         - server: shreddedpaper
           figures: {own_tps: [17.3, 17.7], own_mspt: [57.9, 56.5], cores_busy: [5.29, 5.32]}
+
+  - name: profile
+    kind: load
+    servers: [paper]
+    world_from: shared-world
+    params: {<<: *villagers, mobs: 4800, profile: true}
+    published:
+      credit: *credit
+      note: >-
+        The brain took 68.1% and 69.6% of its samples, for Amdahl bounds of 1.47x and 1.44x. With
+        the groups 256 blocks apart they were 1.52x and 1.48x: see paper-patch for that load.
+      runs:
+        - server: paper
+          figures: {own_tps: [2.9, 3.3], own_mspt: [348.4, 307.2], cores_busy: [1.43, 1.37]}
+
+  - name: paper-jobs
+    kind: behaviour
+    servers: [paper-built, paper-poi]
+    params: &long-idle {idle_ticks: 1800, within_ticks: 4100, seed: 20260927}
+    published:
+      credit: *credit
+      note: &first-farmer >-
+        It asked for a farmer every 5.7 s, so these are upper bounds: its seconds, times 20. Its
+        unpatched side was the official build.
+      runs:
+        - {server: paper-built, figures: {job_taking_ticks: [120]}}
+        - {server: paper-poi, figures: {job_taking_ticks: [120, 240]}}
+
+  - name: paper-patch
+    kind: load
+    servers: [paper-built, paper-poi]
+    checked_by: paper-jobs
+    world_from: shared-world
+    params: &profiled-cluster
+      <<: *villagers
+      mobs: 4800
+      spacing: 256
+      expect_regions: 1
+      profile: true
+    published:
+      credit: *credit
+      note: >-
+        It measured its own code for the same idea. The POI search fell from 33.6% of its samples
+        to 3.6%.
+      runs:
+        - server: paper-built
+          figures: {own_tps: [4.1, 4.4], own_mspt: [244.4, 228.8], cores_busy: [1.35, 1.33]}
+        - server: paper-poi
+          figures: {own_tps: [6.9, 6.9], own_mspt: [145.8, 144.4], cores_busy: [1.4, 1.4]}
+
+  - name: folia-jobs
+    kind: behaviour
+    servers: [folia-built, folia-ownership, folia-both]
+    params: *long-idle
+    published:
+      credit: *credit
+      note: *first-farmer
+      runs:
+        - {server: folia-built, figures: {job_taking_ticks: [120]}}
+        - {server: folia-both, figures: {job_taking_ticks: [120, 120]}}
+
+  - name: folia-patches
+    kind: load
+    servers: [folia-built, folia-ownership, folia-both]
+    checked_by: folia-jobs
+    world_from: shared-world
+    params: *profiled-cluster
+    published:
+      credit: *credit
+      note: >-
+        It measured its own code for the same ideas, against official build 8. The POI search took
+        79.7% of its samples unpatched, 75.0% with the ownership check remembered, and 9.3% with both.
+      runs:
+        - server: folia-built
+          figures: {median_region_tps: [0.24, 0.26], worst_region_mspt: [4110.1, 3726.69], cores_busy: [1.23, 1.19]}
+        - server: folia-ownership
+          figures: {median_region_tps: [0.22, 0.24], worst_region_mspt: [4466.81, 4040.51], cores_busy: [1.25, 1.24]}
+        - server: folia-both
+          figures: {median_region_tps: [2.81, 2.82], worst_region_mspt: [362.15, 358.78], cores_busy: [1.67, 1.66]}
+
+  - name: folia-patches-spread
+    kind: load
+    servers: [folia-built, folia-both]
+    checked_by: folia-jobs
+    world_from: shared-world
+    params: {<<: *villagers, mobs: 4800, profile: true}
+    published:
+      credit: *credit
+      note: Its unpatched side was official build 8.
+      runs:
+        - server: folia-built
+          figures: {median_region_tps: [20.0, 20.0], worst_region_mspt: [25.92, 25.15], cores_busy: [9.35, 8.71]}
+        - server: folia-both
+          figures: {median_region_tps: [20.0], worst_region_mspt: [22.52], cores_busy: [8.11]}
 
   - {name: kernels, kind: kernels, sizes: study}
