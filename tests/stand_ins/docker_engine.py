@@ -9,6 +9,7 @@ import sys
 import tarfile
 import tempfile
 import time
+import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,7 +87,7 @@ def docker_engine(folder: Path, *, own_network: bool = False) -> Iterator[Engine
             f"--data-root={folder / 'data'}",
             f"--exec-root={sockets}",
             f"--pidfile={folder / 'dockerd.pid'}",
-            f"--containerd-namespace={sockets.name}",
+            f"--containerd-namespace=tickbench-{uuid.uuid4().hex}",
             # Relative, so that containers stay within any limits set on the test run.
             "--cgroup-parent=.",
             "--exec-opt=native.cgroupdriver=cgroupfs",

@@ -1,5 +1,7 @@
 """Plain sentences, made from the data."""
 
+from statistics import geometric_mean
+
 from tickbench.config.sources import command_line
 from tickbench.experiments import KINDS
 from tickbench.plan import Plan
@@ -62,7 +64,7 @@ def _ratio_sentences(comparison: Comparison) -> list[str]:
     sides = comparison.cell, comparison.baseline
     sentences = []
     if (ratio := comparison.ratio.value) is not None:
-        own, other = (number(side.means()[metric.column]) for side in sides)
+        own, other = (number(geometric_mean(side.values(metric.column))) for side in sides)
         interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
         sentences.append(
             f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
