@@ -9,11 +9,16 @@ from tickbench.bots.light.wire import varint
 PROTOCOL = known_protocols()["26.1"]
 
 
-def frame(packet, threshold=-1):
+def padded(number):
+    """As Minestom writes sizes."""
+    return bytes([number & 127 | 128, number >> 7 & 127 | 128, number >> 14])
+
+
+def frame(packet, threshold=-1, size=varint):
     if threshold >= 0:
         is_large = len(packet) >= threshold
-        packet = varint(len(packet)) + zlib.compress(packet) if is_large else b"\0" + packet
-    return varint(len(packet)) + packet
+        packet = size(len(packet)) + zlib.compress(packet) if is_large else size(0) + packet
+    return size(len(packet)) + packet
 
 
 def sent(state, name, fields=b"", protocol=PROTOCOL, threshold=-1):

@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from tests.bots.packets import frame, into_play, sent, teleport
+from tests.bots.packets import frame, into_play, padded, sent, teleport
 from tickbench.bots.light.body import Body
 from tickbench.bots.light.connection import Connection
 from tickbench.bots.light.frames import Frames, Packet
@@ -17,14 +17,16 @@ from tickbench.bots.light.wire import Reader, packed_block, varint
 
 
 @pytest.mark.parametrize("threshold", [-1, 0, 64, 256])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_wanted_packets_arrive_and_all_are_counted_however_the_stream_is_cut(threshold, seed):
     chance, wanted = random.Random(seed), (0, 44, 131)
     packets = [
         (chance.choice([*wanted, 3, 53, 127, 128, 259]), chance.randbytes(size))
         for size in chance.choices([0, 1, 9, 60, 124, 125, 126, 127, 300, 20_000], k=150)
     ]
-    stream = b"".join(frame(varint(number) + fields, threshold) for number, fields in packets)
+    packets[70:70] = [(53, chance.randbytes(9)) for _ in range(40)]
+    sizes = padded if seed % 2 else varint
+    stream = b"".join(frame(varint(n) + fields, threshold, sizes) for n, fields in packets)
     frames, heard = Frames(), []
     frames.threshold = threshold
     frames.want({n: lambda packet, n=n: heard.append((n, packet.fields().rest())) for n in wanted})
@@ -35,6 +37,17 @@ def test_wanted_packets_arrive_and_all_are_counted_however_the_stream_is_cut(thr
         at += size
     assert heard == [packet for packet in packets if packet[0] in wanted]
     assert frames.count == len(packets)
+
+
+@pytest.mark.parametrize("threshold", [-1, 256])
+@pytest.mark.parametrize("sizes", [varint, padded])
+def test_small_unwanted_packets_are_never_taken_apart(threshold, sizes, monkeypatch):
+    frames = Frames()
+    frames.threshold = threshold
+    frames.want({44: print})
+    monkeypatch.setattr(frames, "_dispatch", pytest.fail)
+    frames.feed(b"".join(frame(b"\x35" + b"\n" * n, threshold, sizes) for n in range(120)))
+    assert frames.count == 120
 
 
 def container(values, bits, max_palette_bits, protocol):

@@ -1,5 +1,7 @@
 """Cuts a stream into packets, and passes over those that nobody wants."""
 
+import functools
+import re
 import zlib
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from tickbench.bots.light.wire import Disconnected, Reader, varint, varint_at
 
 MAX_PACKET_BYTES = 8 * 2**20
 _HEAD_BYTES = 16  # a packet's id, and a chunk's coordinates
+_RUN_LENGTH = 16
 
 
 class Packet(NamedTuple):
@@ -47,9 +50,8 @@ class Frames:
     def want(self, handlers: Mapping[int, Handler]) -> None:
         """By packet id. A handler may call this, and the next packet obeys."""
         self._handlers = handlers
-        self._is_unwanted = [True] * 256  # by the first byte of an id
-        for packet_id in handlers:
-            self._is_unwanted[varint(packet_id)[0]] = False
+        # The first byte of each id.
+        self._wanted = bytes(sorted(varint(packet_id)[0] for packet_id in handlers))
 
     def encode(self, packet: bytes) -> bytes:
         if len(packet) >= self.threshold >= 0:
@@ -79,23 +81,12 @@ class Frames:
         self._unfinished[:] = data[at:]
 
     def _skip_small(self, data: bytes, at: int) -> int:
-        """Nearly all of a mob scene ends here: short, uncompressed and unwanted."""
-        is_unwanted, is_plain = self._is_unwanted, self.threshold < 0
-        id_at = 1 if is_plain else 2
-        count = size = 0
-        try:
-            while (
-                id_at <= (size := data[at]) < 128
-                and is_unwanted[data[at + id_at]]
-                and (is_plain or not data[at + 1])
-            ):
-                at += size + 1
-                count += 1
-        except IndexError:
-            if at > len(data):  # the last one has not all come yet
-                at -= size + 1
-                count -= 1
-        self.count += count
+        """Nearly all of a mob scene ends here, within the regular expression engine."""
+        one, run = _small_frames(self._wanted, self.threshold >= 0)
+        for pattern, frames in ((run, _RUN_LENGTH), (one, 1)):
+            while found := pattern.match(data, at):
+                at = found.end()
+                self.count += frames
         return at
 
     def _dispatch(self, frame: bytes) -> None:
@@ -108,6 +99,24 @@ class Frames:
         packet_id, fields_at = varint_at(head, 0)
         if handler := self._handlers.get(packet_id):
             handler(Packet(body, inflated_size, head, fields_at))
+
+
+@functools.cache
+def _small_frames(wanted: bytes, may_compress: bool) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    """For one, and for a run: under 128 bytes, not compressed, and surely unwanted."""
+    unwanted = b"[^%s]" % re.escape(wanted) if wanted else b"."
+    forms = []
+    # A frame starts with its size, and an inflated size of 0. Minestom pads each to three bytes.
+    for more, padding, zero in ((0, b"", b"\0"), (128, b"\x80\0", b"\x80\x80\0")):
+        mark = zero if may_compress else b""
+        sizes = (
+            re.escape(bytes([more + size])) + b".{%d}" % (len(padding) + size)
+            for size in range(len(mark) + 1, 128)
+        )
+        first = rb"[\x80-\xff]" if more else rb"[\0-\x7f]"
+        forms.append(b"(?=%s)(?:%s)" % (first + padding + mark + unwanted, b"|".join(sizes)))
+    frame = b"(?s:%s)" % b"|".join(forms)
+    return re.compile(frame), re.compile(b"%s{%d}" % (frame, _RUN_LENGTH))
 
 
 def _check_size(size: int) -> None:
