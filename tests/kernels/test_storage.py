@@ -55,7 +55,7 @@ def sample(tmp_path, monkeypatch):
     lit = section(1, [block("air")]) | {"SkyLight": light_array(b"\xff" * 2048)}
     dim = section(2, [block("air")]) | {"SkyLight": light_array(b"\xf0" * 2048)}
     chunks = {(0, 0): stone_with(9), (1, 0): chunk(lit, dim), (2, 0): chunk(lit)}
-    sample_world(write_region(tmp_path / "region", chunks), 9).save(tmp_path / "s.npz", "<w>")
+    sample_world(write_region(tmp_path / "region", chunks), 9).save(tmp_path / "s.npz", "=<w>")
     return tmp_path / "s.npz"
 
 
@@ -171,14 +171,15 @@ def test_real_worlds_round_trip(name, shared):
 
 
 @pytest.mark.slow
-def test_the_figures_reach_the_report(sample, tmp_path):
+def test_the_figures_reach_the_report(sample, tmp_path, monkeypatch):
     assert main(["storage", "--sample", str(sample), "--out", str(tmp_path / "out.json")]) == 0
-    (tmp_path / "tables").mkdir()
-    (made,) = kernel_sections(tmp_path, [tmp_path / "out.json"])
-    assert made.title == r"Chunk storage: \<w\>"
+    monkeypatch.chdir(tmp_path)
+    (made,) = kernel_sections(Path("results"), [tmp_path / "out.json"])
+    assert made.title == r"Chunk storage: =\<w\>"
     assert "10.7 KiB dense, 1.34 KiB byte-indexed and 0.170 KiB packed" in made.findings[0]
     assert "2 of 3 saved light arrays" in made.findings[1] and "saves 33%" in made.findings[1]
-    rows = pl.read_csv(tmp_path / "tables" / "kernel_storage.csv").filter(pl.col("bits") == 1)
+    rows = pl.read_csv("results/tables/kernel_storage.csv").filter(pl.col("bits") == 1)
+    assert set(rows["world"]) == {"'=<w>"}
     assert rows["bytes"].to_list() == [8192, 4100, 516]
 
 

@@ -60,7 +60,7 @@ def kernel_sections(results: Path, files: list[Path]) -> list[Section]:
         if "not_run" in gpu:
             section.not_run.append(f"{section.title} on the GPU: {text(gpu['not_run'])}.")
         sections.append(section)
-    return sections + storage_sections(results, storage)
+    return sections + storage_sections(storage)
 
 
 def _push_section(results: Path, run: Record) -> Section:

@@ -1,12 +1,12 @@
 """The summary's sections on storage, from what `python -m kernels.bench storage` writes."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from tickbench.report.markdown import Section, number, table, text
+from tickbench.report.tables import write_csv
 
 Record = dict[str, Any]
 
@@ -21,12 +21,11 @@ OPERATIONS = {"read": "read", "write": "write", "decode": "read all", "grow": "w
 _KIB = 2**10
 
 
-def storage_sections(results: Path, runs: list[Record]) -> list[Section]:
+def storage_sections(runs: list[Record]) -> list[Section]:
     measured = [run for run in runs if "not_run" not in run]
     if measured:
         rows = [row for run in measured for row in _rows(run)]
-        frame = pl.DataFrame(rows, schema_overrides={"bits": pl.Int64})
-        frame.write_csv(results / "tables" / "kernel_storage.csv")
+        write_csv(pl.DataFrame(rows, schema_overrides={"bits": pl.Int64}), "kernel_storage.csv")
     skipped = [f"The storage kernel: {text(run['not_run'])}." for run in runs if "not_run" in run]
     return [*map(_section, measured), *([Section("", not_run=skipped)] if skipped else [])]
 
