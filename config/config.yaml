@@ -4,8 +4,8 @@ accept_eula: false
 repeats: 3
 
 servers:
-  minestom-1-thread: {type: minestom, threads: 1, heap: 1G}
-  minestom-all-threads: {extends: minestom-1-thread, threads: all}
+  minestom-1-thread: {type: minestom, threads: 1, chunk_threads: 1, heap: 1G}
+  minestom-all-threads: {extends: minestom-1-thread, threads: all, chunk_threads: all}
   flying-squid: {type: flying-squid}
 
 experiments:
@@ -14,11 +14,12 @@ experiments:
     servers: [minestom-1-thread, minestom-all-threads]
     baseline: minestom-1-thread
     params:
-      groups: 2
+      groups: 4
       bots_per_group: 1
-      mobs: 1000
+      client: light
+      mobs: 2000
       view_distance: 3
-      warmup_ticks: 240
+      warmup_ticks: 300
       window_seconds: 8
     matrix:
       spacing: [48, 1920]
@@ -33,3 +34,26 @@ experiments:
       view_distance: 3
       warmup_ticks: 160
       window_seconds: 8
+
+  # Apart from the comparison above, because sampling slows a server a little.
+  - name: where-the-tick-goes
+    kind: load
+    servers: [minestom-1-thread]
+    repeats: 1
+    params:
+      groups: 4
+      bots_per_group: 1
+      client: light
+      mobs: 2000
+      view_distance: 3
+      warmup_ticks: 300
+      window_seconds: 10
+      profile: true
+
+  - name: terrain
+    kind: chunkgen
+    servers: [minestom-1-thread, minestom-all-threads]
+    baseline: minestom-1-thread
+    params: {radius: 512}
+
+  - {name: kernels, kind: kernels}

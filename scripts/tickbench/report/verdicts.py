@@ -123,11 +123,8 @@ def compare(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> list
 
 def _compare_cells(plan: Plan, cell: Cell, baseline: Cell) -> Comparison:
     kind, metric = KINDS[cell.experiment.kind], primary_metric(plan, cell.experiment)
-    values, same_within = (
-        [s.values(metric.column) for s in (cell, baseline)],
-        plan.checks.same_within,
-    )
-    ratio = ratio_of(*values)
+    own, other = cell.values(metric.column), baseline.values(metric.column)
+    ratio, same_within = ratio_of(own, other), plan.checks.same_within
     has_both = bool(cell.valid and baseline.valid)
     if kind.objection and has_both:
         params = kind.params.model_validate(cell.experiment.configs[cell.config])
@@ -138,9 +135,8 @@ def _compare_cells(plan: Plan, cell: Cell, baseline: Cell) -> Comparison:
     if kind.is_check:
         return Comparison(cell, baseline, metric, ratio, "same" if has_both else "inconclusive")
     verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)
-    needed = (
-        repeats_to_settle(*values, same_within=same_within) if verdict == "inconclusive" else None
-    )
+    is_open = verdict == "inconclusive"
+    needed = repeats_to_settle(own, other, same_within=same_within) if is_open else None
     return Comparison(cell, baseline, metric, ratio, verdict, repeats_needed=needed)
 
 
