@@ -194,3 +194,12 @@ def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, pl
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(Path("home").resolve()))
     assert plan_of(file.read_bytes()).trials
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("# nothing yet\n", "it is empty"), ("repeats:\xa03\nservers:\n  a: {}", "no-break spaces")],
+)
+def test_a_file_spoilt_in_saving_is_not_taken_for_the_default(plan_of, content, cause):
+    with pytest.raises(UserError, match=cause):
+        plan_of(content)

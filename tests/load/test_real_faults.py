@@ -17,6 +17,7 @@ INVALID = {
     "crammed": "of 60 mobs were there at the start of the window",
     "kicked": "bot g0b0 left, kicked: go away",
     "mute": "bot g0b1 went silent",
+    "held": "bot g0b0 was meant to explore, but was held in place",
     "untraced": "ticks were not recorded",
     "refused": "a command was refused (summon tnt ~ ~ ~): Unable to summon entity",
 }
@@ -43,7 +44,11 @@ def faults(tmp_path_factory, saboteur):
         load(
             "farm", ["plain"], groups=2, mob="Zombie", setup_commands=["/setblock ~2 ~ ~ hay_block"]
         ),
-        servers={fault: saboteur(fault) for fault in [*sabotaged, "mute"]}
+        load(
+            "exploring", ["plain"], mobs=0, activity="exploring", client="light", window_seconds=6
+        ),
+        load("held", ["hold"], mobs=0, activity="exploring", client="light", window_seconds=6),
+        servers={fault: saboteur(fault) for fault in [*sabotaged, "mute", "hold"]}
         | {
             "squid": {"type": "flying-squid"},
             "plain": {"type": "minestom", "threads": "all"},
@@ -83,6 +88,12 @@ def test_a_sound_trial_has_every_figure(faults):
     assert "The difficulty is Normal" in log
     assert "Changed the block at -126, 201, -128" in log
     assert "Changed the block at 130, 201, -128" in log
+
+
+def test_explorers_get_new_terrain(faults):
+    row = faults.by("experiment")["exploring"]
+    assert row["status"] == "ok"
+    assert float(row["new_chunks"]) >= 7  # one more row of its view
 
 
 def test_a_server_that_never_gets_ready_fails(project, saboteur):

@@ -4,6 +4,7 @@ import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.EntityType;
 import net.minestom.server.entity.Player;
+import net.minestom.server.event.player.PlayerMoveEvent;
 import net.minestom.server.event.player.PlayerPacketOutEvent;
 import net.minestom.server.timer.TaskSchedule;
 
@@ -29,6 +30,10 @@ public final class Saboteur {
         // Touching Minestom earlier would fix its flags before the host has set them.
         while (Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().equals("Ms-TickScheduler"))) sleep(100);
+        if (fault.equals("hold")) {
+            MinecraftServer.getGlobalEventHandler()
+                    .addListener(PlayerMoveEvent.class, event -> event.setCancelled(true));
+        }
         MinecraftServer.getSchedulerManager()
                 .scheduleTask(() -> tick(fault), TaskSchedule.tick(1), TaskSchedule.tick(1));
     }

@@ -76,7 +76,8 @@ def read_document(path: Path) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-        root = yaml.compose(path.read_text(encoding="utf-8-sig"), yaml.SafeLoader)
+        text = path.read_text(encoding="utf-8-sig")
+        root = yaml.compose(text, yaml.SafeLoader)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -85,11 +86,12 @@ def read_document(path: Path) -> Document:
         raise UserError(f"{path}: nested more than {MAX_DEPTH} levels deep") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+        hint = ". It has no-break spaces, which YAML takes for letters" if "\xa0" in text else ""
+        raise UserError(f"{path}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError as error:
         raise UserError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
     if root is None:
-        return Document()
+        raise UserError(f"{path}: it is empty, or has only comments")
     if not isinstance(root, yaml.MappingNode):
         raise UserError(f"{path}: expected keys such as 'servers:' at the top level")
     reader = _NodeReader(path)

@@ -90,6 +90,7 @@ LOAD = Kind(
         Metric("regions", "regions"),
         Metric("worst_region_tps", "TPS, worst region"),
         Metric("median_region_tps", "TPS, median region"),
+        Metric("new_chunks", "new chunks received"),
         Metric("instability", "instability"),
         Metric("cores_busy", "cores busy"),
         Metric("bot_cores", "bots' cores"),

@@ -1,5 +1,6 @@
 """The figures of a `load` trial, and whether its evidence proves the load."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -20,11 +21,12 @@ from tickbench.trials.evidence import REPORT, Evidence, Floats, Series
 FIGURES = (
     *("tps", "client_tps", "mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
     *("instability", "ticks", "window_s", "warmup_ticks", "mobs_at_start", "mobs_at_end"),
-    *("own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
+    *("new_chunks", "own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
     *("worst_region_mspt", "median_region_mspt"),
     *common.USAGE_FIGURES,
 )
 _SMALLEST_DRIFT_MS = 1
+_SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
 
 
 def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment:
@@ -54,8 +56,11 @@ class Judge:
         by_console = {
             "every command is accepted": lambda: common.check_commands(evidence, result),
             "the difficulty is as set": self._check_difficulty,
-            "the mobs are there at both ends of the window": self._count_mobs,
         }
+        if self._params.activity == "exploring":
+            by_console["explorers reach new terrain"] = self._count_new_chunks
+        else:
+            by_console["the mobs are there at both ends of the window"] = self._count_mobs
         own_report = {"its own report of its speed can be read": self._read_own_figures}
         trace = {"every tick is traced": self._time_ticks}
         return {
@@ -81,8 +86,6 @@ class Judge:
 
     def _count_mobs(self) -> None:
         params = self._params
-        if params.activity == "exploring":
-            return
         for purpose, end in ((COUNT_BEFORE, "start"), (COUNT_AFTER, "end")):
             counts = self._evidence.dialect.entity_counts(self._evidence.replies(purpose))
             if len(counts) != params.groups:
@@ -96,6 +99,25 @@ class Judge:
                 self.result.problems.append(
                     f"only {found:,} of {params.mobs:,} mobs were there at the {end} of the window"
                 )
+
+    def _count_new_chunks(self) -> None:
+        statuses = self._evidence.bot_events("status")
+        within = [each for each in statuses if self._window[0] <= each["time"] <= self._window[1]]
+        if len(within) < _SECONDS_TO_LEAVE_A_CHUNK:
+            self.result.warnings.append("the window is too short to show that the bots explored")
+            return
+        first, last = within[0], within[-1]
+        self._figures["new_chunks"] = sum(last["chunks"].values()) - sum(first["chunks"].values())
+        # An overloaded server may send no terrain, but it has no reason to hold a player back.
+        for bot, place in first["positions"].items():
+            if (
+                bot in last["positions"]
+                and math.dist(place, last["positions"][bot]) < _SHORTEST_WAY
+            ):
+                self.result.problems.append(
+                    f"bot {bot} was meant to explore, but was held in place"
+                )
+                return
 
     def _time_at_clients(self) -> None:
         """By the gaps between time packets: on Folia, world age ignores a slow region."""
