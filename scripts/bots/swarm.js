@@ -41,7 +41,7 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
     emit('left', { bot: name, reason })
     bot.end()
   }
-  bot._client.prependListener('encryption_begin', () =>
+  bot._client.removeAllListeners('encryption_begin').on('encryption_begin', () =>
     leave('error: the server is in online mode, and bots have no accounts'))
   bot.on('kicked', reason => leave(`kicked: ${plainText(bot, reason)}`))
   bot.on('error', error => leave(`error: ${error.message}`))

@@ -190,7 +190,9 @@ def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, pl
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(content | {"repeat": 3}, schema)
     assert not content.get("accept_eula")
-    Path("home/smp").mkdir(parents=True)
+    for folder in ("home/smp", "checkouts/baseline", "checkouts/optimised"):
+        Path(folder).mkdir(parents=True)
+        Path(folder, "wrangler.jsonc").touch()
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(Path("home").resolve()))
     assert plan_of(file.read_bytes()).trials

@@ -67,7 +67,7 @@ def _usable_as_folder(name: str) -> str:
     return name
 
 
-def as_list(value: object) -> object:
+def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
@@ -91,4 +91,5 @@ Command = Annotated[
 ]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Share = Annotated[float, Field(ge=0, lt=1)]
-Values = Annotated[list[Any], BeforeValidator(as_list), Field(min_length=1)]
+Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
+Values = Annotated[list[Any], BeforeValidator(_as_list), Field(min_length=1)]

@@ -8,13 +8,13 @@ from pydantic import BeforeValidator, Field, model_validator
 from tickbench.config.fields import (
     Line,
     Name,
+    Names,
     Scalar,
     Seconds,
     Settings,
     Share,
     Values,
     Word,
-    as_list,
     folded,
     matching,
 )
@@ -63,7 +63,7 @@ class ExperimentSettings(Settings):
     """Parameters that vary, each with a list of values. Every combination is one config."""
     world_from: str | None = None
     """An earlier `chunkgen` experiment with `share: true`. Its baseline's first world is used."""
-    checked_by: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=list)
+    checked_by: Names = Field(default_factory=list)
     """`behaviour` or `restart` experiments. A server that fails one gets the verdict `broken`."""
     noise_floor: bool = False
     """Also runs the baseline as `NAME-again`, to show what difference chance alone gives."""

@@ -10,7 +10,7 @@ from tickbench.bots.light.wire import Disconnected, Reader, varint, varint_at
 
 MAX_PACKET_BYTES = 8 * 2**20
 _HEAD_BYTES = 16  # a packet's id, and a chunk's coordinates
-_RUN_LENGTH = 16
+_RUN_LENGTHS = (32, 4, 1)
 
 
 class Packet(NamedTuple):
@@ -82,8 +82,7 @@ class Frames:
 
     def _skip_small(self, data: bytes, at: int) -> int:
         """Nearly all of a mob scene ends here, within the regular expression engine."""
-        one, run = _small_frames(self._wanted, self.threshold >= 0)
-        for pattern, frames in ((run, _RUN_LENGTH), (one, 1)):
+        for pattern, frames in _small_frames(self._wanted, self.threshold >= 0):
             while found := pattern.match(data, at):
                 at = found.end()
                 self.count += frames
@@ -102,21 +101,21 @@ class Frames:
 
 
 @functools.cache
-def _small_frames(wanted: bytes, may_compress: bool) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-    """For one, and for a run: under 128 bytes, not compressed, and surely unwanted."""
+def _small_frames(wanted: bytes, may_compress: bool) -> list[tuple[re.Pattern[bytes], int]]:
+    """For runs of frames that are under 128 bytes, not compressed, and surely unwanted."""
     unwanted = b"[^%s]" % re.escape(wanted) if wanted else b"."
     forms = []
     # A frame starts with its size, and an inflated size of 0. Minestom pads each to three bytes.
     for more, padding, zero in ((0, b"", b"\0"), (128, b"\x80\0", b"\x80\x80\0")):
         mark = zero if may_compress else b""
         sizes = (
-            re.escape(bytes([more + size])) + b".{%d}" % (len(padding) + size)
+            re.escape(bytes([more + size])) + b".{%d}+" % (len(padding) + size)
             for size in range(len(mark) + 1, 128)
         )
         first = rb"[\x80-\xff]" if more else rb"[\0-\x7f]"
         forms.append(b"(?=%s)(?:%s)" % (first + padding + mark + unwanted, b"|".join(sizes)))
     frame = b"(?s:%s)" % b"|".join(forms)
-    return re.compile(frame), re.compile(b"%s{%d}" % (frame, _RUN_LENGTH))
+    return [(re.compile(b"%s{%d}+" % (frame, length)), length) for length in _RUN_LENGTHS]
 
 
 def _check_size(size: int) -> None:

@@ -1,0 +1,45 @@
+import random
+
+import pytest
+
+from tests.bots.scene import inspect, server_of, session_on
+from tests.project import load
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("server_type", ["minestom", "flying-squid"])
+def test_it_reads_the_same_terrain_as_mineflayer(server_type, installed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    server = server_of({"type": server_type, "heap": "512M"})
+    for tool in ("bots", server.type.host):
+        installed(tool)
+    chance = random.Random(1)
+    ranges = (range(-32, 32), range(-64, 100), range(-32, 32))
+    blocks = [[chance.choice(each) for each in ranges] for _ in range(3000)]
+    seen = {}
+    with session_on(server, tmp_path) as session:
+        session.start_server(
+            {"level-seed": 5, "max-players": 2, "view-distance": 2, "difficulty": "easy"}
+        )
+        with session.phase("look"):
+            for client in ("mineflayer", "light"):
+                session.join([client], 2, client)
+                session.swarm.order("await_view", client, radius=2)
+                session.wait_for_bots([client], session.swarm.viewed, "received their view")
+                seen[client] = inspect(session, client, *blocks)["states"]
+    assert seen["light"] == seen["mineflayer"]
+    assert None not in seen["light"] and len(set(seen["light"])) > 3
+
+
+def test_a_load_whose_commands_all_come_from_light_bots(project):
+    project.configure(
+        load("e", ["s"], groups=2, client="light"),
+        servers={"s": {"type": "by-players", "heap": "512M"}},
+        server_types={"by-players": {"extends": "minestom", "commands_from": "player"}},
+    )
+    project.run()
+    (row,) = project.table()
+    assert (row["status"], row["reason"], row["mobs_at_end"]) == ("ok", "", "10.0")
+    assert float(row["client_tps"]) > 0
+    assert not list(project.folder.glob("results/setup/bots-*"))
