@@ -46,6 +46,10 @@ workflow.localrules(
 
 onstart:
     pipeline.start()
+    if workflow.local_exec:
+        # Jobs run one at a time anyway. The limiter wakes the scheduler once a second for every
+        # job finished so far, which would take more and more CPU from the trials.
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

@@ -54,6 +54,6 @@ experiments:
     kind: chunkgen
     servers: [minestom-1-thread, minestom-all-threads]
     baseline: minestom-1-thread
-    params: {radius: 512}
+    params: {radius: 1024}
 
   - {name: kernels, kind: kernels}

@@ -3,7 +3,7 @@
 server_types:
   minestom:
     game: tickbench's Minestom host
-    caveat: Mobs on the Minestom host follow tickbench's own model, not vanilla's. So does terrain.
+    caveat: Mobs and terrain on the Minestom host follow tickbench's own model, not vanilla's.
     platform: jvm
     host: minestom-host
     view_shape: square

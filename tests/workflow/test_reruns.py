@@ -35,7 +35,8 @@ def measured(tmp_path_factory):
     first.configure(load("e", ["a", "b"], repeats=2), servers=SQUIDS)
     second.configure(load("other", ["a"]), servers=SQUIDS)
     beside = second.start("snakemake", "-j1", "results/SUMMARY.md")
-    output = first.call("snakemake", "-c4", "-j2", "results/SUMMARY.md", "--resources", "mem_mb=9")
+    options = ("-c4", "-j2", "--verbose", "--resources", "mem_mb=9")
+    output = first.call("snakemake", "results/SUMMARY.md", *options)
     assert beside.communicate()[0] and beside.returncode == 0
     return first, second, output
 
@@ -50,6 +51,11 @@ def test_rounds_are_interleaved_and_rotate(measured):
     order = [shorten([record["trial"]]).pop() for record in records(measured[0])]
     assert order == ["a r1", "b r1", "b r2", "a r2"]
     assert {row["status"] for row in measured[0].table()} == {"ok"}
+
+
+def test_the_scheduler_sleeps_while_a_job_runs(measured):
+    output = measured[2]
+    assert 0 < output.count("Resources before job selection") <= output.count("Finished jobid")
 
 
 def test_no_trial_overlaps_another_job(measured):

@@ -38,7 +38,7 @@ def _section(plan: Plan, experiment: Experiment, findings: Findings) -> Section:
         sentences = [_finding(group, side) for side in group.others]
         if not any(side.baseline_pairs for side in group.others):
             sentences.insert(0, _lone_finding(group.baseline))
-        section.findings += [f"**{text(context)}, terrain:** {each}" for each in sentences if each]
+        section.findings += [f"**{text(context)}, parity:** {each}" for each in sentences if each]
         if not (pair_sets := _pair_sets(group)):
             continue
         section.blocks += [_introduction(group, pair_sets), _overview(group, pair_sets)]
