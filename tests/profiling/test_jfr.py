@@ -50,7 +50,8 @@ def test_known_shares_are_found_within_three_points(game):
     threads = [f"Folia Region Scheduler Thread #{number}" for number in range(2)]
     found = figures(record(game, game / "known.jfr", 5000, threads), "folia")
     shares = {name: 100 * count / found["samples"] for name, count in found["categories"].items()}
-    assert shares == pytest.approx(PERCENTAGES, abs=3)
+    # A few samples fall in the callers, which belong to other kinds.
+    assert shares == pytest.approx(dict.fromkeys(shares, 0) | PERCENTAGES, abs=3)
     assert found["amdahl_bound"] == pytest.approx(100 / 66, abs=0.07)
     assert (set(found["threads"]), found["truncated"]) == (set(threads), 0)
     assert found["gc_pause_ms"] > 0
