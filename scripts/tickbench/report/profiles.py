@@ -122,7 +122,8 @@ def _add_config(section: Section, plan: Plan, context: str, sides: list[_Side], 
     """`room` is for flame graphs. Those beyond it are only linked."""
     experiment = sides[0].cell.experiment
     baseline = next((side for side in sides if side.cell.server == experiment.baseline), None)
-    section.blocks += [f"### {text(context)}", _overview(sides), _work_table(sides)]
+    section.blocks += [f"### {text(context)}"] if context != experiment.name else []
+    section.blocks += [_overview(sides), _work_table(sides)]
     for side in sides:
         if baseline and side is not baseline and same_game(plan, experiment, side.cell.server):
             shifts = [
