@@ -69,7 +69,7 @@ def timeline_chart(cells: list[Cell], timeline: Timeline, caveat: str) -> list[s
         p9.ggplot(points, p9.aes("time", "value", colour="server"))
         + p9.geom_line(size=0.4)
         + p9.scale_colour_manual(_colours(cells))
-        + p9.scale_x_continuous(minor_breaks=0)
+        + p9.scale_x_continuous(minor_breaks=False)
         + p9.expand_limits(y=0)
         + p9.labs(x="seconds, in the first valid trial", y=timeline.heading, colour="")
     )
@@ -117,7 +117,7 @@ def _save(
     plot: p9.ggplot, cells: list[Cell], what: str, title: str, caveat: str, height: float
 ) -> str:
     name = cells[0].experiment.name
-    plot += p9.scale_y_continuous(minor_breaks=0)  # ticks are the dearest part of a panel
+    plot += p9.scale_y_continuous(minor_breaks=False)  # ticks are the dearest part of a panel
     if set(_panels(cells)) != {name}:
         plot += p9.facet_wrap("panel", ncol=1)
     return save_chart(plot, f"{name}.{what}", f"{name}: {title}", caveat, height)
