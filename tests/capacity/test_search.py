@@ -76,6 +76,7 @@ def search(plan_of, monkeypatch):
         ({"group_tps": {0: 18.5}}, "server", "over budget"),
         ({"kicked": 1}, "server", "over budget"),
         ({"cores": (0.5, 0.99, 0, 1.5)}, "bots", "gave out before the server did"),
+        ({"group_tps": dict.fromkeys(range(32), 70)}, "bots", "gave out before the server did"),
         ({"cores": (1, 0.99, 0, 2), "tick_ms": 80}, "server", "over budget"),
         ({"failure": "the server crashed"}, "unproven", "so the server may hold more"),
     ],

@@ -66,6 +66,13 @@ def test_noise_is_a_warning_and_the_trial_counts(judge, evidence, warning):
     assert warning in only
 
 
+def test_bots_with_a_backlog_are_blamed_and_not_the_trace(judge):
+    outcome = judge("flying-squid", tick_ms=10, group_tps={0: 70})
+    assert outcome.status == "invalid"
+    assert outcome.reason.startswith("the bots had fallen behind, and heard of 70 ticks a second")
+    assert outcome.assessment.figures["mspt_mean"] == pytest.approx(10)
+
+
 def test_damaged_evidence_makes_a_trial_invalid(judge, plan_of):
     outcome = judge()
     (outcome.attempt.folder / "samples.csv").write_text("time\n1")

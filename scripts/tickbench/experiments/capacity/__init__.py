@@ -11,6 +11,7 @@ from tickbench.config.models import Checks
 from tickbench.experiments.capacity.params import CapacityParams
 from tickbench.experiments.kind import Assessment, Kind
 from tickbench.experiments.load import LOAD
+from tickbench.experiments.load.assess import are_bots_behind
 from tickbench.experiments.load.procedure import WINDOW
 from tickbench.trials.evidence import Evidence
 
@@ -22,8 +23,9 @@ def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Asses
     figures = result.figures
     gone = [e for e in evidence.bot_events("left") if e["time"] <= evidence.spans[WINDOW][1]]
     dropped = bool(gone) and all(_OVERLOAD.search(event["reason"]) for event in gone)
-    if dropped:
-        # What the lost players left unproven no longer matters: this size is too much.
+    has_backlog = are_bots_behind(figures)
+    if dropped or has_backlog:
+        # What the lost or late players left unproven no longer matters: this size is too much.
         result.warnings += result.problems
         result.problems = []
     # An untraced server has no p95, and its tick rate decides alone.
@@ -34,7 +36,7 @@ def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Asses
         "kicked": len(gone),
         "within_budget": not (dropped or is_slow or is_behind),
         # Saturated bots send too little and hear too late, but cannot make a tick long.
-        "bots_gave_out": figures["bot_cores"] > checks.bot_cores and not is_slow,
+        "bots_gave_out": (has_backlog or figures["bot_cores"] > checks.bot_cores) and not is_slow,
     }
     return result
 

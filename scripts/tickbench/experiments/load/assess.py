@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -27,6 +27,7 @@ FIGURES = (
 )
 _SMALLEST_DRIFT_MS = 1
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
+_FULL_TPS = 20
 
 
 def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment:
@@ -40,6 +41,11 @@ def window_ticks(evidence: Evidence) -> Series:
     """With times in seconds since the window opened."""
     ticks = evidence.traced("tick").within(evidence.spans[WINDOW])
     return Series(ticks.times - evidence.spans[WINDOW][0], ticks.values)
+
+
+def are_bots_behind(figures: Mapping[str, float]) -> bool:
+    """Bots that work off a backlog hear of far more ticks than the server makes."""
+    return figures.get("client_tps", 0) > 1.5 * max(_FULL_TPS, figures.get("tps", math.inf))
 
 
 class Judge:
@@ -166,7 +172,8 @@ class Judge:
     def _time_ticks(self) -> None:
         traced = self._evidence.traced("tick")
         durations = traced.within(self._window).values
-        seen_by_clients = self._figures.get("client_tps", 0) * self._figures["window_s"]
+        client_tps = self._figures.get("client_tps", 0)
+        seen_by_clients = min(client_tps, _FULL_TPS) * self._figures["window_s"]
         if len(durations) < max(1, seen_by_clients / 2):
             self.result.problems.append(
                 f"ticks were not recorded: the trace of {self._server.type.tick_method or 'ticks'} "
@@ -181,6 +188,11 @@ class Judge:
         if not self._server.has_regions:  # pooled ticks are no series
             self._figures["tps"] = ticks_per_second(traced.times, self._window)
             self._figures["instability"] = instability_ratio(durations)
+        if are_bots_behind(self._figures):
+            self.result.problems.append(
+                f"the bots had fallen behind, and heard of {client_tps:.0f} ticks a second as "
+                "they caught up; use fewer bots or mobs in view"
+            )
         self._check_steadiness(durations)
 
     def _check_steadiness(self, durations: Floats) -> None:
