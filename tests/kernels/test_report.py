@@ -42,7 +42,7 @@ def test_pushing_gives_gains_and_break_evens(tmp_path: Path) -> None:
     gain, one_core, all_cores, single = made.findings
     assert "20.0x (dense, 16,000 mobs)" in gain
     assert one_core.endswith("one core: dense from between 4,000 and 16,000 mobs.")
-    assert all_cores.endswith("all cores: dense not at the most measured, 16,000 mobs.")
+    assert all_cores.endswith("all cores: dense not at 16,000 mobs, the most measured.")
     assert "6 of 16,000 mobs" in single and "25.0%" in single
     assert "10.5281/zenodo.23008263" in made.blocks[0]
     assert "| dense | 16,000 | 5.30 | 320 ±10% | 16.0 ±10% |" in made.blocks[1]
@@ -65,7 +65,7 @@ def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(tmp_path: Pat
     ]
     made = section(tmp_path, benchmark="paths", gpu={"not_run": "no driver"}, cases=cases)
     assert "6.0x and 5.0x" in made.findings[0]
-    assert made.findings[1].endswith("study map from between 8 and 64 targets.")
+    assert made.findings[1].endswith("on the study map, from between 8 and 64 targets.")
     assert made.not_run == ["Mob pathfinding on the GPU: no driver."]
 
 

@@ -159,11 +159,11 @@ def _paths_section(results: Path, run: Record) -> Section:
         sweep = [case for case in cases if (case["map"], case["mobs"]) in swept]
         sweeps = _grouped(sweep, "map")
         limits = (
-            f"{name} map {_wins_from(group, 'astar_cpu1', 'field_cpu1', 'targets')}"
+            f"on the {name} map, {_wins_from(group, 'astar_cpu1', 'field_cpu1', 'targets')}"
             for name, group in sweeps.items()
         )
         findings.append(
-            f"With {many[0]['mobs']:,} mobs, a field per target stops paying, and A\\* is faster: "
+            f"With {many[0]['mobs']:,} mobs, where A\\* overtakes a field per target: "
             f"{'; '.join(limits)}."
         )
         for rival in ("cpu1", "cpu") if "name" in run["gpu"] else ():
@@ -214,7 +214,7 @@ def _wins_from(cases: Sequence[Record], winner: str, loser: str, size: str = "mo
     if not behind:
         return f"at every size measured, from {cases[0][size]:,}"
     if behind[-1] == len(cases) - 1:
-        return f"not at the most measured, {cases[-1][size]:,} {size}"
+        return f"not at {cases[-1][size]:,} {size}, the most measured"
     below, above = cases[behind[-1]][size], cases[behind[-1] + 1][size]
     return f"from between {below:,} and {above:,} {size}"
 
