@@ -4,7 +4,7 @@ import json
 
 from typer.testing import CliRunner
 
-from tickbench.cli import app
+from tickbench.cli import make_app
 from tickbench.profiling.recording import Recording, Stack
 
 
@@ -33,7 +33,7 @@ def v8_profile(*counted, start=100.0):
 
 def printed(file, server_type, *options):
     arguments = ["profile", file, "--type", server_type, *options]
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(make_app(), list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.stdout
 

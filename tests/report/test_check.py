@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench.cli import app
+from tickbench.cli import make_app
 from tickbench.report.findings import comparison_finding
 from tickbench.report.verdicts import compare
 from tickbench.statistics.ratio import ratio_of, repeats_to_settle
@@ -26,7 +26,7 @@ def measured(plan_of):
 
 
 def check():
-    return CliRunner().invoke(app, ["check", "--configfile", "my.yaml"])
+    return CliRunner().invoke(make_app(), ["check", "--configfile", "my.yaml"])
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from tickbench.tools import JFR_READER, java_program
 _MAGIC = b"FLR\0"
 _CHUNK_HEADER = struct.Struct(">4s4xq48xB3x")  # magic, size in bytes, state
 _FINISHED = 0
-# The run is over before the optimising compiler or a concurrent collector would pay off.
-_SHORT_RUN = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms48m")
+# The run is over before a concurrent collector would pay off.
+_SHORT_RUN = ("-XX:+UseParallelGC", "-Xms200m")
 
 
 def check_whole(file: Path) -> None:

@@ -1,0 +1,57 @@
+"""`tickbench retry`: measure finished trials again."""
+
+from typing import Annotated
+
+import typer
+
+from tickbench import paths
+from tickbench.commands.options import ConfigFiles, chosen_sources
+from tickbench.commands.run import run_snakemake
+from tickbench.config.planning import make_plan
+from tickbench.errors import UserError, suggest
+from tickbench.pipeline import FOLDER_IN_USE, is_run_active
+from tickbench.plan import Plan, Trial
+from tickbench.trials.attempts import request_retry
+
+
+def retry(
+    trials: Annotated[
+        list[str],
+        typer.Argument(help="A trial's name or target, or its start, such as EXPERIMENT/SERVER."),
+    ],
+    configfile: ConfigFiles = None,
+    later: Annotated[
+        bool, typer.Option("--later", help="Leave them to the next run, as on a cluster.")
+    ] = False,
+) -> None:
+    """Measure trials again and update the summary. Earlier attempts are kept."""
+    plan = make_plan(chosen_sources(configfile))
+    if is_run_active():
+        raise UserError(FOLDER_IN_USE)
+    chosen = {trial.id: trial for name in trials for trial in _select(plan, name)}
+    for trial in chosen.values():
+        request_retry(trial)
+    if later or plan.sources.as_module:
+        print(f"Pending until the workflow next runs: {len(chosen):,}")
+        return
+    # The summary needs every trial, and would start those that the user did not name.
+    others_done = all(trial.marker.exists() for trial in _without(plan, chosen))
+    targets = [paths.SUMMARY] if others_done else [trial.marker for trial in chosen.values()]
+    run_snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
+
+
+def _without(plan: Plan, chosen: dict[str, Trial]) -> list[Trial]:
+    return [trial for trial in plan.trials.values() if trial.id not in chosen]
+
+
+def _select(plan: Plan, name: str) -> list[Trial]:
+    start = name.replace("\\", "/").removeprefix("./").removeprefix(f"{paths.TRIALS.as_posix()}/")
+    start = start.removesuffix("/done").rstrip("/")
+    selected = [
+        trial
+        for trial in plan.trials.values()
+        if f"{trial.id}/".startswith(f"{start}/") or start == f"{trial.cell}/r{trial.repeat}"
+    ]
+    if not selected:
+        raise UserError(f"This config has no trial '{start}'. {suggest(start, plan.trials)}")
+    return selected
