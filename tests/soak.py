@@ -56,6 +56,8 @@ def kill_and_resume(project, victim, moment):
 def main(runs=20, seed=1):
     chance = random.Random(seed)
     with tempfile.TemporaryDirectory() as folder:
+        # A first run may install tools, and most kills would fall after a span that long.
+        new_project(Path(folder) / "set-up").run()
         started = time.monotonic()
         new_project(Path(folder) / "undisturbed").run()
         span, hits, tries = time.monotonic() - started, 0, 0
