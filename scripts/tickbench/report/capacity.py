@@ -20,7 +20,7 @@ _MAX_PANELS = 12
 _LIMITS = {
     "server": "was over budget in every repeat",
     "bots": "was more than the bots could drive. They gave out before the server did, "
-    "so it may hold more: try `client: light`, or fewer mobs in view",
+    "so it may hold more: give them less in view, or if they are mineflayer's, try `client: light`",
     "unproven": "had failed or invalid probes, so the server may hold more",
 }
 
