@@ -26,7 +26,7 @@ lint: .venv/installed-dev
 
 # Rewrites config/schema.json and docs/config-reference.md from the config's models.
 reference: .venv/installed
-	$(BIN)/python -m tickbench.config.reference
+	$(BIN)/python -m tickbench.planning.reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 from snakemake.utils import min_version
 
-from tickbench.cluster import trial_resources
-from tickbench.pipeline import JOB, open_pipeline
+from tickbench.workflow.cluster import trial_resources
+from tickbench.workflow.pipeline import JOB, open_pipeline
 
 min_version("9.27")
 

@@ -1,4 +1,4 @@
-from tickbench.kernel_jobs import benchmark_inputs
+from tickbench.workflow.benchmarks import benchmark_inputs
 
 
 rule benchmark_kernels:

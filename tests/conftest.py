@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from tests.project import Project
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
-from tickbench.tools import TOOLS, java_program
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
+from tickbench.servers.tools import TOOLS, java_program
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import yaml
 
-from tickbench import paths
+from tickbench.base import paths
 
 BIN = Path(sys.executable).parent
 SMALL_LOAD = {

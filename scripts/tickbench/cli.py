@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 
 # Each is the function of that name, in the module of that name in commands/, with Typer's options.
 _COMMANDS: dict[str, dict[str, Any]] = {

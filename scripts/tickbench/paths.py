@@ -1,38 +1,5 @@
-"""Where things are. Results lie under the working folder."""
+"""The public paths. A workflow that uses tickbench as a module finds its Snakefile here."""
 
-import os
-from pathlib import Path
+from tickbench.base.paths import CHARTS, REPORT, RESULTS, SUMMARY, TABLES, TRIALS, WORKFLOW, cache
 
-import platformdirs
-
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the workflow inside the package; a checkout has it two levels up.
-WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
-
-OWN_CONFIG = Path("config/config.yaml")
-LOCK = Path("tickbench.lock")
-RESULTS = Path("results")
-SUMMARY = RESULTS / "SUMMARY.md"
-REPORT = RESULTS / "report.html"
-TRIALS = RESULTS / "trials"
-TABLES = RESULTS / "tables"
-CHARTS = RESULTS / "charts"
-SETUP = RESULTS / "setup"
-WORK = RESULTS / "work"
-
-
-def cache() -> Path:
-    """The folder of tools and builds that all checkouts share."""
-    chosen = os.environ.get("TICKBENCH_CACHE")
-    return Path(chosen or platformdirs.user_cache_path("tickbench", appauthor=False)).resolve()
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A kill at any moment leaves the old content or the new, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+__all__ = ["CHARTS", "REPORT", "RESULTS", "SUMMARY", "TABLES", "TRIALS", "WORKFLOW", "cache"]

@@ -6,11 +6,11 @@ import re
 import pytest
 
 from tests.stand_ins.evidence import HOST
-from tickbench.errors import UserError
-from tickbench.report.findings import comparison_finding
-from tickbench.report.verdicts import compare
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.sections.findings import comparison_finding
+from tickbench.analysis.verdicts import compare
+from tickbench.base.errors import UserError
 from tickbench.trials.attempts import Record, begin_attempt
-from tickbench.trials.reduce import reduce_plan
 
 ANSWERS = {"y": ["Test passed. Count: 1"], "n": ["Test failed"], "?": [], "!": ["Unknown ID: x"]}
 OWN = {"name": "mine", "trigger": ["say hi"], "condition": "if entity @s"}

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 from tests.bots.scene import server_of, session_on
-from tickbench.experiments.load.groups import FLOOR_Y, Pen
+from tickbench.kinds.load.groups import FLOOR_Y, Pen
+from tickbench.servers.tools import TOOLS
 from tickbench.system.exclusive import machine_lock
-from tickbench.tools import TOOLS
 from tickbench.trials.evidence import Evidence
 
 CLIENTS = ("mineflayer", "light")

@@ -1,9 +1,9 @@
 """A session on a real server, outside the workflow."""
 
 from tests.project import load
-from tickbench.config.models import Limits
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
+from tickbench.planning.models import Limits
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
 from tickbench.system.host import this_host
 from tickbench.trials.attempts import Record
 from tickbench.trials.session import Session

@@ -12,8 +12,8 @@ from tests.bots.scene import inspect, next_status, server_of, session_on
 from tickbench.bots.light.terrain import AIR
 from tickbench.bots.protocols import client_tools
 from tickbench.servers.installation import Installation
+from tickbench.servers.tools import TOOLS
 from tickbench.system.exclusive import machine_lock
-from tickbench.tools import TOOLS
 from tickbench.trials.evidence import Evidence
 
 pytestmark = pytest.mark.slow

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.project import load
+from tickbench.base.errors import UserError
 from tickbench.bots.light.ids import known_protocols
 from tickbench.bots.protocols import protocol_of
-from tickbench.bots.views import view_offsets
-from tickbench.errors import UserError
-from tickbench.tools import TOOLS
+from tickbench.servers.tools import TOOLS
+from tickbench.servers.views import view_offsets
 
 OWN = {"number": 778, "report": "my reports/packets.json"}
 

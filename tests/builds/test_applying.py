@@ -7,10 +7,10 @@ import re
 import pytest
 import yaml
 
-from tickbench.builds import diffs
-from tickbench.builds.patches import patch_digest, read_patch
-from tickbench.builds.tree import Tree
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.builds import diffs
+from tickbench.servers.builds.patches import patch_digest, read_patch
+from tickbench.servers.builds.tree import Tree
 
 CODE = "class A {\n    void f() {\n        one();\n\n        two();\n    }\n}\n"
 HEADER = "--- a/src/A.java\n+++ b/src/A.java\n"

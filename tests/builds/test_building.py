@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from tests.project import load
-from tickbench.builds.build import Build
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.builds.build import Build
 from tickbench.servers.installation import installation_of
-from tickbench.tools import JDK
+from tickbench.servers.tools import JDK
 
 POI = "remember-empty-poi-searches"
 # Stands in for Gradle, with Paper's task names and layout. Its "jar" is the one source file.

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from tickbench.builds.patches import find_patch, read_patch
-from tickbench.builds.tree import Tree
-from tickbench.config.servers import read_servers
-from tickbench.config.sources import Sources
-from tickbench.errors import UserError
-from tickbench.tools import TOOLS, java_program
+from tickbench.base.errors import UserError
+from tickbench.planning.servers import read_servers
+from tickbench.planning.sources import Sources
+from tickbench.servers.builds.patches import find_patch, read_patch
+from tickbench.servers.builds.tree import Tree
+from tickbench.servers.tools import TOOLS, java_program
 
 POI, OWNERSHIP = "remember-empty-poi-searches", "remember-last-ownership-check"
 PAPER_LIKE = Path(__file__).parent / "paper_like"

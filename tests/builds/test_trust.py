@@ -6,9 +6,9 @@ import subprocess
 import certifi
 import pytest
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.tools import java_program
 from tickbench.system.trust import java_trust
-from tickbench.tools import java_program
 
 
 @pytest.mark.slow

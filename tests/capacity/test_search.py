@@ -5,13 +5,13 @@ import pytest
 
 from tests.project import SMALL_LOAD
 from tests.stand_ins.evidence import store_attempt
-from tickbench import paths
-from tickbench.errors import UserError
-from tickbench.experiments.capacity.bracket import Bracket, find_bracket
-from tickbench.experiments.capacity.params import CapacityParams
-from tickbench.experiments.capacity.probes import with_probes
-from tickbench.report import capacity
-from tickbench.report.tables import write_tables
+from tickbench.analysis.tables import write_tables
+from tickbench.base import paths
+from tickbench.base.errors import UserError
+from tickbench.kinds.capacity import section as capacity
+from tickbench.kinds.capacity.bracket import Bracket, find_bracket
+from tickbench.kinds.capacity.params import CapacityParams
+from tickbench.kinds.capacity.probes import with_probes
 from tickbench.trials.attempts import attempts_at
 
 

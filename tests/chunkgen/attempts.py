@@ -3,8 +3,8 @@
 import json
 
 from tests.stand_ins.evidence import HOST
-from tickbench.experiments.chunkgen.params import chunks_in
-from tickbench.experiments.chunkgen.records import Generation
+from tickbench.kinds.chunkgen.params import chunks_in
+from tickbench.kinds.chunkgen.records import Generation
 from tickbench.trials.attempts import Record, begin_attempt
 from tickbench.trials.evidence import SAMPLE_COLUMNS
 

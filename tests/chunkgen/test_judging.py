@@ -14,9 +14,9 @@ from tests.chunkgen.attempts import (
     store_attempt,
 )
 from tests.worlds.writing import write_region
-from tickbench.errors import UserError
-from tickbench.report.verdicts import cells_of, compare
-from tickbench.trials.reduce import reduce_plan
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.verdicts import cells_of, compare
+from tickbench.base.errors import UserError
 
 COMPILED = "OpenCL codegen for world minecraft:overworld finished in 1.2 s"
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.chunkgen.attempts import config, store_attempt
 from tests.worlds.writing import stone_with, write_region
-from tickbench import paths
-from tickbench.report.parity import parity_sections
+from tickbench.base import paths
+from tickbench.kinds.chunkgen.parity import write_parity
+from tickbench.kinds.chunkgen.section import parity_sections
 from tickbench.worlds import compare
-from tickbench.worlds.parity import write_parity
 
 pytestmark = pytest.mark.slow
 

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from tickbench import paths
-from tickbench.errors import AttemptFailed
-from tickbench.experiments.chunkgen import procedure
-from tickbench.experiments.chunkgen.params import ChunkgenParams
+from tickbench.base import paths
+from tickbench.base.errors import AttemptFailed
+from tickbench.kinds.chunkgen import procedure
+from tickbench.kinds.chunkgen.params import ChunkgenParams
 from tickbench.worlds.layout import region_folder
 from tickbench.worlds.reader import count_full_chunks
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.project import load
-from tickbench import paths
-from tickbench.errors import UserError
+from tickbench.base import paths
+from tickbench.base.errors import UserError
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import jsonschema
 import pytest
 import yaml
 
-from tickbench import paths
-from tickbench.config.document import read_document
-from tickbench.config.reference import generated_files
-from tickbench.errors import UserError
+from tickbench.base import paths
+from tickbench.base.document import read_document
+from tickbench.base.errors import UserError
+from tickbench.planning.reference import generated_files
 
 CLEAN = """\
 # Schöne Grüße

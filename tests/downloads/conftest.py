@@ -1,9 +1,9 @@
 import pytest
 
 from tests.stand_ins.apis import StandInApis
-from tickbench.downloads import web
-from tickbench.downloads.lock import Lock
-from tickbench.downloads.requests import Apis
+from tickbench.servers.downloads import web
+from tickbench.servers.downloads.lock import Lock
+from tickbench.servers.downloads.requests import Apis
 
 
 @pytest.fixture(autouse=True)

@@ -10,10 +10,10 @@ from email.utils import formatdate
 import pytest
 
 from tests.stand_ins.apis import jar
-from tickbench.downloads import web
-from tickbench.downloads.fetch import fetch
-from tickbench.downloads.requests import Artifact, UrlRequest
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads import web
+from tickbench.servers.downloads.fetch import fetch
+from tickbench.servers.downloads.requests import Artifact, UrlRequest
 
 CONTENT = jar("x" * 50_000)
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -151,7 +151,7 @@ def test_next_fetch_clears_what_a_kill_left(artifact, apis, stand_in, cache):
     fetch(artifact, apis)
     stand_in.inject("slow.jar", stall=True)
     code = (
-        "import sys; from tickbench.downloads.fetch import Apis, Artifact, fetch;"
+        "import sys; from tickbench.servers.downloads.fetch import Apis, Artifact, fetch;"
         "fetch(Artifact(url=sys.argv[1], file_name='slow.jar', version='1'),"
         " Apis.model_validate_json(sys.argv[2]))"
     )

@@ -7,9 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import ValidationError
 
-from tickbench.downloads.lock import Lock
-from tickbench.downloads.requests import Apis, Artifact, ModrinthRequest, ServerRequest, UrlRequest
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads.lock import Lock
+from tickbench.servers.downloads.requests import (
+    Apis,
+    Artifact,
+    ModrinthRequest,
+    ServerRequest,
+    UrlRequest,
+)
 
 SHA256 = "ab" * 32
 
@@ -74,7 +80,7 @@ def test_full_disk(lock, apis, paper, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("tickbench.paths.write_atomically", refuse)
+    monkeypatch.setattr("tickbench.base.paths.write_atomically", refuse)
     with pytest.raises(UserError, match=r"lock\.json: the disk is full"):
         lock.resolve(paper, apis)
 
@@ -130,5 +136,7 @@ def test_contact_must_fit_a_header():
 
 
 def test_dry_run_loads_no_network_library():
-    code = "import sys, tickbench.downloads.lock; print({'httpx', 'rich'} & set(sys.modules))"
+    code = (
+        "import sys, tickbench.servers.downloads.lock; print({'httpx', 'rich'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,8 +1,8 @@
 import pytest
 
-from tickbench.downloads.fetch import fetch
-from tickbench.downloads.requests import ModrinthRequest
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads.fetch import fetch
+from tickbench.servers.downloads.requests import ModrinthRequest
 
 
 @pytest.fixture

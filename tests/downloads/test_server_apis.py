@@ -1,9 +1,9 @@
 import pytest
 
 from tests.stand_ins.apis import jar
-from tickbench.downloads.fetch import fetch
-from tickbench.downloads.requests import ServerRequest
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads.fetch import fetch
+from tickbench.servers.downloads.requests import ServerRequest
 
 PROJECTS = {
     "mojang": "vanilla",

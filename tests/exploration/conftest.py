@@ -1,6 +1,6 @@
 import pytest
 
-from tickbench.config.models import Limits
+from tickbench.planning.models import Limits
 from tickbench.system.host import this_host
 from tickbench.trials.attempts import Record
 from tickbench.trials.session import Session

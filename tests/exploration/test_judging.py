@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 from tests.stand_ins.evidence import HOST
-from tickbench import paths
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
-from tickbench.errors import UserError
-from tickbench.report.published import published_blocks
-from tickbench.report.verdicts import cells_of, compare
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.sections.published import published_blocks
+from tickbench.analysis.verdicts import cells_of, compare
+from tickbench.base import paths
+from tickbench.base.errors import UserError
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
 from tickbench.trials.attempts import Record, begin_attempt
 from tickbench.trials.evidence import SAMPLE_COLUMNS
-from tickbench.trials.reduce import reduce_plan
 
 SPANS = {"join": (0, 4), "stand": (4, 8), "explore": (8, 16), "settle": (16, 20)}
 STATUS = {"url": "http://127.0.0.1:1/", "heap": "heap", "capacity": "size", "ticks": "ticks"}

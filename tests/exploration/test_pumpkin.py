@@ -8,7 +8,7 @@ import pytest
 
 from tests.stand_ins.pumpkin import pumpkin_binary
 from tests.stand_ins.workers import workers_server
-from tickbench.errors import AttemptFailed, UserError
+from tickbench.base.errors import AttemptFailed, UserError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins need POSIX")
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.stand_ins import workers
-from tickbench import paths
-from tickbench.tools import node_environment, node_program
+from tickbench.base import paths
+from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = pytest.mark.slow
 

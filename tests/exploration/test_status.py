@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tickbench.errors import AttemptFailed
-from tickbench.memory import source_of
+from tickbench.base.errors import AttemptFailed
+from tickbench.kinds.exploration.memory import source_of
 from tickbench.servers.status import Reading, StatusPage
 
 

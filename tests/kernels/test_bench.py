@@ -15,7 +15,7 @@ from kernels.bench.cli import main
 from kernels.bench.timing import Contender, WrongResultError, race
 from kernels.paths import path_lengths
 from kernels.push import push
-from tickbench.report.kernels import kernel_sections
+from tickbench.analysis.sections.kernels import kernel_sections
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 import pytest
 
-from tickbench.report.kernels import kernel_sections
+from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.report.markdown import Section
 
 

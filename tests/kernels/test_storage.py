@@ -12,9 +12,9 @@ from kernels.bench.cli import main
 from kernels.storage import CELLS, WIDTHS, Light, Sections
 from kernels.storage.light import LAYOUTS, levels_of
 from tests.worlds.writing import Raw, block, chunk, section, stone_with, write_region
-from tickbench.errors import UserError
-from tickbench.kernel_jobs import benchmark_inputs, kernel_files, run_benchmark
-from tickbench.report.kernels import kernel_sections
+from tickbench.analysis.sections.kernels import kernel_sections
+from tickbench.base.errors import UserError
+from tickbench.workflow.benchmarks import benchmark_inputs, kernel_files, run_benchmark
 from tickbench.worlds.layout import region_folder
 from tickbench.worlds.sample import sample_world
 

@@ -7,10 +7,10 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench.experiments.load.groups import lay_out
-from tickbench.experiments.load.params import LoadParams
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.kinds.load.groups import lay_out
+from tickbench.kinds.load.params import LoadParams
 from tickbench.servers.dialect import dialect_named
-from tickbench.trials.reduce import reduce_plan
 
 STUDY = {"groups": 16, "bots_per_group": 2, "spacing": 1920, "expect_regions": 16}
 

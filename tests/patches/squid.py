@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 from tests.project import load
-from tickbench.builds.build import Build
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
+from tickbench.servers.builds.build import Build
 from tickbench.servers.running import free_port
+from tickbench.servers.tools import TOOLS, node_environment, node_program
 from tickbench.system.child import Child
 from tickbench.system.exclusive import machine_lock
-from tickbench.tools import TOOLS, node_environment, node_program
 
 
 def play(folder, script, scenario, patches, view_distance):

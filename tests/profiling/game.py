@@ -4,7 +4,7 @@ import re
 import subprocess
 from collections import defaultdict
 
-from tickbench.tools import java_program
+from tickbench.servers.tools import java_program
 
 _ENTITY, _LEVEL = "net.minecraft.world.entity", "net.minecraft.server.level"
 WORLD = ["net.minecraft.server.MinecraftServer.tickServer", f"{_LEVEL}.ServerLevel.tick"]

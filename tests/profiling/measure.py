@@ -10,7 +10,7 @@ import psutil
 
 from tests.profiling.game import STACKS, compile_game, record
 from tests.project import BIN
-from tickbench.tools import JFR_READER, java_program
+from tickbench.servers.tools import JFR_READER, java_program
 
 
 def measure(label, command, output):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.profiling.profiles import figures, printed, v8_profile
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.profiling.v8 import read_v8
 
 MOVE = ["file:///my%20cache/node_modules/flying-squid/src/lib/plugins/updatePositions.js "]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.profiling.game import compile_game, record
 from tests.profiling.profiles import figures
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.profiling.jfr import check_whole, read_jfr
 
 pytestmark = pytest.mark.slow

@@ -7,9 +7,9 @@ import pytest
 
 from tests.profiling.game import BRAIN, MOB, STACKS, WORLD, frames_in
 from tests.profiling.profiles import recording_of
-from tickbench.config.servers import read_types
-from tickbench.config.sources import Sources
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.planning.servers import read_types
+from tickbench.planning.sources import Sources
 from tickbench.profiling.breakdown import break_down
 from tickbench.profiling.flame import flame_graph
 from tickbench.profiling.recording import pooled

@@ -8,10 +8,10 @@ import pytest
 from tests.profiling.profiles import v8_profile
 from tests.project import load
 from tests.stand_ins.evidence import START, store_attempt
-from tickbench.errors import UserError
-from tickbench.profiling import trials
-from tickbench.report.profiles import profile_sections
-from tickbench.tools import java_program
+from tickbench.analysis import profiles as trials
+from tickbench.analysis.sections.profiles import profile_sections
+from tickbench.base.errors import UserError
+from tickbench.servers.tools import java_program
 
 SEARCH, PUSH = ["Brain.tick", "AcquirePoi.search"], ["Mob.pushEntities"]
 CONFIG = {

@@ -14,10 +14,10 @@ import yaml
 
 from tests.project import BIN, load
 from tests.stand_ins.evidence import store_attempt
-from tickbench import paths
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
-from tickbench.plan import Run
+from tickbench.base import paths
+from tickbench.planning.plan import Run
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
 REPEATS = 5

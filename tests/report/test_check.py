@@ -3,11 +3,11 @@ from typer.testing import CliRunner
 
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.sections.findings import comparison_finding
+from tickbench.analysis.verdicts import compare
 from tickbench.cli import make_app
-from tickbench.report.findings import comparison_finding
-from tickbench.report.verdicts import compare
 from tickbench.statistics.ratio import ratio_of, repeats_to_settle
-from tickbench.trials.reduce import reduce_plan
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
 

@@ -12,15 +12,16 @@ from markdown_it import MarkdownIt
 
 from tests.project import load
 from tests.stand_ins.evidence import HOST, store_attempt
-from tickbench import paths
-from tickbench.config.planning import make_plan
-from tickbench.config.sources import Sources
-from tickbench.plan import Run
-from tickbench.report import cards, markdown, summary
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.sections import summary
+from tickbench.analysis.tables import write_tables
+from tickbench.base import paths
+from tickbench.planning.plan import Run
+from tickbench.planning.planner import make_plan
+from tickbench.planning.sources import Sources
+from tickbench.report import cards, markdown
 from tickbench.report.html import write_report
 from tickbench.report.markdown import Section
-from tickbench.report.tables import write_tables
-from tickbench.trials.reduce import reduce_plan
 
 HOSTILE = (
     '=1+1 </pre></details><script>document.title="run"</script><img src=x onerror=alert(1)> '

@@ -4,9 +4,9 @@ import cProfile
 import pytest
 
 from tests.report.scale import made_up_run
-from tickbench.report import experiment
-from tickbench.report.summary import write_summary
-from tickbench.report.tables import write_tables
+from tickbench.analysis.sections import experiment
+from tickbench.analysis.sections.summary import write_summary
+from tickbench.analysis.tables import write_tables
 
 
 @pytest.mark.slow

@@ -2,11 +2,11 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench import paths
-from tickbench.experiments import checks
-from tickbench.report import experiment, scaling
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.sections import experiment, scaling
+from tickbench.base import paths
+from tickbench.kinds import checks
 from tickbench.system.cores import Allotment
-from tickbench.trials.reduce import reduce_plan
 
 
 @pytest.fixture

@@ -5,12 +5,13 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.evidence import HOST, store_attempt
-from tickbench import paths
-from tickbench.errors import UserError
-from tickbench.plan import Run
-from tickbench.report import experiment, markdown
-from tickbench.report.summary import write_summary
-from tickbench.report.tables import write_tables
+from tickbench.analysis.sections import experiment
+from tickbench.analysis.sections.summary import write_summary
+from tickbench.analysis.tables import write_tables
+from tickbench.base import paths
+from tickbench.base.errors import UserError
+from tickbench.planning.plan import Run
+from tickbench.report import markdown
 
 SQUID = {"type": "flying-squid"}
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tickbench.config.models import Checks
-from tickbench.experiments.restart import RESTART, RestartParams
+from tickbench.kinds.restart import RESTART, RestartParams
+from tickbench.planning.models import Checks
 from tickbench.trials.evidence import Evidence
 
 SPAWN, STEPPED = [0.5, 64, 0.5], [0.625, 64, 0.625]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.project import Project
 from tests.stand_ins.workers import workers_server
-from tickbench.tools import node_environment, node_program
+from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = [
     pytest.mark.slow,

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from tests.project import load
-from tickbench.digests import content_digest
+from tickbench.base.digests import content_digest
 from tickbench.servers.folder import fill_folder
 from tickbench.servers.installation import Installation
 from tickbench.servers.properties import read_properties

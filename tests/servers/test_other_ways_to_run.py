@@ -8,7 +8,7 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.docker_engine import docker_engine
-from tickbench.digests import content_digest
+from tickbench.base.digests import content_digest
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from tickbench.base.errors import UserError
 from tickbench.commands.read_console import read_console
-from tickbench.errors import UserError
 from tickbench.servers.reports import UnclearNumber, own_figures, read_reports
 
 PREFIXES = [

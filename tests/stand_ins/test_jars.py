@@ -15,7 +15,7 @@ import yaml
 
 from tests.stand_ins.jars import build_stand_in
 from tickbench.servers.reports import read_reports
-from tickbench.tools import node_environment, node_program
+from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = pytest.mark.slow
 

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.stand_ins.docker_engine import docker_engine
-from tickbench.errors import AttemptFailed, UserError
+from tickbench.base.errors import AttemptFailed, UserError
 from tickbench.system.container import Container, ensure_image
 
 pytestmark = pytest.mark.slow

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from tests.project import load, wait_for
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
+from tickbench.base.machine import usable_cores
 from tickbench.system.cores import CAN_PIN, allot, linux_cpus, pinned_to, windows_cpus
-from tickbench.system.host import usable_cores
 
 needs_two = pytest.mark.skipif(not CAN_PIN or usable_cores() < 2, reason="needs two cores to pin")
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from tests.project import load
-from tickbench import paths
+from tickbench.base import paths
 
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
 # What the workflow reads from beside its code.

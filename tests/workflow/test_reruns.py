@@ -11,7 +11,7 @@ from itertools import pairwise
 import pytest
 
 from tests.project import Project, load
-from tickbench import paths
+from tickbench.base import paths
 
 pytestmark = pytest.mark.slow
 

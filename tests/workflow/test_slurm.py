@@ -4,7 +4,7 @@ import pytest
 
 from tests.project import Project, load, wait_for
 from tests.stand_ins.slurm_cluster import slurm_cluster
-from tickbench import paths
+from tickbench.base import paths
 
 pytestmark = pytest.mark.slow
 # The test cluster keeps no accounts, which `sacct` would need.

@@ -12,8 +12,8 @@ import typer
 from typer.testing import CliRunner
 
 from tests.worlds.writing import block, chunk, section, stone_with, write_region
+from tickbench.base.digests import sha256_of
 from tickbench.commands.compare_worlds import compare_worlds
-from tickbench.digests import sha256_of
 from tickbench.worlds import states
 from tickbench.worlds.blocks import unpack
 from tickbench.worlds.compare import compare

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.worlds import amulet
 from tickbench.worlds.layout import WorldError, copy_regions, region_files, region_folder
 from tickbench.worlds.noise import judge, limit_of
@@ -108,7 +108,7 @@ def test_a_release_of_amulet_that_needs_a_licence_is_installed_only_by_name():
 
 
 def test_a_dry_run_loads_no_heavy_library():
-    modules = "tickbench.experiments.chunkgen, tickbench.commands.compare_worlds"
+    modules = "tickbench.kinds.chunkgen, tickbench.commands.compare_worlds"
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numba", "polars", "plotnine"} & set(loaded)

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from tickbench.base.settings import folded
 from tickbench.bots.light.ids import known_protocols, reported_protocol
-from tickbench.config.fields import folded
 from tickbench.servers.server import Server
 
 ClientName = Annotated[Literal["mineflayer", "light"], BeforeValidator(folded)]

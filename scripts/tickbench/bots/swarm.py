@@ -34,12 +34,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tickbench.base.errors import AttemptFailed
 from tickbench.bots.protocols import ClientName, protocol_of
-from tickbench.bots.views import view_offsets
-from tickbench.errors import AttemptFailed
 from tickbench.servers.server import Server
+from tickbench.servers.tools import BOTS, node_environment, node_program
+from tickbench.servers.views import view_offsets
 from tickbench.system.child import Child
-from tickbench.tools import BOTS, node_environment, node_program
 
 TICKS_PER_TIME_PACKET = 20
 _LIGHT_COMMAND = (sys.executable, "-m", "tickbench.bots.light")

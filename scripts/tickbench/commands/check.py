@@ -2,11 +2,11 @@
 
 import typer
 
+from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.verdicts import Comparison, compare
+from tickbench.base.words import number
 from tickbench.commands.options import ConfigFiles, chosen_sources
-from tickbench.config.planning import make_plan
-from tickbench.report.markdown import number
-from tickbench.report.verdicts import Comparison, compare
-from tickbench.trials.reduce import reduce_plan
+from tickbench.planning.planner import make_plan
 
 # 1 and 2 already stand for a mistake in the config and on the command line.
 WORSE_OR_BROKEN, UNSETTLED = 3, 4

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 
 if TYPE_CHECKING:
     from tickbench.worlds.comparison import Comparison
@@ -58,7 +58,7 @@ def compare_worlds(
         amulet_version=amulet_version or PINNED,
     )
     if map_file:
-        from tickbench.worlds.maps import save_map
+        from tickbench.report.maps import save_map
 
         try:
             save_map({f"{a}\nagainst {b}": [found]}, map_file, "Where the terrain differs")

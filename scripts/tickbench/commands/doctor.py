@@ -9,24 +9,24 @@ from typing import Annotated
 
 import typer
 
-from tickbench import paths
+from tickbench.base import paths
+from tickbench.base.errors import UserError, suggest
 from tickbench.bots.protocols import protocol_refusal
 from tickbench.commands.options import ConfigFiles, chosen_sources
-from tickbench.config.planning import make_plan
-from tickbench.config.servers import read_servers
-from tickbench.config.sources import Sources
-from tickbench.errors import UserError, suggest
-from tickbench.experiments.checks import check_threads
-from tickbench.experiments.kind import Assessment
-from tickbench.experiments.load.assess import Judge
-from tickbench.experiments.load.params import LoadParams
-from tickbench.plan import Plan, Run, Trial
-from tickbench.prerequisites import needed_for
+from tickbench.kinds.checks import check_threads
+from tickbench.kinds.kind import Assessment
+from tickbench.kinds.load.assess import Judge
+from tickbench.kinds.load.params import LoadParams
+from tickbench.planning.plan import Plan, Run, Trial
+from tickbench.planning.planner import make_plan
+from tickbench.planning.prerequisites import needed_for
+from tickbench.planning.servers import read_servers
+from tickbench.planning.sources import Sources
 from tickbench.servers.server import Server
 from tickbench.system.exclusive import machine_lock
 from tickbench.trials.attempts import Attempt
 from tickbench.trials.evidence import Evidence
-from tickbench.trials.runner import make_attempt
+from tickbench.workflow.runner import make_attempt
 
 # An assumption, and what was seen if it did not hold.
 Check = tuple[str, str | None]

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from tickbench import paths
-from tickbench.errors import UserError
+from tickbench.base import paths
+from tickbench.base.errors import UserError
 
 _DATA_FILES = ("dialects.yaml", "profile-rules.yaml", "server-types.yaml")
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tickbench.config.sources import Sources
-from tickbench.plan import last_sources
+from tickbench.planning.plan import last_sources
+from tickbench.planning.sources import Sources
 
 ConfigFiles = Annotated[
     list[Path] | None,

@@ -8,18 +8,18 @@ from typing import Annotated
 
 import typer
 
+from tickbench.base.document import Document
+from tickbench.base.errors import UserError, suggest
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
-from tickbench.config.document import Document
-from tickbench.config.servers import read_types
-from tickbench.errors import UserError, suggest
+from tickbench.planning.servers import read_types
 from tickbench.profiling.breakdown import Breakdown, break_down, percent, points, work_of
 from tickbench.profiling.flame import flame_graph, printable
 from tickbench.profiling.jfr import check_whole, read_jfr
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import UNCLASSIFIED, Profiling, read_profiling, with_defaults
 from tickbench.profiling.v8 import read_v8
+from tickbench.servers.tools import JFR_READER
 from tickbench.system.exclusive import machine_lock
-from tickbench.tools import JFR_READER
 
 _METHODS_PRINTED, _METHODS_IN_JSON = 10, 50
 

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 import yaml
 
-from tickbench import paths
-from tickbench.errors import UserError, suggest
+from tickbench.base import paths
+from tickbench.base.errors import UserError, suggest
 from tickbench.servers.reports import HealthReport, Report, UnclearNumber, read_reports
 
 

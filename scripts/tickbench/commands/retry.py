@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from tickbench import paths
+from tickbench.base import paths
+from tickbench.base.errors import UserError, suggest
 from tickbench.commands.options import ConfigFiles, chosen_sources
 from tickbench.commands.run import run_snakemake
-from tickbench.config.planning import make_plan
-from tickbench.errors import UserError, suggest
-from tickbench.pipeline import FOLDER_IN_USE, is_run_active
-from tickbench.plan import Plan, Trial
+from tickbench.planning.plan import Plan, Trial
+from tickbench.planning.planner import make_plan
 from tickbench.trials.attempts import request_retry
+from tickbench.workflow.pipeline import FOLDER_IN_USE, is_run_active
 
 
 def retry(

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from tickbench import paths
+from tickbench.base import paths
 
 
 def run(context: typer.Context) -> None:

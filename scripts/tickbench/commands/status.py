@@ -2,12 +2,12 @@
 
 import json
 
+from tickbench.analysis.progress import progress_line
+from tickbench.analysis.reduce import reduce_plan
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
-from tickbench.config.planning import make_plan
-from tickbench.pipeline import is_run_active
+from tickbench.planning.planner import make_plan
 from tickbench.trials.attempts import INTERRUPTED, is_retry_requested
-from tickbench.trials.progress import progress_line
-from tickbench.trials.reduce import reduce_plan
+from tickbench.workflow.pipeline import is_run_active
 
 
 def status(configfile: ConfigFiles = None, as_json: AsJson = False) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import (
     IDLE,

@@ -5,10 +5,10 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.profiling.recording import WHOLE, Recording, Stack
+from tickbench.servers.tools import JFR_READER, java_program
 from tickbench.system.child import run_to_end
-from tickbench.tools import JFR_READER, java_program
 
 _MAGIC = b"FLR\0"
 _CHUNK_HEADER = struct.Struct(">4s4xq48xB3x")  # magic, size in bytes, state

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 
 WHOLE = (-math.inf, math.inf)
 """The window that leaves nothing out."""

@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from tickbench import paths
-from tickbench.config.document import Document, read_document
-from tickbench.config.fields import Line, Settings, matching
+from tickbench.base import paths
+from tickbench.base.document import Document, read_document
+from tickbench.base.settings import Line, Settings, matching
 
 RULES_FILE = paths.WORKFLOW / "config" / "profile-rules.yaml"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.profiling.recording import WHOLE, Recording, Stack
 
 THREAD = "main"

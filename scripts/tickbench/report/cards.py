@@ -4,17 +4,16 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 
-from tickbench import paths
-from tickbench.digests import digest_of
-from tickbench.errors import UserError
-from tickbench.experiments import KINDS
-from tickbench.plan import Plan
+from tickbench.analysis.reduce import Outcome
+from tickbench.analysis.verdicts import primary_metric
+from tickbench.base import paths
+from tickbench.base.digests import digest_of
+from tickbench.base.errors import UserError
+from tickbench.base.words import number, timestamp
+from tickbench.kinds import KINDS
+from tickbench.planning.plan import Plan
 from tickbench.report.charts import thinned
-from tickbench.report.markdown import number
-from tickbench.report.tables import timestamp
-from tickbench.report.verdicts import primary_metric
 from tickbench.trials.evidence import CONSOLE_LOG
-from tickbench.trials.reduce import Outcome
 
 MAX_CARDS = 2000
 _LOG_BYTES = 16_000

@@ -7,10 +7,10 @@ import numpy as np
 import plotnine as p9
 import polars as pl
 
-from tickbench import paths
-from tickbench.experiments.kind import Metric, Timeline
+from tickbench.analysis.verdicts import Cell
+from tickbench.base import paths
+from tickbench.kinds.kind import Metric, Timeline
 from tickbench.report.markdown import chart
-from tickbench.report.verdicts import Cell
 from tickbench.trials.evidence import Series
 
 _MAX_PANELS = 12

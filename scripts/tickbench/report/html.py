@@ -14,11 +14,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from tickbench import paths
-from tickbench.plan import Plan
+from tickbench.analysis.reduce import Outcome
+from tickbench.base import paths
+from tickbench.base.words import printable
+from tickbench.planning.plan import Plan
 from tickbench.report.cards import MAX_CARDS, Card, cards_of
-from tickbench.report.markdown import Section, printable
-from tickbench.trials.reduce import Outcome
+from tickbench.report.markdown import Section
 
 _TONES = {
     **dict.fromkeys(("better", "ok"), "good"),

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from tickbench.base.words import printable
+
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 # The place for a backslash in what would start a heading, a list or a rule.
 _BLOCK_START = re.compile(r"^(\d+(?=[.)] |[.)]$)|(?=(?:#+|-+|\+)(?: |$)))")
-# A terminal's colour codes, and then the characters that steer a terminal or reorder a line.
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass
@@ -26,10 +25,6 @@ class Section:
         return "\n\n".join(filter(None, self.blocks))
 
 
-def printable(value: object) -> str:
-    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", _COLOUR_CODE.sub("", str(value)))
-
-
 def text(value: object) -> str:
     """Text from a user or a server, made inert and kept on one line."""
     line = _MARKUP.sub(r"\\\g<0>", printable(" ".join(str(value).split())))
@@ -42,15 +37,6 @@ def code(value: object) -> str:
     fence = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
     padding = " " if "`" in content else ""
     return f"{fence}{padding}{content}{padding}{fence}"
-
-
-def number(value: float | None) -> str:
-    """Three significant digits, or all the whole ones."""
-    if value is None:
-        return "n/a"
-    if abs(value) >= 99.95:
-        return f"{value:,.0f}"
-    return f"{value:#.3g}" if abs(value) >= 0.001 else f"{value:.2g}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -4,7 +4,7 @@ import queue
 import time
 from collections.abc import Callable
 
-from tickbench.errors import AttemptFailed
+from tickbench.base.errors import AttemptFailed
 from tickbench.servers.dialect import Dialect
 from tickbench.system.child import Process
 

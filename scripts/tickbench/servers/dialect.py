@@ -8,8 +8,8 @@ from typing import Annotated
 import yaml
 from pydantic import AfterValidator
 
-from tickbench import paths
-from tickbench.config.fields import Command, Settings
+from tickbench.base import paths
+from tickbench.base.settings import Command, Settings
 
 DIALECTS_FILE = paths.WORKFLOW / "config" / "dialects.yaml"
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|§.")

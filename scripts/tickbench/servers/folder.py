@@ -10,11 +10,11 @@ import tomlkit
 import yaml
 from tomlkit.exceptions import TOMLKitError
 
-from tickbench.errors import AttemptFailed
+from tickbench.base.errors import AttemptFailed
+from tickbench.base.machine import usable_cores
 from tickbench.servers.installation import installation_of
 from tickbench.servers.properties import WORLD_FOLDER, write_properties
 from tickbench.servers.server import Server
-from tickbench.system.host import usable_cores
 
 JAR = "server.jar"
 _NOT_COPIED = {"logs", "crash-reports", "session.lock", "tickbench.json"}

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from tickbench.builds.build import Build
-from tickbench.config.server_models import FirstStart
-from tickbench.digests import digest_of, sha256_of
-from tickbench.downloads.requests import Apis
-from tickbench.errors import UserError
+from tickbench.base.digests import digest_of, sha256_of
+from tickbench.base.errors import UserError
+from tickbench.servers.builds.build import Build
+from tickbench.servers.downloads.requests import Apis
 from tickbench.servers.server import Origin, Server
+from tickbench.servers.settings import FirstStart
+from tickbench.servers.tools import JDK, JDKS, JFR_READER, java_program
 from tickbench.system.child import run_to_end
-from tickbench.tools import JDK, JDKS, JFR_READER, Installable, Versions, java_program
+from tickbench.system.installable import Installable, Versions
 
 _LEFT_BY_A_FIRST_START = ("eula.txt", "server.properties", "logs")
 
@@ -59,7 +60,9 @@ class Installation(Installable):
         return {f"{name} SHA-256": sha256_of(file) for name, file in placed}
 
     def _obtain(self, origin: Origin) -> tuple[Path, str]:
-        from tickbench.downloads.fetch import fetch  # slow to load, and only set-up needs it
+        from tickbench.servers.downloads.fetch import (
+            fetch,  # slow to load, and only set-up needs it
+        )
 
         if isinstance(origin, Path):
             return origin, origin.name

@@ -7,15 +7,21 @@ from pathlib import Path
 from typing import Protocol
 from xml.sax.saxutils import escape
 
-from tickbench.builds.build import Build
+from tickbench.base.machine import usable_cores
+from tickbench.servers.builds.build import Build
 from tickbench.servers.folder import JAR
 from tickbench.servers.server import Server
+from tickbench.servers.tools import (
+    JDKS,
+    JFR_READER,
+    TOOLS,
+    java_program,
+    node_environment,
+    node_program,
+)
 from tickbench.system.child import run_to_end
-from tickbench.system.host import usable_cores
-from tickbench.tools import JDKS, JFR_READER, TOOLS, java_program, node_environment, node_program
-from tickbench.trials.evidence import TRACE
 
-JFR_RECORDING, V8_PROFILE = "trace.jfr", "profile.cpuprofile"
+TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 _EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")

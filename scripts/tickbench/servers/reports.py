@@ -7,7 +7,7 @@ from contextlib import suppress
 from statistics import fmean, median
 from typing import Literal, NamedTuple, TypedDict
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.servers.dialect import Dialect, dialect_named
 
 

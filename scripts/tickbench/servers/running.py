@@ -10,7 +10,7 @@ from typing import Literal
 
 import psutil
 
-from tickbench.errors import AttemptFailed
+from tickbench.base.errors import AttemptFailed
 from tickbench.servers.platforms import Launch
 from tickbench.servers.server import Server
 from tickbench.system.child import Child, Process

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from tickbench.config.server_models import Docker, Knob, ServerSettings, ServerType
-from tickbench.config.status import Status
-from tickbench.downloads.requests import (
+from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.downloads.requests import (
     LATEST,
     Artifact,
     ModrinthRequest,
@@ -15,10 +14,11 @@ from tickbench.downloads.requests import (
     ServerRequest,
     UrlRequest,
 )
-from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.settings import Docker, Knob, ServerSettings, ServerType
+from tickbench.servers.status_settings import Status
+from tickbench.servers.tools import JDK, JDKS, TOOLS, Tool
 from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
 from tickbench.system.cores import expand_cpu_list
-from tickbench.tools import JDK, JDKS, TOOLS, Tool
 
 Origin = Request | Path
 

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any, Self
 
-from tickbench.errors import AttemptFailed, suggest
+from tickbench.base.errors import AttemptFailed, suggest
 
 _MAX_BYTES = 2**20
 _TIMEOUT_SECONDS = 5

@@ -13,7 +13,7 @@ from typing import IO, Any, Protocol, Self
 
 import psutil
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.system.reaper import kill_tree
 from tickbench.system.usage import Usage
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import psutil
 
-from tickbench.errors import AttemptFailed, UserError
+from tickbench.base.errors import AttemptFailed, UserError
 from tickbench.system.child import Meter, record_lines, tell_reaper
 from tickbench.system.reaper import remove_container
 from tickbench.system.usage import Usage

@@ -8,7 +8,8 @@ from pathlib import Path
 import psutil
 from pydantic import BaseModel
 
-from tickbench.digests import digest_of
+from tickbench.base.digests import digest_of
+from tickbench.base.machine import usable_cores
 
 
 class Host(BaseModel, frozen=True):
@@ -43,13 +44,6 @@ def this_host() -> Host:
         system=f"{platform.system()} {platform.release()}",
         cluster=digest_of(cluster) if cluster else None,
     )
-
-
-def usable_cores() -> int:
-    process = psutil.Process()
-    if hasattr(process, "cpu_affinity"):
-        return len(process.cpu_affinity())
-    return psutil.cpu_count() or 1
 
 
 def has_gpu() -> bool:

@@ -6,7 +6,7 @@ import ssl
 import struct
 from pathlib import Path
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 
 _MAGIC, _VERSION, _TRUSTED_CERTIFICATE = 0xFEEDFEED, 2, 2
 _CHECKSUM_SALT = b"Mighty Aphrodite"

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from tickbench import paths
-from tickbench.errors import UserError
-from tickbench.plan import Trial
+from tickbench.base import paths
+from tickbench.base.errors import UserError
+from tickbench.planning.plan import Trial
 from tickbench.system.cores import Allotment
 from tickbench.system.host import Host
 

@@ -13,13 +13,13 @@ from pydantic import BaseModel
 
 from tickbench.bots.swarm import parse_event
 from tickbench.servers.dialect import Dialect
+from tickbench.servers.platforms import TRACE
 from tickbench.servers.server import Server
 
 CONSOLE_LOG = "console.log"
 BOT_LOG = "bots.log"
 BATCHES = "commands.jsonl"
 SAMPLES = "samples.csv"
-TRACE = "trace.csv"
 REPORT = "report"
 """The purpose of the batches that ask a server for its own figures."""
 SAMPLE_COLUMNS = (

@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from tickbench.base.errors import AttemptFailed
 from tickbench.bots.protocols import ClientName
 from tickbench.bots.swarm import Swarm
-from tickbench.config.models import Limits
-from tickbench.errors import AttemptFailed
+from tickbench.planning.models import Limits
 from tickbench.servers.console import Console
 from tickbench.servers.drivers import driver_of
 from tickbench.servers.exchange import Exchange

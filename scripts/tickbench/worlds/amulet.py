@@ -11,9 +11,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from tickbench import paths
-from tickbench.digests import digest_of
-from tickbench.errors import UserError
+from tickbench.base import paths
+from tickbench.base.digests import digest_of
+from tickbench.base.errors import UserError
 from tickbench.system.child import run_to_end
 from tickbench.worlds.comparison import BAND_FLOORS, RegionTally, empty_counts
 from tickbench.worlds.layout import Place, WorldError, copy_regions

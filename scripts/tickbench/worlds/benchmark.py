@@ -17,7 +17,7 @@ from typing import Annotated
 import psutil
 import typer
 
-from tickbench.errors import UserError
+from tickbench.base.errors import UserError
 from tickbench.worlds.compare import compare
 from tickbench.worlds.layout import region_files, region_folder
 from tickbench.worlds.reader import ChunkReader

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from tickbench.errors import UserError, suggest
+from tickbench.base.errors import UserError, suggest
 
 OVERWORLD = "minecraft:overworld"
 Place = tuple[int, int]

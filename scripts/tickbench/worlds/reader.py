@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tickbench.system.host import usable_cores
+from tickbench.base.machine import usable_cores
 from tickbench.worlds.blocks import BLOCKS, Chunk, unpack
 from tickbench.worlds.layout import Place, region_files
 from tickbench.worlds.regions import Damage, Region, inflate, open_region

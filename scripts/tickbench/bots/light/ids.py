@@ -7,10 +7,9 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from tickbench.base.errors import UserError
 from tickbench.bots.light.connection import Protocol
-from tickbench.errors import UserError
 
-OLDEST_PROTOCOL = 769
 _ABSENT = -1
 _MAX_REPORT_BYTES = 2**20  # the game's is some tens of KiB
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tickbench.errors import AttemptFailed
+from tickbench.base.errors import AttemptFailed
 from tickbench.servers.console import Console
 from tickbench.servers.drivers.plain import Condition, Driver
 from tickbench.servers.folder import edit_settings

@@ -4,7 +4,7 @@ import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tickbench.errors import AttemptFailed
+from tickbench.base.errors import AttemptFailed
 from tickbench.servers.console import Console
 from tickbench.servers.drivers.plain import Condition, Driver
 from tickbench.servers.platforms import Launch

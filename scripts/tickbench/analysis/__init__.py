@@ -1,0 +1,1 @@
+"""From stored evidence to figures, verdicts, tables and the next trials."""

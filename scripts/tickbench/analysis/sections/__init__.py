@@ -1,0 +1,1 @@
+"""The summary's sections, as data."""

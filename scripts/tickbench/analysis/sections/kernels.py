@@ -1,0 +1,286 @@
+"""The summary's sections on mob kernels, from the files that `python -m kernels.bench` writes."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import plotnine as p9
+import polars as pl
+
+from tickbench.analysis.sections.storage import storage_sections
+from tickbench.base.words import number
+from tickbench.report.markdown import Section, chart, table, text
+
+Record = dict[str, Any]
+
+FORMAT = 1
+CREDIT = (
+    "Published times are from Tsuruta (2026), doi:10.5281/zenodo.23008263, "
+    "on one core of another machine (an Intel Core i5-14600KF)."
+)
+_OPEN_GROUND = (1_000, 4_000, 16_000, 64_000, 256_000)
+PUBLISHED_PUSH_MS = {
+    "pen": {50: 0.0115, 100: 0.0151, 200: 0.0394, 400: 0.2396, 800: 1.0075, 1_600: 4.2042},
+    "dense": dict(zip(_OPEN_GROUND, (0.2473, 1.1973, 5.3, 28.071, 144.3624), strict=True)),
+    "spread": dict(zip(_OPEN_GROUND, (0.0727, 0.3658, 2.1299, 13.6033, 123.8477), strict=True)),
+}
+PUBLISHED_ASTAR_MS = {10: 0.1528, 100: 1.6224, 1_000: 18.5097, 10_000: 188.07}
+PUBLISHED_FIELD_MS = 0.1614  # Without the mobs' look-ups.
+LABELS = {
+    "baseline": "baseline",
+    "cpu1": "one core",
+    "cpu": "all cores",
+    "gpu": "GPU",
+    "gpu32": "GPU fp32",
+    "astar": "A*",
+    "field": "field",
+}
+COLOURS = ("#777777", "#0072b2", "#009e73", "#d55e00", "#e69f00")
+
+
+def kernel_sections(results: Path, files: list[Path]) -> list[Section]:
+    sections, storage = [], []
+    for file in files:
+        run = json.loads(file.read_text(encoding="utf-8"))
+        if run.get("format") != FORMAT:
+            raise ValueError(f"{file} is not in format {FORMAT}; delete it to measure again")
+        if run["benchmark"] == "storage":
+            storage.append(run)
+            continue
+        section = {"push": _push_section, "paths": _paths_section}[run["benchmark"]](results, run)
+        host, gpu = run["host"], run["gpu"]
+        machine = f"{host['cpu']}, {host['threads']} threads" + (
+            f", and {gpu['name']}; GPU times include the transfers" if "name" in gpu else ""
+        )
+        section.blocks.insert(
+            0,
+            f"Median ms per call, ± half the interquartile range, on {text(machine)}. "
+            f"The baseline is the study's algorithm, plainly compiled. {CREDIT}",
+        )
+        if "not_run" in gpu:
+            section.not_run.append(f"{section.title} on the GPU: {text(gpu['not_run'])}.")
+        sections.append(section)
+    return sections + storage_sections(storage)
+
+
+def _push_section(results: Path, run: Record) -> Section:
+    cases = run["cases"]
+    times = _times(cases)
+    times.write_csv(results / "tables" / "kernel_push.csv")
+    pl.DataFrame(run["precision"]).write_csv(results / "tables" / "kernel_push_precision.csv")
+    scenarios = _grouped(cases, "scenario")
+    largest = [group[-1] for group in scenarios.values()]
+    biggest = max(cases, key=lambda case: case["mobs"])
+    gains = ", ".join(
+        f"{_gain(case, 'baseline', 'cpu1')} ({case['scenario']}, {case['mobs']:,} mobs)"
+        for case in largest
+    )
+    findings = [
+        f"Against the study's algorithm, tuned pushing on one core runs at {gains}. "
+        f"{biggest['mobs']:,} mobs ({biggest['scenario']}) take {number(_ms(biggest, 'cpu1'))} ms "
+        f"of a 50 ms tick on one core and {number(_ms(biggest, 'cpu'))} ms on all."
+    ]
+    for rival in ("cpu1", "cpu") if "name" in run["gpu"] else ():
+        wins = (f"{name} {_wins_from(group, 'gpu', rival)}" for name, group in scenarios.items())
+        findings.append(f"The GPU (fp64) beats {LABELS[rival]}: {'; '.join(wins)}.")
+    findings.append(_precision_finding(run["precision"]))
+
+    names = list(cases[0]["backends"])
+    rows = [
+        [
+            case["scenario"],
+            f"{case['mobs']:,}",
+            number(PUBLISHED_PUSH_MS.get(case["scenario"], {}).get(case["mobs"])),
+            *(_cell(case, name) for name in names),
+            _gain(case, "baseline", "cpu1"),
+            _gain(case, "cpu1", "cpu"),
+        ]
+        for case in cases
+    ]
+    header = ["scenario", "mobs", "published", *map(_label, names)]
+    error = max(times.filter(pl.col("backend") != "gpu32")["error"])
+    _draw(times, "mobs", "scenario", results / "charts" / "kernel_push.png")
+    blocks = [
+        table([*header, "one core vs baseline", "all cores vs one"], rows),
+        chart("Time to push, by number of mobs", "kernel_push.png"),
+        f"In fp64 the largest difference from brute force and the sum over pairs was {error:.1e}.",
+        "fp32 against fp64, computed on the CPU. The error is relative to the largest push.",
+        _precision_table(run["precision"]),
+    ]
+    return Section("Mob pushing", findings, blocks)
+
+
+def _precision_finding(losses: list[Record]) -> str:
+    def describe(loss: Record) -> str:
+        return (
+            f"{loss['mobs_affected']:,} of {loss['mobs']:,} mobs ({loss['scenario']}) gain or lose "
+            f"a neighbour, and the worst error is {number(100 * loss['worst_error'])}%"
+        )
+
+    near = max((loss for loss in losses if not loss["distance"]), key=lambda it: it["worst_error"])
+    finding = f"In fp32 near the origin, {describe(near)} of the largest push."
+    if far := next((loss for loss in losses if loss["distance"]), None):
+        finding += f" At {far['distance']:,} blocks out, {describe(far)}."
+    return finding
+
+
+def _precision_table(losses: list[Record]) -> str:
+    rows = (
+        [
+            loss["scenario"],
+            *(f"{loss[key]:,}" for key in ("mobs", "distance", "mobs_gaining", "mobs_losing")),
+            number(loss["worst_error"]),
+        ]
+        for loss in losses
+    )
+    header = ["scenario", "mobs", "blocks out", "gain a neighbour", "lose one", "worst error"]
+    return table(header, rows)
+
+
+def _paths_section(results: Path, run: Record) -> Section:
+    cases = run["cases"]
+    times = _times(cases)
+    times.write_csv(results / "tables" / "kernel_paths.csv")
+    single = [case for case in cases if case["targets"] == 1]
+    many = [case for case in cases if case["targets"] > 1]
+    first_map = [case for case in single if case["map"] == single[0]["map"]]
+    typical = min(first_map, key=lambda case: abs(case["mobs"] - 1_000))
+    findings = [
+        f"For {typical['mobs']:,} mobs after one target ({typical['map']} map, one core), "
+        f"a shared flow field takes {number(_ms(typical, 'field_cpu1'))} ms and "
+        f"A\\* per mob {number(_ms(typical, 'astar_cpu1'))} ms. They run at "
+        f"{_gain(typical, 'field_baseline', 'field_cpu1')} and "
+        f"{_gain(typical, 'astar_baseline', 'astar_cpu1')} the speed of the study's algorithms."
+    ]
+    tuned = [name for name in typical["backends"] if not name.endswith("baseline")]
+    blocks = [_single_target_table(single)]
+    if many:
+        swept = {(case["map"], case["mobs"]) for case in many}
+        sweep = [case for case in cases if (case["map"], case["mobs"]) in swept]
+        sweeps = _grouped(sweep, "map")
+        limits = (
+            f"on the {name} map, {_wins_from(group, 'astar_cpu1', 'field_cpu1', 'targets')}"
+            for name, group in sweeps.items()
+        )
+        findings.append(
+            f"With {many[0]['mobs']:,} mobs, where A\\* overtakes a field per target: "
+            f"{'; '.join(limits)}."
+        )
+        for rival in ("cpu1", "cpu") if "name" in run["gpu"] else ():
+            wins = (
+                f"{name} map {_wins_from(group, 'field_gpu', f'field_{rival}', 'targets')}"
+                for name, group in sweeps.items()
+            )
+            findings.append(f"Fields on the GPU beat {LABELS[rival]}: {'; '.join(wins)}.")
+        rows = (
+            [case["map"], f"{case['targets']:,}", *(_cell(case, name) for name in tuned)]
+            for group in sweeps.values()
+            for case in group
+        )
+        drawn = _times(sweep).filter(pl.col("backend").is_in(tuned))
+        _draw(drawn, "targets", "map", results / "charts" / "kernel_paths.png")
+        blocks += [
+            f"{many[0]['mobs']:,} mobs after different targets:",
+            table(["map", "targets", *map(_label, tuned)], rows),
+            chart("Time to find every mob's path, by number of targets", "kernel_paths.png"),
+        ]
+    return Section("Mob pathfinding", findings, blocks)
+
+
+def _single_target_table(cases: list[Record]) -> str:
+    names = {
+        method: [name for name in cases[0]["backends"] if name.startswith(method)]
+        for method in ("astar", "field")
+    }
+    header = ["map", "mobs"]
+    for method, own in names.items():
+        header += [f"{LABELS[method]}, published", *map(_label, own), "one core vs baseline"]
+    rows = []
+    for case in cases:
+        published = {"astar": PUBLISHED_ASTAR_MS.get(case["mobs"]), "field": PUBLISHED_FIELD_MS}
+        row = [case["map"], f"{case['mobs']:,}"]
+        for method, own in names.items():
+            row.append(number(published[method] if case["map"] == "study" else None))
+            row += [_cell(case, name) for name in own]
+            row.append(_gain(case, f"{method}_baseline", f"{method}_cpu1"))
+        rows.append(row)
+    note = "One target. Our field times include the mobs' look-ups; the published one does not."
+    return f"{note}\n\n{table(header, rows)}"
+
+
+def _wins_from(cases: Sequence[Record], winner: str, loser: str, size: str = "mobs") -> str:
+    """The smallest measured size from which the winner stays ahead."""
+    behind = [index for index, case in enumerate(cases) if _ms(case, winner) >= _ms(case, loser)]
+    if not behind:
+        return f"at every size measured, from {cases[0][size]:,}"
+    if behind[-1] == len(cases) - 1:
+        return f"not at {cases[-1][size]:,} {size}, the most measured"
+    below, above = cases[behind[-1]][size], cases[behind[-1] + 1][size]
+    return f"from between {below:,} and {above:,} {size}"
+
+
+def _grouped(cases: list[Record], key: str) -> dict[str, list[Record]]:
+    """By that key, each group from its smallest case to its largest."""
+    ordered = sorted(cases, key=lambda case: (case["mobs"], case.get("targets")))
+    return {
+        name: [case for case in ordered if case[key] == name]
+        for name in dict.fromkeys(case[key] for case in cases)
+    }
+
+
+def _ms(case: Record, backend: str) -> float:
+    return float(case["backends"][backend]["median_ms"])
+
+
+def _gain(case: Record, slow: str, fast: str) -> str:
+    return f"{_ms(case, slow) / _ms(case, fast):.1f}x"
+
+
+def _label(backend: str) -> str:
+    return ", ".join(LABELS[part] for part in backend.split("_"))
+
+
+def _cell(case: Record, backend: str) -> str:
+    timing = case["backends"][backend]
+    spread = (timing["q3_ms"] - timing["q1_ms"]) / 2 / timing["median_ms"]
+    kernels = timing.get("kernel_only_ms")
+    alone = "" if kernels is None else f" (kernels alone {number(kernels)})"
+    return f"{number(timing['median_ms'])} ±{spread:.0%}{alone}"
+
+
+def _times(cases: list[Record]) -> pl.DataFrame:
+    figures = ("median_ms", "q1_ms", "q3_ms", "kernel_only_ms", "error")
+    rows = [
+        {key: value for key, value in case.items() if key != "backends"}
+        | {"backend": backend, "calls": len(timing["ms"])}
+        | {figure: timing.get(figure) for figure in figures}
+        for case in cases
+        for backend, timing in case["backends"].items()
+    ]
+    return pl.DataFrame(rows, schema_overrides=dict.fromkeys(figures, pl.Float64))
+
+
+def _draw(times: pl.DataFrame, size: str, panel: str, path: Path) -> None:
+    def in_order(values: pl.Series) -> pl.Series:
+        return values.cast(pl.Enum(values.unique(maintain_order=True)))
+
+    def ticks(values: Sequence[Any]) -> list[str]:
+        return [f"{value:,g}" for value in values]
+
+    labels = pl.Series("label", map(_label, times["backend"]))
+    panels = times[panel].n_unique()
+    plot = (
+        p9.ggplot(times.with_columns(in_order(labels), in_order(times[panel])))
+        + p9.aes(size, "median_ms", ymin="q1_ms", ymax="q3_ms", colour="label")
+        + p9.geom_line()
+        + p9.geom_pointrange(fatten=2)
+        + p9.facet_wrap(panel, ncol=3, scales="free_x")
+        + p9.scale_x_log10(labels=ticks)
+        + p9.scale_y_log10(labels=ticks)
+        + p9.scale_colour_manual(values=COLOURS)
+        + p9.labs(y="ms per call (median and quartiles)", colour="")
+        + p9.theme_bw()
+        + p9.theme(figure_size=(10, 1 + 3 * -(-panels // 3)), legend_position="bottom")
+    )
+    plot.save(path, dpi=110, verbose=False)

@@ -1,0 +1,1 @@
+"""What every layer uses: paths, errors, digests, words and the base of settings."""

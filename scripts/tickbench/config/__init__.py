@@ -1,1 +1,0 @@
-"""Reading, merging and checking the YAML config."""

@@ -1,0 +1,51 @@
+"""The `capacity` kind: how many players, or mobs, fit within the tick budget?
+
+Each probe is a `load` trial. `bracket.py` chooses the sizes, and `probes.py` feeds it results.
+"""
+
+import dataclasses
+import re
+from typing import cast
+
+from tickbench.kinds.capacity.params import CapacityParams
+from tickbench.kinds.kind import Assessment, Kind
+from tickbench.kinds.load import LOAD
+from tickbench.kinds.load.assess import are_bots_behind
+from tickbench.kinds.load.procedure import WINDOW
+from tickbench.planning.models import Checks
+from tickbench.trials.evidence import Evidence
+
+_OVERLOAD = re.compile(r"timed? ?out|keep.?alive|connection closed|reset|too many|overload", re.I)
+
+
+def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Assessment:
+    result = LOAD.assess(params, evidence, checks)
+    figures = result.figures
+    gone = [e for e in evidence.bot_events("left") if e["time"] <= evidence.spans[WINDOW][1]]
+    dropped = bool(gone) and all(_OVERLOAD.search(event["reason"]) for event in gone)
+    has_backlog = are_bots_behind(figures)
+    if dropped or has_backlog:
+        # What the lost or late players left unproven no longer matters: this size is too much.
+        result.warnings += result.problems
+        result.problems = []
+    # An untraced server has no p95, and its tick rate decides alone.
+    is_slow = figures.get("mspt_p95", 0) > params.budget_ms
+    is_behind = figures.get("client_tps", 0) < params.min_tps
+    figures |= {
+        "size": params.size,
+        "kicked": len(gone),
+        "within_budget": not (dropped or is_slow or is_behind),
+        # Saturated bots send too little and hear too late, but cannot make a tick long.
+        "bots_gave_out": (has_backlog or figures["bot_cores"] > checks.bot_cores) and not is_slow,
+    }
+    return result
+
+
+CAPACITY: Kind[CapacityParams] = dataclasses.replace(
+    cast(Kind[CapacityParams], LOAD),
+    params=CapacityParams,
+    assess=_assess,
+    figures=("size", "within_budget", "bots_gave_out", "kicked", *LOAD.figures),
+    judged_params=LOAD.judged_params | {"of", "start", "most", "precision", "budget_ms", "min_tps"},
+    ladder=lambda params: (params.axis, params.ladder()),
+)

@@ -1,0 +1,144 @@
+"""Checks and figures that any kind can take from its evidence."""
+
+import re
+from collections import defaultdict
+
+from tickbench.base.machine import usable_cores
+from tickbench.base.words import number
+from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.kinds.kind import Assessment
+from tickbench.planning.models import Checks
+from tickbench.servers.server import Server
+from tickbench.system.cores import CAN_PIN, Allotment
+from tickbench.trials.evidence import Evidence, Span
+
+_SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
+_PINNING_TOLERANCE = 1.1  # CPU time is counted in coarse steps
+USAGE_FIGURES = (
+    "cores_busy",
+    "bot_cores",
+    "harness_cores",
+    "foreign_cores",
+    "rss_peak_mib",
+    "heap_after_gc_mib",
+    "gc_pauses",
+    "gc_pause_ms",
+    "gc_pause_max_ms",
+)
+
+
+def cores_refusal(cores: int | None, server: Server) -> str | None:
+    if not cores:
+        return None
+    if server.container and server.container.cpus:
+        return "its container has 'cpus' of its own, so 'cores' cannot pin it"
+    if not CAN_PIN:
+        return "this system cannot pin a process to cores"
+    if cores > usable_cores():
+        return f"it asks for {cores} cores, and this machine has {usable_cores()}"
+    return None
+
+
+def check_threads(evidence: Evidence, host_cores: int, result: Assessment) -> None:
+    """A key in the wrong place is ignored without a word, so the server must say it back."""
+    for key, (knob, wanted) in evidence.server.knobs(host_cores).items():
+        lines = (re.search(knob.reported, message) for message in evidence.console_messages)
+        if not (found := next(filter(None, lines), None)):
+            result.problems.append(
+                f"{key} was set to {wanted}, but no console line matches '{knob.reported}'"
+            )
+        elif found[1] != str(wanted):
+            result.problems.append(f"{key} was set to {wanted}, but the server says: {found[0]}")
+
+
+def check_pinning(cores: Allotment, result: Assessment) -> None:
+    """A server can change its own affinity, and a sweep would then measure nothing."""
+    busy, given = result.figures.get("cores_busy", 0), len(cores.server)
+    if busy > given * _PINNING_TOLERANCE:
+        result.problems.append(f"it was pinned to {given} cores, but kept {number(busy)} busy")
+
+
+def check_commands(evidence: Evidence, result: Assessment) -> None:
+    refusals: dict[str, list[str]] = defaultdict(list)
+    for batch in evidence.batches:
+        refusals[batch.purpose] += filter(evidence.dialect.is_refusal, batch.replies)
+    result.problems += [
+        f"a command was refused ({purpose:.80}): {messages[0]:.200}"
+        for purpose, messages in refusals.items()
+        if messages
+    ]
+
+
+def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessment) -> None:
+    gone = [event for event in evidence.bot_events("left") if event["time"] <= window[1]]
+    if gone:
+        others = f" (and {len(gone) - 1} more)" if len(gone) > 1 else ""
+        result.problems.append(f"bot {gone[0]['bot']}{others} left, {gone[0]['reason']:.200}")
+
+    silent = {
+        bot: span[1] - span[0]
+        for bot, span in _longest_silences(evidence, window).items()
+        if _is_too_long(evidence, span, checks) and bot not in {event["bot"] for event in gone}
+    }
+    if silent:
+        bot = max(silent, key=silent.__getitem__)
+        others = f" (and {len(silent) - 1} more)" if len(silent) > 1 else ""
+        result.problems.append(f"bot {bot}{others} went silent: no packet for {silent[bot]:.0f} s")
+
+
+def _is_too_long(evidence: Evidence, silence: Span, checks: Checks) -> bool:
+    """A slow server is silent too. But no bot should miss two time packets in a row."""
+    seconds = silence[1] - silence[0]
+    if evidence.server.has_regions or not evidence.server.is_traced:
+        # The ticks of the bot's own surroundings are unknown.
+        return seconds >= max(checks.silence_seconds, _SILENCE_SECONDS_WITHOUT_TICKS)
+    ticks = len(evidence.traced("tick").within(silence).times)
+    return seconds >= checks.silence_seconds and ticks >= 2 * TICKS_PER_TIME_PACKET
+
+
+def _longest_silences(evidence: Evidence, window: Span) -> dict[str, Span]:
+    start, end = window
+    heard = {event["bot"]: [start] for event in evidence.bot_events("joined")}
+    before: dict[str, int] = {}
+    for status in evidence.bot_events("status"):
+        for bot, packets in status["packets"].items():
+            if start < status["time"] < end and packets != before.get(bot) and bot in heard:
+                heard[bot].append(status["time"])
+        before = status["packets"]
+    return {
+        bot: max(zip(times, [*times[1:], end], strict=True), key=lambda gap: gap[1] - gap[0])
+        for bot, times in heard.items()
+    }
+
+
+def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Assessment) -> None:
+    server, bots, harness, machine = (
+        evidence.cores_busy(f"{who}_cpu_s", window)
+        for who in ("server", "bots", "harness", "machine")
+    )
+    foreign = max(0, machine - server - bots - harness)
+    result.figures |= {
+        "cores_busy": server,
+        "bot_cores": bots,
+        "harness_cores": harness,
+        "foreign_cores": foreign,
+        "rss_peak_mib": evidence.sampled("server_rss_mib").within(window).values.max(initial=0),
+    }
+    if evidence.has_trace:
+        pauses = evidence.traced("gc_pause").within(window).values
+        result.figures |= {
+            "gc_pauses": len(pauses),
+            "gc_pause_ms": pauses.sum(),
+            "gc_pause_max_ms": pauses.max(initial=0),
+        }
+    if len(heap := evidence.traced("heap").within(window).values):
+        result.figures["heap_after_gc_mib"] = heap.max()
+    if bots > checks.bot_cores:
+        result.warnings.append(
+            f"the bots were saturated at {number(bots)} cores, and may have held the server back; "
+            "use fewer bots or mobs in view"
+        )
+    if foreign > checks.foreign_cores:
+        result.warnings.append(
+            f"other programs used {number(foreign)} cores during the window; close them and retry"
+        )

@@ -1,0 +1,101 @@
+"""The figures of a `chunkgen` trial, and whether its evidence proves the square."""
+
+import re
+
+import numpy as np
+
+from tickbench.base.words import number
+from tickbench.kinds import checks as common
+from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in
+from tickbench.kinds.chunkgen.records import GENERATE, WARM_UP, Generation, TaskEvent
+from tickbench.kinds.kind import Assessment
+from tickbench.planning.models import Checks
+from tickbench.trials.evidence import CONSOLE_LOG, Evidence, Series
+
+FIGURES = (
+    "chunks_per_second",
+    "chunks",
+    "chunks_on_disk",
+    "generation_s",
+    "save_s",
+    "cpu_s_per_chunk",
+    "world_mib",
+    *common.USAGE_FIGURES,
+)
+_SHORTEST_SECONDS = 1
+
+# What C2ME's OpenCL module logs when it gives up, and when it has compiled a world's terrain.
+_OPENCL_FAILED = re.compile(
+    r"No OpenCL devices found|Failed to initialize OpenCL|OpenCL codegen for world \S+ failed"
+    r"|World \S+ (?:cannot use OpenCL|does not have compiled CL code)"
+)
+_OPENCL_COMPILED = re.compile(r"OpenCL codegen for world \S+ finished")
+
+
+def assess(params: ChunkgenParams, evidence: Evidence, checks: Checks) -> Assessment:
+    record, result = Generation.load(evidence.folder), Assessment()
+    common.check_commands(evidence, result)
+    if record.uses_opencl:
+        _check_opencl(evidence, result)
+    for phase, radius in ((WARM_UP, params.warmup_radius), (GENERATE, params.radius)):
+        if radius and (problem := _task_problem(record.events(phase), chunks_in(radius))):
+            result.problems.append(f"in the '{phase}' phase, Chunky {problem}")
+            return result
+
+    chunks = chunks_in(params.radius)
+    if record.damage:
+        result.problems.append(f"the saved world cannot be read: {record.damage}")
+    elif record.full_chunks < chunks:
+        result.problems.append(f"only {record.full_chunks:,} of {chunks:,} chunks are full on disk")
+
+    events = record.events(GENERATE)
+    seconds = _ending(events).time - events[0].time
+    window, stop = evidence.spans[GENERATE], evidence.spans["stop"]
+    common.measure_usage(evidence, window, checks, result)
+    result.figures |= {
+        "chunks": chunks,
+        "chunks_on_disk": record.full_chunks,
+        "generation_s": seconds,
+        "save_s": stop[1] - stop[0],
+        "cpu_s_per_chunk": result.figures["cores_busy"] * (window[1] - window[0]) / chunks,
+        "world_mib": record.world_bytes / 2**20,
+    }
+    if seconds <= 0:
+        result.problems.append("the square was done too soon to be timed; raise radius")
+        return result
+    result.figures["chunks_per_second"] = chunks / seconds
+    if seconds < _SHORTEST_SECONDS:
+        result.warnings.append(f"the square took only {number(seconds)} s; raise radius")
+    return result
+
+
+def progress(evidence: Evidence) -> Series:
+    """Chunks processed, with times in seconds since the task started."""
+    events = Generation.load(evidence.folder).events(GENERATE)
+    times, chunks = np.array([(each.time, each.processed) for each in events], dtype=np.float64).T
+    return Series(times - times[0], chunks)
+
+
+def _ending(events: list[TaskEvent]) -> TaskEvent:
+    return next((event for event in events if event.is_last), events[-1])
+
+
+def _task_problem(events: list[TaskEvent], chunks: int) -> str | None:
+    if not events or events[0].state != "started":
+        return "did not start its task"
+    ending, done = _ending(events), max(event.processed for event in events)
+    if not ending.is_last:
+        return f"had processed {done:,} of {chunks:,} chunks at cap_seconds"
+    if ending.state != "finished":
+        return f"{ending.state} its task after {done:,} of {chunks:,} chunks"
+    if ending.processed != chunks:
+        return f"processed {ending.processed:,} chunks, where the square has {chunks:,}"
+    return None
+
+
+def _check_opencl(evidence: Evidence, result: Assessment) -> None:
+    log = (evidence.folder / CONSOLE_LOG).read_text(encoding="utf-8", errors="replace")
+    if failure := _OPENCL_FAILED.search(log):
+        result.problems.append(f"the GPU mod fell back to the CPU: {failure[0]}")
+    elif not _OPENCL_COMPILED.search(log):
+        result.problems.append("the log does not show that the GPU mod compiled the terrain")

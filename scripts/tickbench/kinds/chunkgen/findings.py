@@ -1,0 +1,71 @@
+"""What the parity rule stores under results/parity/, and the verdicts that follow from it."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from pydantic import BaseModel, Field
+
+from tickbench.base import paths
+from tickbench.worlds import noise
+from tickbench.worlds.comparison import Comparison, Measure
+
+FORMAT = 1
+FOLDER = paths.RESULTS / "parity"
+INDEX = FOLDER / "parity.json"
+PAIRS = FOLDER / "pairs"
+
+
+class Pair(BaseModel):
+    trial_a: str
+    trial_b: str
+    file: str
+    """Its comparison, in the folder of pairs."""
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return Comparison.model_validate_json((PAIRS / self.file).read_bytes())
+
+
+class Side(BaseModel):
+    """One server's worlds."""
+
+    server: str
+    worlds: int
+    own_pairs: list[Pair]
+    baseline_pairs: list[Pair] | None
+    """With the baseline's world as A. None for the baseline, and for another game."""
+
+    def differences(self, measure: Measure) -> list[list[float]]:
+        """Of each of its worlds from each of the baseline's."""
+        by_world = defaultdict(list)
+        for pair in self.baseline_pairs or []:
+            by_world[pair.trial_b].append(pair.comparison.share(measure))
+        return list(by_world.values())
+
+
+class Group(BaseModel):
+    """The worlds of one config of an experiment."""
+
+    experiment: str
+    config: str
+    reach: int
+    floor: float
+    baseline: Side
+    others: list[Side]
+
+    def limit(self, measure: Measure) -> float | None:
+        return noise.limit_of(shares(self.baseline.own_pairs, measure), self.floor)
+
+    def verdict(self, side: Side, measure: Measure) -> noise.Verdict:
+        return noise.judge(side.differences(measure), self.limit(measure))
+
+
+class Findings(BaseModel):
+    format: int = FORMAT
+    groups: list[Group] = Field(default_factory=list)
+    problems: dict[str, list[str]] = Field(default_factory=dict)
+    """Why worlds could not be compared, by experiment."""
+
+
+def shares(pairs: list[Pair], measure: Measure) -> list[float]:
+    return [pair.comparison.share(measure) for pair in pairs]

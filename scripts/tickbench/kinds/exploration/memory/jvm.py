@@ -1,0 +1,62 @@
+"""The JVM: samples from its recording, and a class histogram from jcmd."""
+
+import re
+from collections import Counter
+
+from tickbench.kinds.exploration.memory.source import MIB, Source
+from tickbench.servers.tools import JDKS, java_program
+from tickbench.system.child import Child
+from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.session import Session
+
+HISTOGRAM = "histogram.txt"
+_ROW = re.compile(r"^ *\d+: +\d+ +(\d+) +(\S+)", re.MULTILINE)
+_TOTAL = re.compile(r"^Total +\d+ +\d+", re.MULTILINE)
+_PADDING = "jdk.internal.vm.Filler"  # dead space that the collector chose not to compact
+_PRIMITIVES = {
+    **{"B": "byte", "C": "char", "D": "double", "F": "float"},
+    **{"I": "int", "J": "long", "S": "short", "Z": "boolean"},
+}
+
+
+class JvmSource(Source):
+    why_no_settled_heap = f"jcmd gave no class histogram; see {HISTOGRAM}"
+
+    @property
+    def tells_settled_heap(self) -> bool:
+        return not self.server.container  # jcmd cannot reach into one
+
+    def collect(self, session: Session, list_holders: bool) -> None:
+        """The histogram makes the JVM collect first, so it is taken in any case."""
+        if not isinstance(server := session.console.child, Child):
+            return
+        jcmd = java_program("jcmd", JDKS[self.server.java])
+        command = [str(jcmd), str(server.process.pid), "GC.class_histogram"]
+        with Child(command, folder=session.folder, log=session.evidence / HISTOGRAM) as child:
+            if not session.wait(lambda: child.exit_code() is not None):
+                raise session.overdue("jcmd had not answered")
+
+    def settled_heap(self, evidence: Evidence, settling: Span) -> float | None:
+        return sum(self.holders(evidence).values()) or None
+
+    def holders(self, evidence: Evidence) -> dict[str, float]:
+        if not self.tells_settled_heap:
+            return {}
+        text = (evidence.folder / HISTOGRAM).read_text(encoding="utf-8", errors="replace")
+        return {name: size / MIB for name, size in read_histogram(text).items()}
+
+
+def read_histogram(text: str) -> Counter[str]:
+    """Bytes by class. One that is cut short gives nothing."""
+    sizes: Counter[str] = Counter()
+    for size, name in _ROW.findall(text) if _TOTAL.search(text) else []:
+        if _PADDING not in name:
+            sizes[_as_in_source(name)] += int(size)
+    return sizes
+
+
+def _as_in_source(name: str) -> str:
+    element = name.lstrip("[")
+    if not (dimensions := len(name) - len(element)):
+        return name
+    return _PRIMITIVES.get(element, element[1:-1]) + "[]" * dimensions

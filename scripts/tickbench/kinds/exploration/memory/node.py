@@ -1,0 +1,47 @@
+"""Our Node host: samples from its trace, and its `heap` command."""
+
+import re
+
+from pydantic import BaseModel
+
+from tickbench.kinds.exploration.memory.source import MIB, Source
+from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.session import Session
+
+HOLDERS = "holders.json"
+COLLECT = "collect"
+_SNAPSHOT = "heap.heapsnapshot"
+_COLLECTED = re.compile(r"After a full collection: (\d+) bytes of heap, (\d+) of array buffers")
+
+
+class _Holders(BaseModel):
+    format: int = 1
+    bytes_by_class: dict[str, int]
+
+
+class NodeSource(Source):
+    why_no_settled_heap = "the host did not answer 'heap collect'"
+
+    @property
+    def tells_settled_heap(self) -> bool:
+        return True
+
+    def collect(self, session: Session, list_holders: bool) -> None:
+        session.run_commands(COLLECT, ["heap collect"])
+        if list_holders:
+            from tickbench.kinds.exploration.memory.snapshot import bytes_by_holder  # slow to load
+
+            # A snapshot is larger than the heap, so only its sums are kept.
+            session.run_commands("snapshot", ["heap snapshot"])
+            holders = _Holders(bytes_by_class=bytes_by_holder(session.folder / _SNAPSHOT))
+            (session.evidence / HOLDERS).write_text(holders.model_dump_json(), encoding="utf-8")
+
+    def settled_heap(self, evidence: Evidence, settling: Span) -> float | None:
+        found = _COLLECTED.search("\n".join(evidence.replies(COLLECT)))
+        return (int(found[1]) + int(found[2])) / MIB if found else None
+
+    def holders(self, evidence: Evidence) -> dict[str, float]:
+        if not (file := evidence.folder / HOLDERS).exists():
+            return {}
+        sizes = _Holders.model_validate_json(file.read_bytes()).bytes_by_class
+        return {name: size / MIB for name, size in sizes.items()}

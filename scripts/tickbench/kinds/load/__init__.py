@@ -1,0 +1,104 @@
+"""The `load` kind: how long do ticks take with these players and mobs?"""
+
+from collections.abc import Sequence
+
+from tickbench.base.words import number
+from tickbench.bots.protocols import client_tools, protocol_refusal
+from tickbench.kinds.checks import cores_refusal
+from tickbench.kinds.kind import Kind, Metric, Timeline
+from tickbench.kinds.load.assess import FIGURES, assess, window_ticks
+from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.load.procedure import run_load
+from tickbench.servers.server import Server
+
+_SECONDS_OF_SET_UP = 8
+_KEEPING_UP_TPS = 19
+
+_TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms")
+_REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
+_WORST_GROUP = Metric(
+    "client_tps", "TPS, worst group", "worst group's tick rate", "TPS", lower_is_better=False
+)
+
+
+def _primary_among(servers: Sequence[Server]) -> Metric:
+    """The best measure that all of them share. Pooled ticks would hide a stalled region."""
+    if any(server.has_regions for server in servers):
+        return _WORST_GROUP
+    if all(server.is_traced for server in servers):
+        return _TRACED
+    return _REPORTED if all(server.report_commands for server in servers) else _WORST_GROUP
+
+
+def _refusal(params: LoadParams, server: Server) -> str | None:
+    if params.simulation_distance is not None and "simulation_distance" not in server.type.can:
+        return f"{server.settings.type} has no simulation distance"
+    if params.profile and server.type.platform == "command":
+        return "only servers on the JVM or on Node can be profiled"
+    commands = params.setup_commands or params.repeat_commands
+    if not server.has_console and (params.mobs or commands or params.positions):
+        return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
+    return cores_refusal(params.cores, server) or protocol_refusal(server, params.client)
+
+
+def _describe(params: LoadParams) -> str:
+    players = f"{params.groups} × {params.bots_per_group} {params.activity_in_effect} bots"
+    apart = f" {params.spacing:,} blocks apart" if params.groups > 1 else ""
+    if params.positions:
+        load = f"{players} at given positions, among the world's own mobs"
+    elif params.activity == "exploring":
+        load = f"{players}{apart}"
+    else:
+        load = f"{params.mobs:,} × {params.mob} and {players}{apart and f' in pens{apart}'}"
+    if params.repeat_commands:
+        load += f", with a command every {params.repeat_ticks or 20:,} ticks"
+    return (
+        f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, "
+        f"then a window of {params.window_seconds:g} s"
+    )
+
+
+def _remark(means: dict[str, float]) -> str:
+    verb = "kept up" if means["tps"] >= _KEEPING_UP_TPS else "fell behind"
+    regions = f" (regions: {means['regions']:.3g})" if "regions" in means else ""
+    return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores{regions}"
+
+
+LOAD = Kind(
+    params=LoadParams,
+    method_version=1,
+    tools=lambda params: client_tools(params.client),
+    refusal=_refusal,
+    expected_seconds=lambda params, server: (
+        _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds
+    ),
+    procedure=run_load,
+    assess=assess,
+    figures=FIGURES,
+    primary=_TRACED,
+    primary_among=_primary_among,
+    shown=(
+        _TRACED,
+        Metric("mspt_p50", "p50"),
+        Metric("mspt_p95", "p95"),
+        Metric("mspt_p99", "p99"),
+        Metric("mspt_max", "max"),
+        _REPORTED,
+        Metric("tps", "TPS"),
+        _WORST_GROUP,
+        Metric("own_tps", "TPS, server's own"),
+        Metric("regions", "regions"),
+        Metric("worst_region_tps", "TPS, worst region"),
+        Metric("median_region_tps", "TPS, median region"),
+        Metric("new_chunks", "new chunks received"),
+        Metric("instability", "instability"),
+        Metric("cores_busy", "cores busy"),
+        Metric("bot_cores", "bots' cores"),
+        Metric("rss_peak_mib", "peak RSS, MiB"),
+        Metric("gc_pause_ms", "GC pauses, ms"),
+    ),
+    describe=_describe,
+    remark=_remark,
+    timeline=Timeline("tick time, ms", window_ticks),
+    judged_params=frozenset({"expect_regions"}),
+)

@@ -1,0 +1,218 @@
+"""The figures of a `load` trial, and whether its evidence proves the load."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from tickbench.base.words import number
+from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.kinds import checks as common
+from tickbench.kinds.kind import Assessment
+from tickbench.kinds.load.groups import lay_out
+from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WINDOW
+from tickbench.planning.models import Checks
+from tickbench.servers.reports import own_figures, read_reports
+from tickbench.statistics.ticks import drift, instability_ratio, ticks_per_second
+from tickbench.trials.evidence import REPORT, Evidence, Floats, Series
+
+FIGURES = (
+    *("tps", "client_tps", "mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
+    *("instability", "ticks", "window_s", "warmup_ticks", "mobs_at_start", "mobs_at_end"),
+    *("new_chunks", "own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
+    *("worst_region_mspt", "median_region_mspt"),
+    *common.USAGE_FIGURES,
+)
+_SMALLEST_DRIFT_MS = 1
+_SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
+_FULL_TPS = 20
+
+
+def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment:
+    judge = Judge(params, evidence, checks)
+    for step in judge.steps().values():
+        step()
+    return judge.result
+
+
+def window_ticks(evidence: Evidence) -> Series:
+    """With times in seconds since the window opened."""
+    ticks = evidence.traced("tick").within(evidence.spans[WINDOW])
+    return Series(ticks.times - evidence.spans[WINDOW][0], ticks.values)
+
+
+def are_bots_behind(figures: Mapping[str, float]) -> bool:
+    """Bots that work off a backlog hear of far more ticks than the server makes."""
+    return figures.get("client_tps", 0) > 1.5 * max(_FULL_TPS, figures.get("tps", math.inf))
+
+
+class Judge:
+    def __init__(self, params: LoadParams, evidence: Evidence, checks: Checks) -> None:
+        self._params, self._evidence, self._checks = params, evidence, checks
+        self._server = evidence.server
+        self._window = evidence.spans[WINDOW]
+        self.result = Assessment(figures={"window_s": self._window[1] - self._window[0]})
+        self._figures = self.result.figures
+
+    def steps(self) -> dict[str, Callable[[], None]]:
+        """In order, by what each one tests. `tickbench doctor` shows them."""
+        evidence, window, checks, result = self._evidence, self._window, self._checks, self.result
+        by_console = {
+            "every command is accepted": lambda: common.check_commands(evidence, result),
+            "the difficulty is as set": self._check_difficulty,
+        }
+        if self._params.activity == "exploring":
+            by_console["explorers reach new terrain"] = self._count_new_chunks
+        else:
+            by_console["the mobs are there at both ends of the window"] = self._count_mobs
+        own_report = {"its own report of its speed can be read": self._read_own_figures}
+        trace = {"every tick is traced": self._time_ticks}
+        return {
+            **(by_console if self._server.has_console else {}),
+            "the bots stay, and keep receiving": lambda: common.check_bots(
+                evidence, window, checks, result
+            ),
+            "the bots can time the ticks": self._time_at_clients,
+            **(own_report if self._server.report_commands else {}),
+            **(trace if self._server.is_traced else {}),
+            "its CPU and memory can be read": lambda: common.measure_usage(
+                evidence, window, checks, result
+            ),
+        }
+
+    def _check_difficulty(self) -> None:
+        replies = self._evidence.replies(COUNT_BEFORE) + self._evidence.replies(COUNT_AFTER)
+        wanted = self._params.difficulty_in_effect
+        for other in sorted(self._evidence.dialect.difficulties(replies) - {wanted}):
+            self.result.problems.append(
+                f"the difficulty was set to {wanted}, but the server says {other}"
+            )
+
+    def _count_mobs(self) -> None:
+        params = self._params
+        for purpose, end in ((COUNT_BEFORE, "start"), (COUNT_AFTER, "end")):
+            counts = self._evidence.dialect.entity_counts(self._evidence.replies(purpose))
+            if len(counts) != params.groups:
+                self.result.problems.append(
+                    f"mobs were counted for {len(counts)} of {params.groups} groups "
+                    f"at the {end} of the window"
+                )
+                continue
+            self._figures[f"mobs_at_{end}"] = found = sum(counts)
+            if params.mobs - found > params.mobs * self._checks.mob_shortfall:
+                self.result.problems.append(
+                    f"only {found:,} of {params.mobs:,} mobs were there at the {end} of the window"
+                )
+
+    def _count_new_chunks(self) -> None:
+        statuses = self._evidence.bot_events("status")
+        within = [each for each in statuses if self._window[0] <= each["time"] <= self._window[1]]
+        if len(within) < _SECONDS_TO_LEAVE_A_CHUNK:
+            self.result.warnings.append("the window is too short to show that the bots explored")
+            return
+        first, last = within[0], within[-1]
+        self._figures["new_chunks"] = sum(last["chunks"].values()) - sum(first["chunks"].values())
+        # An overloaded server may send no terrain, but it has no reason to hold a player back.
+        for bot, place in first["positions"].items():
+            if (
+                bot in last["positions"]
+                and math.dist(place, last["positions"][bot]) < _SHORTEST_WAY
+            ):
+                self.result.problems.append(
+                    f"bot {bot} was meant to explore, but was held in place"
+                )
+                return
+
+    def _time_at_clients(self) -> None:
+        """By the gaps between time packets: on Folia, world age ignores a slow region."""
+        arrivals = defaultdict(list)
+        for event in self._evidence.bot_events("time_packet"):
+            if self._window[0] <= event["time"] <= self._window[1]:
+                arrivals[event["bot"]].append(event["time"])
+        has_one_tick = self._server.is_traced and not self._server.has_regions
+        rates = []
+        for group in lay_out(self._params):
+            times = max((arrivals[bot] for bot in group.bots), key=len)
+            if len(times) < 2 or times[-1] == times[0]:
+                complaints = self.result.warnings if has_one_tick else self.result.problems
+                complaints.append("a group timed no 20 ticks, so there is no TPS at the clients")
+                return
+            rates.append(TICKS_PER_TIME_PACKET * (len(times) - 1) / (times[-1] - times[0]))
+        self._figures["client_tps"] = min(rates)
+        if not has_one_tick:
+            self._figures["tps"] = min(rates)
+
+    def _read_own_figures(self) -> None:
+        params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
+        own = own_figures(read_reports(replies))
+        self._figures.update({key: value for key, value in own.items() if key in FIGURES})
+        if not own:
+            needed = not server.is_traced or (server.has_regions and params.expect_regions)
+            (self.result.problems if needed else self.result.warnings).append(
+                f"expected a report in reply to '{server.report_commands[0]}', "
+                f"but saw '{''.join(replies[:1]):.200}'"
+            )
+        elif not server.is_traced:
+            self.result.tick_source = "the server's own report"
+        if params.expect_regions and (found := own.get("regions")) not in (
+            None,
+            params.expect_regions,
+        ):
+            self.result.problems.append(
+                f"expected {params.expect_regions} regions, but the server had {found:.0f}"
+            )
+        bots = params.groups * params.bots_per_group
+        if (online := own.get("players_online", bots)) < bots:
+            self.result.problems.append(
+                f"the server had only {online:.0f} of {bots} players online"
+            )
+
+    def _time_ticks(self) -> None:
+        traced = self._evidence.traced("tick")
+        durations = traced.within(self._window).values
+        client_tps = self._figures.get("client_tps", 0)
+        seen_by_clients = min(client_tps, _FULL_TPS) * self._figures["window_s"]
+        if len(durations) < max(1, seen_by_clients / 2):
+            self.result.problems.append(
+                f"ticks were not recorded: the trace of {self._server.type.tick_method or 'ticks'} "
+                f"has {len(durations)} in the window, where the clients saw about "
+                f"{seen_by_clients:.0f}"
+            )
+            return
+        p50, p95, p99 = np.percentile(durations, [50, 95, 99])
+        self._figures.update(ticks=len(durations), mspt_mean=durations.mean())
+        self._figures.update(mspt_p50=p50, mspt_p95=p95, mspt_p99=p99, mspt_max=durations.max())
+        self.result.tick_source = "pooled trace" if self._server.has_regions else "trace"
+        if not self._server.has_regions:  # pooled ticks are no series
+            self._figures["tps"] = ticks_per_second(traced.times, self._window)
+            self._figures["instability"] = instability_ratio(durations)
+        if are_bots_behind(self._figures):
+            self.result.problems.append(
+                f"the bots had fallen behind, and heard of {client_tps:.0f} ticks a second as "
+                "they caught up; use fewer bots or mobs in view"
+            )
+        self._check_steadiness(durations)
+
+    def _check_steadiness(self, durations: Floats) -> None:
+        warm_up = self._evidence.spans[WARM_UP][0], self._window[0]
+        if self._server.has_regions:
+            packets: dict[str, int] = defaultdict(int)
+            for event in self._evidence.bot_events("time_packet"):
+                packets[event["bot"]] += warm_up[0] <= event["time"] < warm_up[1]
+            warmed = TICKS_PER_TIME_PACKET * min(packets.values(), default=0)
+        else:
+            warmed = len(self._evidence.traced("tick").within(warm_up).times)
+        self._figures["warmup_ticks"] = warmed
+        if warmed < self._params.warmup_ticks - TICKS_PER_TIME_PACKET:
+            self.result.warnings.append(
+                f"the warm-up ended after {warmed:,} of {self._params.warmup_ticks:,} ticks; "
+                "raise warmup_cap_seconds"
+            )
+        early, late = drift(durations)
+        if abs(late - early) > max(self._checks.drift * min(early, late), _SMALLEST_DRIFT_MS):
+            self.result.warnings.append(
+                f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
+                "halves of the window; raise warmup_ticks"
+            )

@@ -1,0 +1,162 @@
+"""The steps of a `load` trial."""
+
+import math
+import random
+import time
+from collections import Counter
+
+from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.kinds.load.groups import Group, lay_out
+from tickbench.kinds.load.params import LoadParams
+from tickbench.trials.session import Session
+
+WARM_UP, WINDOW = "warm-up", "window"
+COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
+REPEATED = "repeat_commands"
+
+_SECONDS_PER_TURN = 3
+_SECONDS_PER_REPORT = 5  # the shortest span that servers report on
+_STEP, _SECONDS_PER_STEP = 4, 0.5  # in blocks: the speed of a boat
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_WALK_CHANCE, _JUMP_CHANCE = 0.8, 0.3
+
+
+def run_load(params: LoadParams, session: Session) -> None:
+    groups = lay_out(params)
+    bots = [bot for group in groups for bot in group.bots]
+    session.start_server(
+        {
+            "level-seed": params.seed,
+            "max-players": len(bots) + 1,
+            "difficulty": params.difficulty_in_effect,
+            "view-distance": params.view_distance,
+            "simulation-distance": params.simulation_distance or params.view_distance,
+        },
+        profiled=bool(params.profile),
+        cores=params.cores,
+    )
+    # A copied world keeps its own difficulty, whatever server.properties says.
+    with session.phase("join"):
+        session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
+        session.join(bots, params.view_distance, params.client)
+    if session.server.has_console:
+        with session.phase("place"):
+            _place(session, groups, bots)
+        with session.phase("summon"):
+            _populate(session, groups, params)
+
+    crowd = _Crowd(session, groups, params)
+    stay = params.activity != "exploring"
+    counts = {group.leader: [group.count_command(params.mob)] if stay else [] for group in groups}
+    with session.phase(WARM_UP, math.inf):
+        crowd.warm_up()
+    with session.phase(COUNT_BEFORE):
+        session.run_near(COUNT_BEFORE, counts)
+    with session.phase(WINDOW, math.inf):  # it caps itself, and reaching the cap is no failure
+        crowd.measure()
+    with session.phase(COUNT_AFTER):
+        session.run_near(COUNT_AFTER, counts)
+        session.ask_for_report()
+    session.stop_server()
+
+
+def _place(session: Session, groups: list[Group], bots: list[str]) -> None:
+    commands = [f"gamemode creative {bot}" for bot in bots]
+    for group in groups:
+        for bot in group.bots:
+            commands.append(f"tp {bot} {group.centre}")
+            session.swarm.order("await_place", bot, x=group.x, z=group.z, radius=group.reach)
+    session.run_commands("place", commands)
+    session.wait_for_bots(bots, session.swarm.placed, "reached their places")
+    session.run_near("build", {group.leader: group.build_commands() for group in groups})
+
+
+def _populate(session: Session, groups: list[Group], params: LoadParams) -> None:
+    for command in params.setup_commands:
+        session.run_near(
+            command,
+            {each.leader: [f"execute positioned {each.centre} run {command}"] for each in groups},
+        )
+    chance = random.Random(params.seed)
+    summons = {group.leader: group.summon_commands(params.mob, chance) for group in groups}
+    session.run_near("summon", summons)
+
+
+class _Crowd:
+    """Keeps the bots busy while ticks pass."""
+
+    def __init__(self, session: Session, groups: list[Group], params: LoadParams) -> None:
+        self._session = session
+        self._groups = groups
+        self._bots = [bot for group in groups for bot in group.bots]
+        self._params = params
+        self._chance = random.Random(params.seed)
+        self._next_turn = 0.0
+        self._began = time.time()
+        self._repeats_sent: Counter[str] = Counter()
+
+    def warm_up(self) -> None:
+        since = time.time()
+        # The first packet may come at once, so it stands for no ticks.
+        packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
+        cap = self._params.warmup_cap_seconds
+        if self._params.warmup_ticks:
+            self._session.wait(lambda: self._act() or self._have_timed(since, packets), cap)
+
+    def measure(self) -> None:
+        since, start = time.time(), time.monotonic()
+
+        def done() -> bool:
+            overtime = time.monotonic() - start - self._params.window_seconds
+            if self._act() or overtime >= self._session.limits.phase:
+                return True
+            return overtime >= 0 and self._have_timed(since, packets=2)
+
+        while not self._session.wait(done, _SECONDS_PER_REPORT):
+            self._session.ask_for_report()
+
+    def _act(self) -> bool:
+        """True once nothing arrives any more. The next count finds out why."""
+        self._repeat_commands()
+        swarm, now = self._session.swarm, time.monotonic()
+        activity = self._params.activity_in_effect
+        if now >= self._next_turn and activity == "wandering":
+            self._next_turn = now + _SECONDS_PER_TURN
+            for bot in self._bots:
+                swarm.order(
+                    "move",
+                    bot,
+                    yaw=self._chance.uniform(0, math.tau),
+                    walk=self._chance.random() < _WALK_CHANCE,
+                    jump=self._chance.random() < _JUMP_CHANCE,
+                )
+        elif now >= self._next_turn and activity == "exploring":
+            self._next_turn = now + _SECONDS_PER_STEP
+            for index, bot in enumerate(self._bots):
+                way = index * _GOLDEN_ANGLE  # so that any two neighbours part
+                swarm.order("step", bot, dx=_STEP * math.cos(way), dz=_STEP * math.sin(way))
+        return now - swarm.last_heard > self._session.limits.reply
+
+    def _repeat_commands(self) -> None:
+        """By each group's own ticks, so that a slow server gets no more of them per tick."""
+        if not (commands := self._params.repeat_commands):
+            return
+        period, due = self._params.repeat_ticks or TICKS_PER_TIME_PACKET, {}
+        for group in self._groups:
+            packets = self._session.swarm.time_packets_since(group.leader, self._began)
+            sent = self._repeats_sent[group.leader]
+            if sent * period < packets * TICKS_PER_TIME_PACKET:
+                command = commands[sent % len(commands)]
+                due[group.leader] = [f"execute positioned {group.centre} run {command}"]
+        if due:
+            self._repeats_sent.update(due.keys())
+            self._session.run_near(REPEATED, due)
+
+    def _have_timed(self, since: float, packets: int) -> bool:
+        swarm = self._session.swarm
+        present = ([bot for bot in each.bots if bot not in swarm.left] for each in self._groups)
+        return all(
+            any(swarm.time_packets_since(bot, since) >= packets for bot in bots)
+            for bots in present
+            if bots
+        )

@@ -1,0 +1,1 @@
+"""From config files to a plan: every trial, and what names it."""

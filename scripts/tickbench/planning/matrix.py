@@ -1,0 +1,168 @@
+"""From one experiment's settings to its configs, each with a label and digests."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tickbench.base.digests import digest_of
+from tickbench.base.document import Document, Place
+from tickbench.base.errors import suggest
+from tickbench.base.settings import Settings
+from tickbench.kinds import KINDS
+from tickbench.planning.models import ExperimentSettings
+from tickbench.planning.plan import Experiment, Trial
+from tickbench.servers.server import Server
+from tickbench.servers.tools import TOOLS
+
+_MAX_LABEL_LENGTH = 40
+
+
+def expand(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    repeats: int,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Experiment:
+    kind = KINDS[entry.kind]
+    servers = {name: available[name] for name in entry.measured if name in available}
+    baseline = entry.baseline_name
+    if baseline not in servers:
+        raise document.error((*place, "baseline"), f"'{baseline}' cannot run on this machine")
+    for key in entry.params.keys() & entry.matrix.keys():
+        raise document.error((*place, "matrix", key), "is also set under 'params:'")
+    _check_published(document, place, entry)
+    world = _world_trial(document, place, entry, available, earlier)
+    measured = {name: digest_of(server.measured(), 32) for name, server in servers.items()}
+
+    configs: dict[str, dict[str, Any]] = {}
+    digests: dict[str, dict[str, str]] = {}
+    ladders: dict[str, list[str]] = {}
+    for point, variants in _configs(document, place, entry):
+        if point in configs or point in ladders:
+            raise document.error((*place, "matrix"), f"gives the config '{point}' twice")
+        if kind.ladder:
+            ladders[point] = list(variants)
+        for label, params in variants.items():
+            for name, server in servers.items():
+                if refusal := kind.refusal(params, server):
+                    index = entry.servers.index(baseline if name == entry.twin else name)
+                    message = f"'{name}' cannot do this experiment: {refusal}"
+                    raise document.error((*place, "servers", index), message)
+            # Unset keys stay out, so that a release which adds an optional one repeats no trial.
+            configs[label] = params.model_dump(mode="json", exclude_none=True)
+            load = {k: v for k, v in configs[label].items() if k not in kind.judged_params}
+            tools = [TOOLS[tool].digest for tool in kind.tools(params)]
+            method = [entry.kind, kind.method_version, tools, world and world.digest]
+            digests[label] = {name: digest_of([method, load, it]) for name, it in measured.items()}
+    return Experiment(
+        name=entry.name,
+        kind=entry.kind,
+        servers=list(servers),
+        baseline=baseline,
+        repeats=repeats,
+        axes=list(entry.matrix),
+        configs=configs,
+        digests=digests,
+        ladders=ladders,
+        world_trial=world.id if world else None,
+        checked_by=entry.checked_by,
+        twin=entry.twin,
+        published=entry.published,
+    )
+
+
+def _configs(
+    document: Document, place: Place, entry: ExperimentSettings
+) -> Iterator[tuple[str, dict[str, Settings]]]:
+    """Each point of the matrix by label, with its one config, or all those that a search has."""
+    kind = KINDS[entry.kind]
+    for point in itertools.product(*map(enumerate, entry.matrix.values())):
+        chosen = dict(zip(entry.matrix, point, strict=True))
+        values = entry.params | {key: value for key, (_, value) in chosen.items()}
+        places: dict[str | int, Place] = {
+            key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
+        }
+        params = document.validate(kind.params, values, (*place, "params"), places)
+        label = _label(params, entry.matrix)
+        if not kind.ladder:
+            yield label, {label: params}
+            continue
+        axis, sizes = kind.ladder(params)
+        if axis in values:
+            where = places.get(axis, (*place, "params", axis))
+            raise document.error(where, "is what the search sets. Give 'start' or 'most' instead")
+        rungs = (
+            document.validate(kind.params, values | {axis: size}, (*place, "params"), places)
+            for size in sizes
+        )
+        yield label, {_label(rung, [*entry.matrix, axis]): rung for rung in rungs}
+
+
+def _world_trial(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Trial | None:
+    if entry.world_from is None:
+        return None
+    if entry.kind == "chunkgen":
+        raise document.error((*place, "world_from"), "chunkgen makes its own world")
+    source = sharing_trial(document, place, entry.world_from, available, earlier)
+    place, maker = (*place, "world_from"), source.server
+    for server in (available[name] for name in entry.servers if name in available):
+        if server.settings.world:
+            raise document.error(place, f"'{server.name}' has a world of its own")
+        if server.type.game != maker.type.game:
+            raise document.error(place, f"'{server.name}' is not the same game as '{maker.name}'")
+    return source
+
+
+def sharing_trial(
+    document: Document,
+    place: Place,
+    name: str,
+    available: dict[str, Server],
+    earlier: list[Experiment],
+) -> Trial:
+    """The trial that makes the world which the entry at `place` names in `world_from`."""
+    sharing = {
+        each.name: each
+        for each in earlier
+        if [params.get("share") for params in each.configs.values()] == [True]
+    }
+    if not (source := sharing.get(name)):
+        message = "should name an earlier experiment with one config and 'share: true'."
+        raise document.error((*place, "world_from"), f"{message} {suggest(name, sharing)}")
+    return Trial(source, available[source.baseline], next(iter(source.configs)), 1)
+
+
+def _check_published(document: Document, place: Place, entry: ExperimentSettings) -> None:
+    for index, runs in enumerate(entry.published.runs if entry.published else []):
+        for key, given, known in (
+            ("server", [runs.server], entry.measured),
+            ("where", runs.where, entry.matrix),
+            ("figures", runs.figures, KINDS[entry.kind].figures),
+        ):
+            for word in (word for word in given if word not in known):
+                message = f"this experiment has no '{word}'. {suggest(word, known)}"
+                raise document.error((*place, "published", "runs", index, key), message)
+
+
+def _label(params: Settings, axes: Iterable[str]) -> str:
+    """Readable where it can be, and always short and safe as a folder name."""
+    values = params.model_dump(mode="json")
+    parts = []
+    for axis in sorted(axes):
+        value = values[axis]
+        text = f"{value:.12g}" if isinstance(value, float) else str(value)
+        text = text.lower() if isinstance(value, bool) else text
+        parts.append(f"{axis}-{text if re.fullmatch(r'[a-z0-9_.-]+', text) else digest_of(text)}")
+    label = "_".join(parts) or "default"
+    if len(label) > _MAX_LABEL_LENGTH:
+        return f"{label[: _MAX_LABEL_LENGTH - 9]}-{digest_of(label)}"
+    return label

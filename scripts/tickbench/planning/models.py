@@ -1,0 +1,170 @@
+"""The config's keys, with types, defaults and descriptions. The schema is made from these."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from tickbench.base.settings import (
+    Line,
+    Name,
+    Names,
+    Scalar,
+    Seconds,
+    Settings,
+    Share,
+    Values,
+    Word,
+    folded,
+    matching,
+)
+from tickbench.profiling.rules import Profiling
+from tickbench.servers.downloads.requests import Apis
+
+
+class PublishedRuns(Settings):
+    """One row of figures from elsewhere."""
+
+    server: Line
+    """The server of this experiment that they stand beside."""
+    where: dict[str, Scalar] = Field(default_factory=dict)
+    """The matrix values that they belong to. By default, every config."""
+    figures: dict[str, list[float]]
+    """Each run's value, by the name of our column in `trials.csv`."""
+
+
+class Published(Settings):
+    """Figures from elsewhere, to show beside your own. They enter no verdict."""
+
+    credit: Line
+    """Who measured them, and on what."""
+    note: Line = ""
+    """What a reader should know before comparing."""
+    runs: list[PublishedRuns]
+    """The figures."""
+
+
+class ExperimentSettings(Settings):
+    """A question put to several servers."""
+
+    name: Name
+    """Names its folder and its section of the summary."""
+    kind: Word
+    """One of the experiment kinds."""
+    servers: Annotated[list[str], Field(min_length=1)]
+    """The servers to measure."""
+    baseline: str | None = None
+    """The server that the others are compared with. By default, the first."""
+    repeats: Annotated[int, Field(ge=1)] | None = None
+    """Overrides the top-level `repeats`."""
+    params: dict[str, Any] = Field(default_factory=dict)
+    """Parameters of its kind that stay fixed."""
+    matrix: dict[str, Values] = Field(default_factory=dict)
+    """Parameters that vary, each with a list of values. Every combination is one config."""
+    world_from: str | None = None
+    """An earlier `chunkgen` experiment with `share: true`. Its baseline's first world is used."""
+    checked_by: Names = Field(default_factory=list)
+    """`behaviour` or `restart` experiments. A server that fails one gets the verdict `broken`."""
+    noise_floor: bool = False
+    """Also runs the baseline as `NAME-again`, to show what difference chance alone gives."""
+    published: Published | None = None
+    """Figures from elsewhere, to show beside your own."""
+
+    @property
+    def baseline_name(self) -> str:
+        return self.baseline or self.servers[0]
+
+    @property
+    def twin(self) -> str | None:
+        return f"{self.baseline_name}-again" if self.noise_floor else None
+
+    @property
+    def measured(self) -> list[str]:
+        return [*self.servers, self.twin] if self.twin else self.servers
+
+
+class KernelSettings(Settings):
+    """Benchmarks of mob work and chunk storage outside any server."""
+
+    name: Name
+    """Only has to be unique."""
+    kind: Annotated[Literal["kernels"], BeforeValidator(folded)]
+    """Marks this entry of `experiments`."""
+    sizes: Annotated[Literal["quick", "study"], BeforeValidator(folded)] = "quick"
+    """A few sizes, or all those of the published study. For `storage`, 512 or 2,048 chunks."""
+    benchmarks: tuple[Literal["push", "paths", "storage"], ...] = ("push", "paths")
+    """Which benchmarks to run."""
+    world_from: str | None = None
+    """For `storage`: a `chunkgen` experiment with `share: true`, whose world is measured."""
+    world: Path | None = None
+    """For `storage`: a world of your own instead. It is only read."""
+
+    @model_validator(mode="after")
+    def _require_a_world_for_storage(self) -> Self:
+        worlds = (self.world is not None) + (self.world_from is not None)
+        if "storage" in self.benchmarks and worlds != 1:
+            raise ValueError("the storage benchmark needs either 'world' or 'world_from'")
+        if "storage" not in self.benchmarks and worlds:
+            raise ValueError("has a world, but 'storage' is not among its benchmarks")
+        return self
+
+
+class Checks(Settings):
+    """How evidence is judged. Changing these repeats no trial."""
+
+    same_within: Share = 0.05
+    """A verdict is `same` when its whole interval lies within this share of the baseline."""
+    mob_shortfall: Share = 0.02
+    """A trial is invalid when a larger share of its mobs is missing."""
+    silence_seconds: Seconds = 5
+    """A trial is invalid when a bot hears nothing for this long while 40 ticks pass."""
+    drift: Annotated[float, Field(gt=0)] = 0.25
+    """Warn when the mean tick differs by this share between the halves of the window."""
+    foreign_cores: Annotated[float, Field(gt=0)] = 0.25
+    """Other programs may use this many cores. Above it a trial waits to start, or warns."""
+    bot_cores: Annotated[float, Field(gt=0)] = 0.85
+    """Warn when the bots, which have one thread, use this many cores."""
+    parity_floor: Share = 0.0001
+    """The smallest share of blocks by which terrain must differ to count as beyond the noise."""
+    world_reader: Literal["own", "amulet"] = "own"
+    """What reads worlds for the comparison. docs/worlds.md says what amulet's licence means."""
+    amulet_version: Annotated[str, matching(r"\d+(\.\d+)+", "a version")] = "1.9.32"
+    """Newer releases need a purchased licence."""
+
+
+class Limits(Settings):
+    """Caps by the clock, in seconds. Changing these repeats no finished trial."""
+
+    quiet: Annotated[float, Field(ge=0, le=86_400)] = 60
+    """Wait this long for a quiet machine, then start anyway."""
+    start: Seconds = 600
+    """For a server to print its ready line."""
+    reply: Seconds = 120
+    """For a server to answer a batch of commands before it counts as hung."""
+    phase: Seconds = 900
+    """For each phase of set-up within a trial, such as joining or summoning."""
+    stop: Seconds = 1800
+    """For a server to save and exit."""
+
+
+class Config(Settings):
+    """The top level."""
+
+    accept_eula: bool = False
+    """Whether you accept the Minecraft EULA. Minestom and flying-squid do not need it."""
+    repeats: Annotated[int, Field(ge=1)] = 3
+    """Trials per server and config. A verdict needs three valid ones a side."""
+    servers: dict[Name, dict[str, Any]] = Field(default_factory=dict)
+    """Servers by name. Yours are added to the default ones."""
+    experiments: list[dict[str, Any]] = Field(default_factory=list)
+    """What to run. Your list replaces the default one."""
+    server_types: dict[Name, dict[str, Any]] = Field(default_factory=dict)
+    """Server types by name. Yours are added to `config/server-types.yaml`."""
+    checks: Checks = Checks()
+    """How evidence is judged."""
+    limits: Limits = Limits()
+    """Caps by the clock."""
+    profiling: Profiling = Profiling()
+    """Your own rules and named frames for profiles."""
+    apis: Apis = Apis()
+    """Where servers and mods are downloaded from."""

@@ -1,0 +1,56 @@
+"""Choosing among the versions that exist, and listing them when the wanted one does not."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads.requests import LATEST
+
+_MOST_LISTED = 40
+
+
+def choose_minecraft(project: str, wanted: str, versions: Collection[str]) -> str:
+    """The latest is the highest release, since no API promises an order."""
+    return choose(project, "Minecraft version", wanted, releases_first(versions))
+
+
+def choose_build(
+    owner: str, wanted: str, builds: Iterable[int], stable: Collection[int] = ()
+) -> int:
+    ordered = [str(build) for build in sorted(builds, reverse=True)]
+    return int(choose(owner, "build", wanted, ordered, [str(build) for build in stable]))
+
+
+def choose(
+    owner: str, what: str, wanted: str, newest_first: list[str], stable: Collection[str] = ()
+) -> str:
+    """The latest is the newest stable one, or the newest of all where none is stable."""
+    if wanted == LATEST and newest_first:
+        return next((choice for choice in newest_first if choice in stable), newest_first[0])
+    if wanted not in newest_first:
+        raise no_such(owner, what, wanted, newest_first)
+    return wanted
+
+
+def no_such(owner: str, what: str, wanted: str, existing: Iterable[str]) -> UserError:
+    return UserError(f"{owner} has no {what} '{wanted}'. It has: {listing(existing)}.")
+
+
+def listing(choices: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(choices))
+    text = ", ".join(distinct[:_MOST_LISTED]) or "none"
+    rest = len(distinct) - _MOST_LISTED
+    return f"{text} and {rest} more" if rest > 0 else text
+
+
+def releases_first(versions: Iterable[str]) -> list[str]:
+    """Releases from the highest down, and then snapshots and pre-releases."""
+
+    def rank(version: str) -> tuple[bool, list[int]]:
+        return is_release(version), [int(number) for number in re.findall(r"\d+", version)]
+
+    return sorted(dict.fromkeys(versions), key=rank, reverse=True)
+
+
+def is_release(version: str) -> bool:
+    return bool(re.fullmatch(r"\d+(\.\d+)+", version))

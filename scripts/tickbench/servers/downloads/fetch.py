@@ -1,0 +1,88 @@
+"""Bringing an artifact into the cache, whole and verified or not at all."""
+
+import hashlib
+import os
+import sys
+import zipfile
+from pathlib import Path
+
+import filelock
+import httpx
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
+
+from tickbench.base import paths
+from tickbench.base.digests import digest_of
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads import web
+from tickbench.servers.downloads.problems import shown, write_failure
+from tickbench.servers.downloads.requests import Apis, Artifact
+
+
+def fetch(artifact: Artifact, apis: Apis) -> Path:
+    """The file in the cache. Every checkout shares it, so copy it and leave it unchanged."""
+    folder = paths.cache() / "downloads"
+    target = folder / digest_of(artifact.checksum or artifact.url, 32) / artifact.file_name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # With one job at a time, a partial file can only be what a killed job left.
+        with filelock.FileLock(folder / "download.lock"):
+            partial = folder / "download.part"
+            partial.unlink(missing_ok=True)
+            if not target.is_file() or _defect(target, artifact):
+                _download(artifact, apis, partial, target)
+    except OSError as error:
+        advice = "Set TICKBENCH_CACHE to keep the cache elsewhere."
+        raise write_failure(f"{artifact.file_name} to {folder}", error, advice) from None
+    return target
+
+
+def _download(artifact: Artifact, apis: Apis, partial: Path, target: Path) -> None:
+    print(f"Downloading {artifact.file_name} from {shown(artifact.url)}", file=sys.stderr)
+    try:
+        web.get(artifact.url, apis, lambda response: _save(response, partial))
+        if defect := _defect(partial, artifact):
+            raise UserError(
+                f"{artifact.file_name} from {shown(artifact.url)} {defect}. It was not kept."
+            )
+        target.parent.mkdir(exist_ok=True)
+        partial.replace(target)
+    except web.NotFound as error:
+        raise UserError(
+            f"{error} If {artifact.file_name} has moved, correct its address, or delete its entry "
+            "in the lock file to look it up again."
+        ) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _save(response: httpx.Response, file: Path) -> None:
+    """httpx raises an error if the body falls short of its Content-Length."""
+    progress = Progress(
+        BarColumn(),
+        DownloadColumn(),
+        TransferSpeedColumn(),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    )
+    with progress, file.open("wb") as stream:
+        task = progress.add_task("", total=int(response.headers.get("Content-Length", 0)) or None)
+        for chunk in response.iter_bytes():
+            stream.write(chunk)
+            progress.update(task, completed=response.num_bytes_downloaded)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _defect(file: Path, artifact: Artifact) -> str | None:
+    with file.open("rb") as stream:
+        if artifact.checksum is None:
+            start = stream.read(60)
+            if zipfile.is_zipfile(stream):
+                return None
+            return f"is not a whole jar: expected a zip file, but saw one that starts {start!r}"
+        algorithm = artifact.checksum.partition(":")[0]
+        found = f"{algorithm}:{hashlib.file_digest(stream, algorithm).hexdigest()}"
+    if found == artifact.checksum:
+        return None
+    return f"has the wrong checksum: expected {artifact.checksum}, but saw {found}"

@@ -1,0 +1,93 @@
+"""Mods and plugins."""
+
+import json
+import re
+from urllib.parse import quote, urlencode
+
+from pydantic import AliasPath, AwareDatetime, BaseModel, Field
+
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads import web
+from tickbench.servers.downloads.choices import choose_minecraft, listing, no_such, releases_first
+from tickbench.servers.downloads.requests import LATEST, Apis, Artifact, ModrinthRequest
+
+
+class _File(BaseModel):
+    url: str
+    filename: str
+    primary: bool = False
+    sha512: str = Field(validation_alias=AliasPath("hashes", "sha512"))
+
+
+class _Version(BaseModel):
+    id: str
+    version_number: str
+    version_type: str
+    date_published: AwareDatetime
+    loaders: list[str]
+    game_versions: list[str]
+    files: list[_File]
+
+
+def resolve(request: ModrinthRequest, apis: Apis) -> Artifact:
+    minecraft, versions = _fitting_versions(request, apis)
+    owner = f"{request.project} for {request.loader} on Minecraft {minecraft}"
+    version = _choose(owner, request.version, versions)
+    file = next((file for file in version.files if file.primary), version.files[0])
+    return Artifact(
+        url=file.url,
+        file_name=file.filename,
+        checksum=f"sha512:{file.sha512}",
+        version=version.version_number,
+        minecraft=minecraft,
+    )
+
+
+def _fitting_versions(request: ModrinthRequest, apis: Apis) -> tuple[str, list[_Version]]:
+    project, loader, minecraft = request.project, request.loader, request.minecraft
+    if minecraft != LATEST and (
+        versions := _versions(project, apis, loaders=loader, game_versions=minecraft)
+    ):
+        return minecraft, versions
+    # The whole list is long, but only it tells which loaders and game versions there are.
+    everything = _versions(project, apis)
+    if not (versions := [version for version in everything if loader in version.loaders]):
+        loaders = sorted(each for version in everything for each in version.loaders)
+        raise no_such(project, "file for the loader", loader, loaders)
+    games = releases_first(each for version in versions for each in version.game_versions)
+    minecraft = choose_minecraft(f"{project} for {loader}", minecraft, games)
+    return minecraft, [version for version in versions if minecraft in version.game_versions]
+
+
+def _versions(project: str, apis: Apis, **filters: str) -> list[_Version]:
+    """Newest first."""
+    query = urlencode({name: json.dumps([value]) for name, value in filters.items()})
+    url = f"{apis.modrinth}/project/{quote(project, safe='')}/version?{query}".removesuffix("?")
+    try:
+        versions = [each for each in web.get_json(url, list[_Version], apis) if each.files]
+    except web.NotFound as error:
+        raise UserError(
+            f"Modrinth has no project '{project}'. Its name is the last part of the address of "
+            f"its page. {error}"
+        ) from None
+    return sorted(versions, key=lambda version: version.date_published, reverse=True)
+
+
+def _choose(owner: str, wanted: str, versions: list[_Version]) -> _Version:
+    if wanted == LATEST:
+        # Some projects publish only alphas.
+        return next((each for each in versions if each.version_type == "release"), versions[0])
+    for version in versions:
+        if wanted in (version.id, version.version_number):
+            return version
+    # A dot continues a token, so that 1.5 does not match 1.5.3.
+    token = re.compile(rf"(?<![A-Za-z0-9.])v?{re.escape(wanted)}(?![A-Za-z0-9.])")
+    matches = [version for version in versions if token.search(version.version_number)]
+    if not matches:
+        raise no_such(owner, "version", wanted, (each.version_number for each in versions))
+    numbers = [version.version_number for version in matches]
+    if len(set(numbers)) > 1:
+        raise UserError(
+            f"'{wanted}' fits several versions of {owner}: {listing(numbers)}. Give one in full."
+        )
+    return matches[0]

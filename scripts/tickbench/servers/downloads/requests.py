@@ -1,0 +1,142 @@
+"""What can be asked for, where, and what comes back. Every dry run loads this, so it is light."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+from urllib.parse import unquote, urlsplit
+
+from pydantic import AfterValidator
+
+from tickbench.base.settings import Settings, Word, matching
+
+LATEST = "latest"
+
+# No folders, and nothing that Windows forbids or keeps for a device.
+_PLAIN_NAME = (
+    r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))"
+    r'(?![-. ])[^\x00-\x1f\x7f/\\:*?"<>|]{1,200}(?<![. ])'
+)
+_CHECKSUM = r"md5:[0-9a-f]{32}|sha1:[0-9a-f]{40}|sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}"
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    if not is_web or not url.isprintable():
+        raise ValueError(f"should be an http:// or https:// address, but found {url!r:.60}")
+    return url
+
+
+Url = Annotated[str, AfterValidator(str.strip), AfterValidator(_web_address)]
+BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
+Sha256 = Annotated[Word, matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
+Checksum = Annotated[Word, matching(_CHECKSUM, "md5:, sha1:, sha256: or sha512: and its digits")]
+FileName = Annotated[str, matching(_PLAIN_NAME, "a plain file name")]
+Contact = Annotated[str, matching(r"[ -~]{1,200}", "one line of up to 200 ASCII characters")]
+ServerApi = Literal["mojang", "fill", "fabric", "shreddedpaper", "leaf", "purpur", "canvas"]
+
+
+class Apis(Settings):
+    """Where servers, mods and plugins are looked up."""
+
+    mojang: BaseUrl = "https://piston-meta.mojang.com"
+    """The base address of Mojang's list of game versions."""
+    fill: BaseUrl = "https://fill.papermc.io/v3"
+    """The base address of PaperMC's API, for Paper and Folia."""
+    fabric: BaseUrl = "https://meta.fabricmc.net/v2"
+    """The base address of Fabric's API."""
+    shreddedpaper: BaseUrl = "https://api.multipaper.io/v2"
+    """The base address of MultiPaper's API, for ShreddedPaper."""
+    leaf: BaseUrl = "https://api.leafmc.one/v2"
+    """The base address of Leaf's API."""
+    purpur: BaseUrl = "https://api.purpurmc.org/v2"
+    """The base address of Purpur's API."""
+    canvas: BaseUrl = "https://canvasmc.io/api/v2"
+    """The base address of Canvas's API."""
+    modrinth: BaseUrl = "https://api.modrinth.com/v2"
+    """The base address of Modrinth's API, for mods and plugins."""
+    contact: Contact = "Minecraft server benchmark; no contact given"
+    """Your web or email address, sent in the User-Agent of every request. PaperMC asks for one."""
+
+
+class Artifact(Settings):
+    """One file to download."""
+
+    url: Url
+    file_name: FileName
+    checksum: Checksum | None = None
+    """None where the maker publishes none."""
+    version: str
+    """For people to read."""
+    minecraft: str | None = None
+    java: int | None = None
+    """The oldest Java that runs it, where the maker says."""
+
+
+class ServerRequest(Settings):
+    api: ServerApi
+    project: str
+    minecraft: str
+    build: str = LATEST
+    """For Fabric, LOADER or LOADER/INSTALLER. Mojang has no builds."""
+
+    @property
+    def key(self) -> str:
+        release = f"{self.api}/{self.project}/{self.minecraft}"
+        return release if self._is_whole_release else f"{release}/{self.build}"
+
+    @property
+    def is_pinned(self) -> bool:
+        builds = [] if self._is_whole_release else self.build.split("/")
+        return LATEST not in (self.minecraft, *builds)
+
+    @property
+    def _is_whole_release(self) -> bool:
+        return self.api == "mojang" and self.build == LATEST
+
+
+class ModrinthRequest(Settings):
+    project: str
+    """A slug or an id."""
+    version: str = LATEST
+    """An id, a full version number, or a whole token of one."""
+    loader: str
+    minecraft: str
+
+    @property
+    def key(self) -> str:
+        return f"modrinth/{self.project}/{self.loader}/{self.minecraft}/{self.version}"
+
+    @property
+    def is_pinned(self) -> bool:
+        return LATEST not in (self.minecraft, self.version)
+
+
+class UrlRequest(Settings):
+    url: Url
+    sha256: Sha256
+
+    @property
+    def key(self) -> str:
+        """Without the address, which may hold a token and does not change the content."""
+        return f"url/{self.artifact.file_name}/{self.sha256}"
+
+    @property
+    def is_pinned(self) -> bool:
+        return True
+
+    @property
+    def artifact(self) -> Artifact:
+        name = PurePosixPath(unquote(urlsplit(self.url).path)).name
+        # Servers load only files named *.jar, and many addresses end in /download.
+        if not (name.endswith(".jar") and re.fullmatch(_PLAIN_NAME, name)):
+            name = f"download-{self.sha256[:12]}.jar"
+        return Artifact(
+            url=self.url,
+            file_name=name,
+            checksum=f"sha256:{self.sha256}",
+            version=f"SHA-256 {self.sha256[:12]}",
+        )
+
+
+Request = ServerRequest | ModrinthRequest | UrlRequest

@@ -1,0 +1,43 @@
+"""Asking the right API which file a request means."""
+
+from collections.abc import Callable
+
+from pydantic import ValidationError
+
+from tickbench.servers.downloads import web
+from tickbench.servers.downloads.makers import (
+    canvas,
+    fabric,
+    fill,
+    modrinth,
+    mojang,
+    paper_forks,
+    purpur,
+)
+from tickbench.servers.downloads.problems import first_mismatch
+from tickbench.servers.downloads.requests import (
+    Apis,
+    Artifact,
+    ModrinthRequest,
+    ServerApi,
+    ServerRequest,
+)
+
+_SERVER_APIS: dict[ServerApi, Callable[[ServerRequest, Apis], Artifact]] = {
+    "mojang": mojang.resolve,
+    "fill": fill.resolve,
+    "fabric": fabric.resolve,
+    "shreddedpaper": paper_forks.resolve_shreddedpaper,
+    "leaf": paper_forks.resolve_leaf,
+    "purpur": purpur.resolve,
+    "canvas": canvas.resolve,
+}
+
+
+def ask_api(request: ServerRequest | ModrinthRequest, apis: Apis) -> Artifact:
+    try:
+        if isinstance(request, ModrinthRequest):
+            return modrinth.resolve(request, apis)
+        return _SERVER_APIS[request.api](request, apis)
+    except ValidationError as error:  # Artifact refuses an unsafe name, address or checksum
+        raise web.unexpected_reply(f"the API for {request.key}", first_mismatch(error)) from None

@@ -1,0 +1,150 @@
+"""HTTP with retries, within the other side's rate limit."""
+
+import functools
+import sys
+import time
+from collections.abc import Callable, Collection
+from email.utils import mktime_tz, parsedate_tz
+from importlib.metadata import version
+from time import sleep
+from typing import TypeVar
+
+import httpx
+from pydantic import TypeAdapter, ValidationError
+
+from tickbench.base.errors import UserError
+from tickbench.servers.downloads.problems import first_mismatch, shown
+from tickbench.servers.downloads.requests import Apis
+
+ATTEMPTS = 5
+LONGEST_WAIT_S = 120
+SILENCE_S = 30.0
+
+T = TypeVar("T")
+
+# When each host whose allowance is used up takes requests again, on the monotonic clock.
+_allowed_again: dict[bytes, float] = {}
+
+
+class NotFound(UserError):
+    """Callers that know what was looked for replace this with a better message."""
+
+
+class _Transient(Exception):
+    def __init__(self, cause: str, asked_wait_s: float | None = None) -> None:
+        super().__init__(cause)
+        self.asked_wait_s = asked_wait_s
+
+
+def get_json(url: str, shape: type[T], apis: Apis, *, absent: Collection[int] = (404,)) -> T:
+    return parse(get(url, apis, httpx.Response.read, absent=absent), shape, url)
+
+
+def parse(body: bytes, shape: type[T], url: str) -> T:
+    try:
+        return TypeAdapter(shape).validate_json(body)
+    except ValidationError as error:
+        raise unexpected_reply(shown(url), first_mismatch(error)) from None
+
+
+def unexpected_reply(source: str, mismatch: str) -> UserError:
+    return UserError(
+        f"Unexpected reply from {source}: {mismatch}. The API may have changed. A jar of your "
+        "own, or an address with a checksum, needs no API."
+    )
+
+
+def get(
+    url: str, apis: Apis, read: Callable[[httpx.Response], T], *, absent: Collection[int] = (404,)
+) -> T:
+    """`read` consumes the body, and is called afresh if the connection breaks under it."""
+    attempt = 0
+    while True:
+        attempt += 1
+        try:
+            return _get_once(url, apis, read, absent)
+        except _Transient as failure:
+            problem = f"Could not get {shown(url)}: {failure}."
+            if attempt == ATTEMPTS:
+                raise UserError(f"{problem} Gave up after {ATTEMPTS} attempts.") from None
+            asked = failure.asked_wait_s
+            _wait(2 ** (attempt - 1) if asked is None else asked, problem)
+
+
+def _get_once(
+    url: str, apis: Apis, read: Callable[[httpx.Response], T], absent: Collection[int]
+) -> T:
+    headers = {"User-Agent": f"tickbench/{version('tickbench')} ({apis.contact})"}
+    response = None
+    try:
+        if (left := _allowed_again.pop(httpx.URL(url).netloc, 0) - time.monotonic()) > 0:
+            _wait(left, f"The rate limit for {shown(url)} is used up.")
+        with _client().stream("GET", url, headers=headers, timeout=SILENCE_S) as response:
+            _check_status(response, url, absent)
+            if reset := _allowance_reset_s(response):
+                _allowed_again[response.url.netloc] = time.monotonic() + reset
+            return read(response)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        raise _Transient(f"the host cannot be reached ({error})") from None
+    except httpx.TimeoutException:
+        raise _Transient(f"the host sent nothing for {SILENCE_S:g} s") from None
+    except (httpx.NetworkError, httpx.RemoteProtocolError) as error:
+        if response is None:
+            raise _Transient(f"the connection broke before a reply ({error})") from None
+        size = response.headers.get("Content-Length", "an unknown number of")
+        raise _Transient(
+            f"the download was cut after {response.num_bytes_downloaded} of {size} bytes"
+        ) from None
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise UserError(f"Could not get {shown(url)}: {error}") from None
+
+
+@functools.cache
+def _client() -> httpx.Client:
+    return httpx.Client(follow_redirects=True)
+
+
+def _check_status(response: httpx.Response, url: str, absent: Collection[int]) -> None:
+    if response.is_success:
+        return
+    code = response.status_code
+    answer = f"the host answered {code} {httpx.codes.get_reason_phrase(code)}".rstrip()
+    if code in (408, 429) or response.is_server_error:
+        raise _Transient(answer, _asked_wait_s(response))
+    problem = f"Could not get {shown(url)}: {answer}."
+    if code in absent:
+        raise NotFound(problem)
+    if body := next(response.iter_text(200), "").strip():
+        problem += f" It said {body!r}."
+    if code == 403:
+        problem += " Some APIs want a web or email address in the setting `contact`."
+    raise UserError(problem)
+
+
+def _asked_wait_s(response: httpx.Response) -> float | None:
+    asked = response.headers.get("Retry-After", "")
+    if asked.isdecimal():
+        return float(asked)
+    if date := parsedate_tz(asked):
+        return max(0, mktime_tz(date) - time.time())
+    return _allowance_reset_s(response)
+
+
+def _allowance_reset_s(response: httpx.Response) -> float | None:
+    """Modrinth's headers. None while requests remain."""
+    reset = response.headers.get("X-Ratelimit-Reset", "")
+    if response.headers.get("X-Ratelimit-Remaining") != "0" or not reset.isdecimal():
+        return None
+    # Others use the same header for a Unix time. A second is added as both are rounded down.
+    seconds = float(reset)
+    return (seconds if seconds < 1e9 else max(0, seconds - time.time())) + 1
+
+
+def _wait(seconds: float, problem: str) -> None:
+    if seconds > LONGEST_WAIT_S:
+        raise UserError(
+            f"{problem} The host asks for a wait of {seconds:.0f} s, and tickbench waits at most "
+            f"{LONGEST_WAIT_S} s. Run again later."
+        )
+    print(f"{problem} Waiting {seconds:.0f} s.", file=sys.stderr)
+    sleep(seconds)

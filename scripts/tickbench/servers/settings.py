@@ -1,0 +1,288 @@
+"""The keys of a server and of a server type."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
+
+from tickbench.base.settings import (
+    ANY_SCALAR,
+    Command,
+    Line,
+    Scalar,
+    Settings,
+    Word,
+    folded,
+    matching,
+)
+from tickbench.servers.builds.settings import Recipe, Source
+from tickbench.servers.downloads.requests import ServerApi, Sha256, Url
+from tickbench.servers.status_settings import Status
+from tickbench.servers.versions import OLDEST_PROTOCOL
+from tickbench.servers.views import ViewShape
+
+
+def _one_message(expected: str) -> WrapValidator:
+    """A union would report each of its members' complaints."""
+
+    def check(value: object, validate: Any) -> object:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError(f"should be {expected}, but found {value!r:.60}") from None
+
+    return WrapValidator(check)
+
+
+def _with_one_group(pattern: str) -> str:
+    try:
+        if re.compile(pattern).groups != 1:
+            raise ValueError("should have one group, around the number")
+    except re.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
+Threads = Annotated[
+    Annotated[int, Field(ge=1, le=1024)] | Literal["all"] | None,
+    BeforeValidator(folded),
+    _one_message("1 to 1024 or 'all'"),
+]
+Size = Annotated[
+    str,
+    AfterValidator(lambda size: size.upper().replace(" ", "").removesuffix("B")),
+    matching(r"[1-9]\d{0,6}[MG]", "a size such as 512M or 4G"),
+]
+Flag = Annotated[
+    Line, matching(r"-(?!.* -[XD]).+", "one flag that starts with '-' (give each its own item)")
+]
+Version = Annotated[
+    Word, matching(r"latest|\d+(\.\d+){1,2}", "a release such as 26.1.2"), ANY_SCALAR
+]
+SettingsFile = Annotated[
+    str,
+    matching(
+        r"(\w[\w .-]*/)*\w[\w .-]*\.(ya?ml|toml)",
+        "a .yml, .yaml or .toml file within the server's folder, written with '/'",
+    ),
+]
+Files = dict[SettingsFile, dict[str, Any]]
+
+
+class Knob(Settings):
+    """How a number, such as a thread count, reaches a server and is read back."""
+
+    flag: Flag | None = None
+    """A JVM flag, with `{n}` for the number."""
+    file: SettingsFile | None = None
+    """Or a settings file."""
+    key: str | None = None
+    """And the dotted key in it."""
+    reported: Annotated[str, AfterValidator(_with_one_group)]
+    """A regular expression for the console line that states the number in effect."""
+
+    @model_validator(mode="after")
+    def _check_one_way(self) -> Self:
+        if not self.flag and not (self.file and self.key):
+            raise ValueError("needs 'flag', or both 'file' and 'key'")
+        return self
+
+
+class Download(Settings):
+    """Where a type's jars come from."""
+
+    api: ServerApi
+    """Which entry of `apis` to ask."""
+    project: str
+    """Its name there."""
+
+
+class FirstStart(Settings):
+    """A start during set-up, in which the jar fetches or unpacks what it needs and exits."""
+
+    flags: list[Flag] = Field(default_factory=list)
+    """JVM flags."""
+    arguments: list[Line] = Field(default_factory=list)
+    """Arguments after the jar."""
+    creates: str | None = None
+    """A folder that must be there afterwards."""
+
+
+class Addons(Settings):
+    """What a type loads."""
+
+    folder: Literal["mods", "plugins"]
+    """Where they go, and the server key that lists them."""
+    loader: str
+    """Modrinth's name for the loader."""
+
+
+class ServerType(Settings):
+    """A family of servers, as data."""
+
+    extends: str | None = None
+    """Another type, whose keys this one starts from."""
+    game: Line
+    """The game that it simulates. There is no verdict between different games."""
+    caveat: Line = ""
+    """Shown wherever its figures appear."""
+    platform: Literal["jvm", "node", "command"]
+    """What runs it."""
+    driver: Literal["pumpkin", "workers"] | None = None
+    """For a `command` that does not read `server.properties`: how it is set up and stopped."""
+    command: list[Line] = Field(default_factory=list)
+    """With a driver: the command, unless a server names its own program."""
+    status: Status | None = None
+    """Its JSON status URL."""
+    host: Literal["minestom-host", "flying-squid-host"] | None = None
+    """One of tickbench's own hosts, which run one version of the game."""
+    download: Download | None = None
+    """Or where its jars come from."""
+    recipe: Recipe | None = None
+    """How it is built, for a server with `source` or `patches`."""
+    needs_eula: bool = False
+    """Whether it contains or fetches Mojang's server."""
+    minecraft: Version
+    """The version of the game, unless a server names another."""
+    first_starts: list[FirstStart] = Field(default_factory=list)
+    """Run in order, once, during set-up."""
+    flags: list[Flag] = Field(default_factory=list)
+    """JVM flags."""
+    arguments: list[Line] = Field(default_factory=list)
+    """Arguments after the jar."""
+    files: Files = Field(default_factory=dict)
+    """Keys that it needs in its settings files."""
+    addons: Addons | None = None
+    """Its mods or plugins."""
+    threads: Knob | None = None
+    """How its tick threads are set."""
+    chunk_threads: Knob | None = None
+    """How its chunk generation threads are set."""
+    dialect: Literal["vanilla", "pumpkin"] = "vanilla"
+    """How its console talks: an entry of `config/dialects.yaml`."""
+    commands_from: Literal["console", "player"] = "console"
+    """Who sends the commands that touch the world."""
+    prepare: list[Command] = Field(default_factory=list)
+    """Commands that keep the world steady. Game rules get their old names before 1.21.11."""
+    report_commands: list[Command] = Field(default_factory=list)
+    """Commands that make it state its own speed."""
+    tick_method: Line | None = None
+    """On the JVM, the `Class::method` that runs once per tick."""
+    tick_threads: Line | None = None
+    """A regular expression for the whole names of the threads that tick, for profiles."""
+    view_shape: ViewShape = "rounded"
+    """Which chunks it sends for a view distance. docs/clients.md has the shapes."""
+    chunky_world: str = "minecraft:overworld"
+    """What Chunky calls the overworld."""
+    can: list[Literal["simulation_distance", "compression_level", "chunky", "regions"]] = Field(
+        default_factory=list
+    )
+    """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own."""
+
+
+class Docker(Settings):
+    """The container of a server with `runtime: docker`."""
+
+    image: Annotated[str, matching(r"\S+", "an image name")] = "eclipse-temurin:25-jre-noble"
+    """Any image with `java` on its PATH. Set the server's `java` to its version."""
+    cpus: (
+        Annotated[
+            str,
+            matching(r"\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*", "a set such as 0-3,8"),
+            ANY_SCALAR,
+        ]
+        | None
+    ) = None
+    """The logical cores that it is held to, such as `0-3`."""
+    memory: Size | None = None
+    """Its memory limit, with no swap."""
+    network: Literal["host", "bridge"] | None = None
+    """By default `host` on Linux, and `bridge` elsewhere. The port is on loopback in both."""
+
+
+class OwnProtocol(Settings):
+    """A protocol that the light client does not come with."""
+
+    number: Annotated[int, Field(ge=OLDEST_PROTOCOL, lt=2**31)]
+    """The protocol's number, such as 775 for 26.1."""
+    report: Path
+    """The `packets.json` that this version of the game generates."""
+
+
+class ServerSettings(Settings):
+    """A named thing to measure."""
+
+    extends: str | None = None
+    """Another server, whose keys this one starts from. Mappings merge; lists replace."""
+    type: Word
+    """One of the server types."""
+    minecraft: Version | None = None
+    """The version of the game, or `latest`. By default, that of its type."""
+    build: (
+        Annotated[Word, matching(r"[\w.+/-]+", "a build number or 'latest'"), ANY_SCALAR] | None
+    ) = None
+    """The maker's build; for Fabric, the loader's version. By default, `latest`."""
+    jar: Path | None = None
+    """Your own jar, in place of a download."""
+    url: Url | None = None
+    """Or the address of a jar."""
+    sha256: Sha256 | None = None
+    """The checksum of the jar at `url`."""
+    source: Source | None = None
+    """Or what to build it from. tickbench's two hosts are their own source by default."""
+    patches: list[Line] | None = None
+    """Each one of tickbench's by name, a unified diff or a patch folder. `[]` builds with none."""
+    command: list[Scalar] = Field(default_factory=list)
+    """For type `command`: the program and its arguments, with `{port}` for the port."""
+    console: bool = False
+    """For type `command`: whether it has a vanilla console on its standard input."""
+    binary: Path | None = None
+    """For type `pumpkin`: your executable."""
+    checkout: Path | None = None
+    """For type `pumpkin-workers`: your built project. A `command` replaces Wrangler's there."""
+    port: Annotated[int, Field(ge=1, le=65_535)] | None = None
+    """For type `pumpkin-workers`: the game's port in its `wrangler.jsonc`, if not 25565."""
+    status: Status | None = None
+    """A JSON status URL to read its memory from. Keys left out are those of its type."""
+    mods: list[Line] = Field(default_factory=list)
+    """Each a Modrinth project, `project@version`, or the path of a jar."""
+    plugins: list[Line] = Field(default_factory=list)
+    """As `mods`, for the Paper family."""
+    threads: Threads = None
+    """Tick threads: a number, or `all` for one per logical core."""
+    chunk_threads: Threads = None
+    """Chunk generation threads, likewise. On Fabric this needs C2ME."""
+    java: Annotated[int | None, Field(ge=17, le=99)] = None
+    """The JDK: 17, 21 or 25. By default, the oldest that the game runs on."""
+    heap: Size = "2G"
+    """The JVM's heap (both minimum and maximum), or Node's old space."""
+    jvm: list[Flag] = Field(default_factory=list)
+    """More JVM flags, one per item. G1 is the collector unless one is named."""
+    properties: dict[Annotated[str, matching(r"[a-z0-9._-]+", "a lower-case key")], Scalar] = Field(
+        default_factory=dict
+    )
+    """More keys for `server.properties`."""
+    files: Files = Field(default_factory=dict)
+    """Keys for its YAML or TOML files, by file. Keys may be dotted or nested."""
+    world: Path | None = None
+    """A world folder, copied for each trial and never changed. Without it the seed is used."""
+    folder: Path | None = Field(None, alias="from")
+    """A whole server folder, copied likewise. Its plugins may reach your real databases."""
+    runtime: Annotated[Literal["local", "docker"], BeforeValidator(folded)] = "local"
+    """Whether it runs as a process or in a container."""
+    docker: Docker | None = None
+    """Its container."""
+    protocol: OwnProtocol | None = None
+    """Its packet ids, for the light client."""
+    replies: dict[str, Any] = Field(default_factory=dict)
+    """Overrides keys of its console dialect in `config/dialects.yaml`."""
+    needs_gpu: bool = False
+    """Leaves it out, and says so, on a machine with no GPU."""

@@ -1,0 +1,166 @@
+"""The tools and builds that trials need, installed once into the shared cache."""
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import yaml
+
+from tickbench.base import paths
+from tickbench.base.digests import digest_of, sha256_of, source_digest
+from tickbench.base.errors import UserError
+from tickbench.system.child import run_to_end
+from tickbench.system.installable import Installable, Versions
+from tickbench.system.trust import java_trust
+
+_WINDOWS = sys.platform == "win32"
+_NPM_FILES = ("package.json", "package-lock.json")
+
+
+@dataclass(frozen=True)
+class Tool(Installable):
+    """Built from files of this project."""
+
+    name: str
+    source: Path
+    builder: Callable[["Tool"], Versions]
+    needs: "Tool | None" = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that goes into it."""
+        return digest_of([source_digest(self.source), self.needs and self.needs.digest])
+
+    @cached_property
+    def install_digest(self) -> str:
+        if self.builder is not _install_packages:
+            return self.digest
+        # Our scripts run from their own folder, so editing one installs nothing.
+        return digest_of([source_digest(self.source / name) for name in _NPM_FILES])
+
+    def build(self) -> Versions:
+        return self.builder(self)
+
+    def versions(self) -> Versions:
+        own_code = {f"{self.name} source": self.digest} if self.source.is_dir() else {}
+        return super().versions() | own_code
+
+
+def java_home(jdk: Installable | None = None) -> Path:
+    return (jdk or JDK).folder / ("Library/lib/jvm" if _WINDOWS else "lib/jvm")
+
+
+def java_program(name: str = "java", jdk: Installable | None = None) -> Path:
+    return _program(name, java_home(jdk) / "bin")
+
+
+def node_program(name: str = "node") -> Path:
+    return _program(name, NODE.folder, NODE.folder / "bin")
+
+
+def node_environment(tool: Tool) -> dict[str, str]:
+    return {"NODE_PATH": str(tool.folder / "node_modules")}
+
+
+def build_environment(tool: Installable) -> dict[str, str]:
+    """Puts a JDK's or Node's programs first: npm, for one, runs whichever node it finds."""
+    folders = [tool.folder / name for name in ("bin", "Library/bin", "Scripts", "")]
+    path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
+    if tool is NODE:
+        return {"PATH": path}
+    return {"PATH": path, "JAVA_HOME": str(java_home(tool)), **java_trust(tool.folder)}
+
+
+def _program(name: str, *folders: Path) -> Path:
+    if found := shutil.which(name, path=os.pathsep.join(map(str, folders))):
+        return Path(found)
+    raise UserError(f"There is no {name} in {folders[0]}. Delete its folder in {paths.cache()}.")
+
+
+def _install_environment(tool: Tool) -> Versions:
+    import rattler  # slow to load, and only set-up needs it
+
+    spec = yaml.safe_load(tool.source.read_bytes())
+    wanted = {dependency.split()[0] for dependency in spec["dependencies"]}
+
+    async def solve_and_install() -> Versions:
+        records = await rattler.solve(
+            spec["channels"],
+            spec["dependencies"],
+            gateway=rattler.Gateway(cache_dir=paths.cache() / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records, tool.folder, cache_dir=paths.cache() / "pkgs", show_progress=False
+        )
+        versions = {record.name.normalized: str(record.version) for record in records}
+        return {name: versions[name] for name in sorted(wanted)}
+
+    try:
+        return asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors have no common base
+        raise UserError(f"Could not install {tool.source.name} from conda-forge: {error}") from None
+
+
+def _install_packages(tool: Tool) -> Versions:
+    for name in _NPM_FILES:
+        shutil.copyfile(tool.source / name, tool.folder / name)
+    run_to_end(
+        [node_program("npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
+        folder=tool.folder,
+        log=tool.log,
+        environment=build_environment(NODE),
+    )
+    versions: Versions = json.loads((tool.folder / "package.json").read_bytes())["dependencies"]
+    return versions
+
+
+def _build_jar(tool: Tool) -> Versions:
+    project = tool.folder / "build"
+    shutil.copytree(tool.source, project, ignore=shutil.ignore_patterns("target"))
+    maven = _program("mvn", JDK.folder / "bin", JDK.folder / "Library/bin", JDK.folder / "Scripts")
+    run_to_end(
+        [maven, "--batch-mode", "package"],
+        folder=project,
+        log=tool.log,
+        environment=build_environment(JDK),
+    )
+    jar = (project / "target" / f"{tool.name}.jar").replace(tool.folder / "server.jar")
+    shutil.rmtree(project)
+    return {f"{tool.name}.jar SHA-256": sha256_of(jar)}
+
+
+def _compile_classes(tool: Tool) -> Versions:
+    sources = sorted(tool.source.glob("*.java"))
+    run_to_end([java_program("javac"), "-d", ".", *sources], folder=tool.folder, log=tool.log)
+    return {}
+
+
+_SCRIPTS = paths.WORKFLOW / "scripts"
+JDK = Tool("jdk", paths.WORKFLOW / "envs/jdk.yaml", _install_environment)
+JDKS = {
+    17: Tool("jdk17", paths.WORKFLOW / "envs/jdk17.yaml", _install_environment),
+    21: Tool("jdk21", paths.WORKFLOW / "envs/jdk21.yaml", _install_environment),
+    25: JDK,
+}
+NODE = Tool("node", paths.WORKFLOW / "envs/node.yaml", _install_environment)
+BOTS = Tool("bots", _SCRIPTS / "bots", _install_packages, NODE)
+JFR_READER = Tool("jfr-reader", _SCRIPTS / "jfr-reader", _compile_classes, JDK)
+TOOLS = {
+    tool.name: tool
+    for tool in (
+        *JDKS.values(),
+        NODE,
+        BOTS,
+        Tool("light-client", paths.PACKAGE / "bots/light", lambda tool: {}),  # nothing to build
+        JFR_READER,
+        Tool("minestom-host", _SCRIPTS / "minestom-host", _build_jar, JDK),
+        Tool("flying-squid-host", _SCRIPTS / "flying-squid-host", _install_packages, NODE),
+    )
+}
