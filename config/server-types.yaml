@@ -23,7 +23,7 @@ server_types:
       flag: -Dtickbench.generator-threads={n}
       reported: Using (\d+) generator threads
     report_commands: [tick query]
-    can: [simulation_distance, chunky]
+    can: [simulation_distance, chunky, parallel_generation]
     prepare: &steady-world
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false
@@ -96,6 +96,7 @@ server_types:
       key: chunk-system.worker-threads
       reported: Paper is using (\d+) worker threads
     report_commands: [tps, mspt]
+    can: [simulation_distance, parallel_generation]
     files:
       bukkit.yml:
         settings.connection-throttle: -1
@@ -152,7 +153,7 @@ server_types:
       key: threaded-regions.threads
       reported: Folia scheduler with initial (\d+) target thread
     report_commands: [tps server 1000]
-    can: [simulation_distance, regions]
+    can: [simulation_distance, parallel_generation, regions]
 
   canvas:
     extends: folia
@@ -168,7 +169,7 @@ server_types:
     command: [/bin/pumpkin]  # in its makers' image
     minecraft: "26.3"
     dialect: pumpkin
-    can: [simulation_distance, compression_level]
+    can: [simulation_distance, compression_level, parallel_generation]
     files:
       pumpkin.toml:
         telemetry.enabled: false

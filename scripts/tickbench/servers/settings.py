@@ -75,6 +75,9 @@ SettingsFile = Annotated[
     ),
 ]
 Files = dict[SettingsFile, dict[str, Any]]
+Ability = Literal[
+    "simulation_distance", "compression_level", "chunky", "regions", "parallel_generation"
+]
 
 
 class Knob(Settings):
@@ -182,10 +185,9 @@ class ServerType(Settings):
     """Which chunks it sends for a view distance. docs/clients.md has the shapes."""
     chunky_world: str = "minecraft:overworld"
     """What Chunky calls the overworld."""
-    can: list[Literal["simulation_distance", "compression_level", "chunky", "regions"]] = Field(
-        default_factory=list
-    )
-    """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own."""
+    can: list[Ability] = Field(default_factory=list)
+    """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own.
+    `parallel_generation`: it generates chunks on many cores with no mod."""
 
 
 class Docker(Settings):
