@@ -1,5 +1,5 @@
 # How consoles talk. All but `marker_command` are regular expressions, and all but `prefix`
-# are matched at the start of a message. A server's `replies:` in the config overrides any key.
+# are matched at the start of a message. `replies:` on a server or a type overrides any key.
 # Editing this file repeats no trial.
 vanilla: &vanilla
   prefix: '^\[[\d:]+(?: \w+\]:|\] \[[^\]]+\](?::| \([^)]+\))) (?:System chat: )?'

@@ -1,5 +1,6 @@
-# What tickbench knows about each type of server. docs/config.md explains the keys.
+# What tickbench knows about each type of server. docs/config-reference.md explains the keys.
 # A config file can add a type under `server_types:`, or change keys of one of these.
+# With `extends`, `flags` add up, and `download` is not inherited.
 server_types:
   minestom:
     game: tickbench's Minestom host

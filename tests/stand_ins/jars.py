@@ -6,6 +6,7 @@ These JVM flags make them misbehave:
     -Dstandin.ignoreThreads=true   uses the automatic thread counts, whatever the settings say
     -Dstandin.difficulty=easy      confirms any other difficulty, and keeps this one
     -Dstandin.noTickServer=true    ticks without calling the method that is traced
+    -Dstandin.ready=TEXT           says this in place of the usual ready line
 """
 
 import functools

@@ -7,38 +7,35 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-import yaml
 
-from tickbench.base import paths
 from tickbench.base.errors import UserError, suggest
+from tickbench.base.words import printable
+from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
+from tickbench.planning.servers import read_types
 from tickbench.servers.reports import HealthReport, Report, UnclearNumber, read_reports
 
 
 def read_console(
     file: Annotated[Path, typer.Argument(help="A saved console log, or logs/latest.log.")],
     server_type: Annotated[str, typer.Option("--type", help="Such as paper, folia or fabric.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
+    configfile: ConfigFiles = None,
+    as_json: AsJson = False,
 ) -> None:
     """List a server's answers to tps, mspt and tick query in a saved log."""
-    _check_type(server_type)
+    types = read_types(chosen_sources(configfile).read())
+    if not (kind := types.get(server_type.casefold())):
+        raise UserError(f"There is no server type '{server_type}'. {suggest(server_type, types)}")
     try:
-        reports = read_reports(_lines(file))
+        reports = read_reports(_lines(file), kind.console_dialect)
     except UnclearNumber as error:
         raise UserError(f"{file}: {error}") from error
     if as_json:
         print(json.dumps(reports, indent=1))
     elif reports:
         for report in reports:
-            print(f"{report['time'] or '':8}  {_describe(report)}")
+            print(printable(f"{report['time'] or '':8}  {_describe(report)}"))
     else:
         print(f"{file} holds no complete answer to tps, mspt or tick query.")
-
-
-def _check_type(name: str) -> None:
-    types_file = paths.WORKFLOW / "config" / "server-types.yaml"
-    known = yaml.safe_load(types_file.read_bytes())["server_types"]
-    if name.casefold() not in known:
-        raise UserError(f"There is no server type '{name}'. {suggest(name, known)}")
 
 
 def _lines(file: Path) -> list[str]:

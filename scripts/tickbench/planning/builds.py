@@ -1,30 +1,10 @@
-"""Checks a server's `source` and `patches`, and ties them to their content."""
-
-from collections.abc import Iterator
+"""Ties a server's `source` and `patches` to their content."""
 
 from tickbench.base.document import Document
 from tickbench.base.errors import UserError
 from tickbench.servers.builds.patches import find_patch, patch_digest, read_patch
 from tickbench.servers.builds.sources import folder_digest, pin
-from tickbench.servers.downloads.requests import LATEST
 from tickbench.servers.server import Server
-
-
-def build_refusals(server: Server) -> Iterator[tuple[str, str]]:
-    """Each with the key to blame."""
-    if not server.is_built:
-        return
-    settings = server.settings
-    key = "source" if settings.source else "patches"
-    if not server.type.recipe or server.type.platform == "command":
-        yield key, f"type {settings.type} has no 'recipe', so tickbench cannot build it"
-    if not settings.source and not server.type.host:
-        yield key, f"type {settings.type} needs a 'source' to apply patches to"
-    for other in ("jar", "url", "build"):
-        if getattr(settings, other):
-            yield key, f"give '{key}' or '{other}', not both"
-    if settings.minecraft == LATEST:
-        yield "minecraft", "'latest' needs a download: name the version that this source builds"
 
 
 def pin_build(document: Document, server: Server) -> tuple[dict[str, object], dict[str, str]]:

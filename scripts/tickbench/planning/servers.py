@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +11,25 @@ from tickbench.base.digests import content_digest, digest_of
 from tickbench.base.document import Document, Place, Quoted, merged
 from tickbench.base.errors import UserError, suggest
 from tickbench.bots.light.ids import reported_protocol
-from tickbench.planning.builds import build_refusals, pin_build
-from tickbench.planning.pumpkin import pin_pumpkin, pumpkin_refusals
-from tickbench.servers.dialect import Dialect, dialect_named
-from tickbench.servers.downloads.requests import LATEST
-from tickbench.servers.properties import MANAGED_KEYS, read_properties
+from tickbench.planning.builds import pin_build
+from tickbench.servers.dialect import check_replies
+from tickbench.servers.inheritance import Entry, extended
+from tickbench.servers.programs import pin_program
+from tickbench.servers.properties import read_properties
+from tickbench.servers.refusals import refusals
 from tickbench.servers.server import Server, is_jar_path
 from tickbench.servers.settings import ServerSettings, ServerType
-from tickbench.servers.tools import JDKS
-from tickbench.servers.versions import oldest_java
 
 
 def read_types(document: Document) -> dict[str, ServerType]:
     types = {}
-    for name in document.data["server_types"]:
-        values, places = _inherit(document, "server_types", name)
-        types[name.lower()] = document.validate(ServerType, values, ("server_types", name), places)
+    for name, entry in document.data["server_types"].items():
+        place = ("server_types", name)
+        values, places = _inherit(document, *place, extended)
+        # Before the parent's are put in front, so that an error counts the items as typed.
+        document.validate(ServerType, values | {"flags": entry.get("flags", [])}, place, places)
+        check_replies(document, *place)
+        types[name.lower()] = document.validate(ServerType, values, place, places)
     return types
 
 
@@ -42,11 +45,9 @@ def read_servers(document: Document) -> dict[str, Server]:
             message = f"unknown server type '{settings.type}'. {suggest(settings.type, types)}"
             raise document.error(places["type"], message)
         server = servers[name] = Server(name=name, settings=settings, type=types[settings.type])
-        for key, message in _refusals(server):
+        for key, message in refusals(server):
             raise document.error(places.get(key, place), message)
-        if settings.replies:
-            replies = dict(dialect_named(server.type.dialect)) | settings.replies
-            document.validate(Dialect, replies, places["replies"])
+        check_replies(document, *place)
     return servers
 
 
@@ -83,9 +84,9 @@ def with_own_files(document: Document, server: Server) -> Server:
         if Path(word).is_absolute() and Path(word).is_file():
             contents[word] = content_digest(Path(word))
     build, digests = pin_build(document, server)
-    pumpkin, pumpkin_digests = pin_pumpkin(document, server)
-    pinned = settings.model_copy(update=update | build | pumpkin)
-    contents |= digests | pumpkin_digests
+    program, program_digests = pin_program(document, server)
+    pinned = settings.model_copy(update=update | build | program)
+    contents |= digests | program_digests
     return Server(name=server.name, settings=pinned, type=server.type, contents=contents)
 
 
@@ -109,7 +110,10 @@ def _problem_with(key: str, path: Path) -> str | None:
 
 
 def _inherit(
-    document: Document, section: str, name: str
+    document: Document,
+    section: str,
+    name: str,
+    extend: Callable[[Entry, str, Entry], dict[str, Any]] | None = None,
 ) -> tuple[dict[str, Any], dict[str | int, Place]]:
     """Follows `extends`. Also gives the place that each key came from."""
     entries = document.data[section]
@@ -124,7 +128,7 @@ def _inherit(
     values: dict[str, Any] = {}
     places: dict[str | int, Place] = {}
     for link in reversed(chain):
-        values = merged(values, entries[link])
+        values = extend(values, link, entries[link]) if extend else merged(values, entries[link])
         places |= {key: (section, link, key) for key in entries[link]}
     if "files" in values:
         values["files"] = _typed(values["files"])
@@ -144,53 +148,3 @@ def _typed(value: Any) -> Any:
     if isinstance(value, str) and re.fullmatch(r"-?\d{1,30}(\.\d+)?", value):
         return float(value) if "." in value else int(value)
     return value
-
-
-def _refusals(server: Server) -> Iterator[tuple[str, str]]:
-    """What a server's type cannot do, each with the key to blame."""
-    settings, kind, name = server.settings, server.type, server.settings.type
-    is_jvm, is_command = kind.platform == "jvm", kind.platform == "command"
-    addon_key = kind.addons and kind.addons.folder
-    allowed = {
-        "threads": kind.threads,
-        "chunk_threads": kind.chunk_threads,
-        "build": kind.download and kind.download.api != "mojang",
-        "mods": addon_key == "mods",
-        "plugins": addon_key == "plugins",
-        "command": is_command,
-        "console": is_command,
-        **dict.fromkeys(("jvm", "java", "jar", "url"), is_jvm),
-    }
-    for key, is_allowed in allowed.items():
-        if getattr(settings, key) and not is_allowed:
-            instead = (
-                f" It takes '{addon_key}'." if addon_key and key in ("mods", "plugins") else ""
-            )
-            yield key, f"type {name} has no '{key}' setting.{instead}"
-    yield from pumpkin_refusals(server)
-    if is_command and not settings.command and not kind.driver:
-        yield "type", "type command needs 'command': the program and its arguments, as a list"
-    yield from build_refusals(server)
-    if not is_command and not kind.host and not server.jar and not server.is_built:
-        yield "type", f"type {name} has no download, so this server needs 'jar' or 'url'"
-    if bool(settings.url) != bool(settings.sha256):
-        yield "url", "'url' and 'sha256' go together"
-    if settings.url and settings.jar:
-        yield "url", "give 'jar' or 'url', not both"
-    if settings.minecraft == LATEST and (settings.jar or settings.url or not kind.download):
-        yield "minecraft", "'latest' needs a download: name the version that this server runs"
-    if kind.host and not settings.jar and server.minecraft != kind.minecraft:
-        yield "minecraft", f"{name} runs Minecraft {kind.minecraft} only, not {server.minecraft}"
-    if is_jvm and server.java < (oldest := oldest_java(server.minecraft)):
-        yield "java", f"Java {server.java} is too old: Minecraft {server.minecraft} needs {oldest}"
-    if is_jvm and not server.container and server.java not in JDKS:
-        yield "java", f"tickbench installs Java {', '.join(map(str, JDKS))}; others need an image"
-    if server.container and not is_jvm and kind.driver != "pumpkin":
-        yield "runtime", f"only JVM servers and pumpkin run in Docker, and {name} is neither"
-    if settings.docker and not server.container:
-        yield "docker", "has no effect without 'runtime: docker'"
-    for key in sorted(MANAGED_KEYS & settings.properties.keys()):
-        yield "properties", f"'{key}' is set by tickbench or by the experiment's params"
-    for entry in settings.mods + settings.plugins:
-        if not is_jar_path(entry) and not re.fullmatch(r"[\w.+-]+( ?@ ?[\w.+-]+)?", entry):
-            yield addon_key or "", f"'{entry}' is not a project, project@version or a .jar file"

@@ -2,13 +2,14 @@
 
 import functools
 import re
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
 import yaml
 from pydantic import AfterValidator
 
 from tickbench.base import paths
+from tickbench.base.document import Document
 from tickbench.base.settings import Command, Settings
 
 DIALECTS_FILE = paths.WORKFLOW / "config" / "dialects.yaml"
@@ -33,6 +34,9 @@ class Dialect(Settings):
     answers: dict[re.Pattern[str], Command]
     fatal: list[re.Pattern[str]]
     refused: list[re.Pattern[str]]
+
+    def with_replies(self, replies: Mapping[str, Any]) -> "Dialect":
+        return Dialect.model_validate({**dict(self), **replies})
 
     def message(self, line: str) -> str:
         return self.prefix.sub("", _COLOUR.sub("", line), count=1).strip()
@@ -59,3 +63,12 @@ class Dialect(Settings):
 @functools.cache
 def dialect_named(name: str) -> Dialect:
     return Dialect.model_validate(yaml.safe_load(DIALECTS_FILE.read_bytes())[name])
+
+
+def check_replies(document: Document, section: str, name: str) -> None:
+    """Those that a server or a type sets itself, so that an error names the line at fault."""
+    replies = document.data[section][name].get("replies")
+    if isinstance(replies, dict):
+        # Each key stands alone, so any dialect will do for the others.
+        whole = dict(dialect_named("vanilla")) | replies
+        document.validate(Dialect, whole, (section, name, "replies"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.dialect import Dialect
 from tickbench.servers.downloads.requests import (
     LATEST,
     Artifact,
@@ -73,12 +73,8 @@ class Server(BaseModel):
             return UrlRequest(url=settings.url, sha256=settings.sha256)
         if settings.jar or not self.type.download:
             return settings.jar
-        return ServerRequest(
-            api=self.type.download.api,
-            project=self.type.download.project,
-            minecraft=settings.minecraft or self.type.minecraft,
-            build=settings.build or LATEST,
-        )
+        minecraft = settings.minecraft or self.type.minecraft
+        return self.type.download.request(minecraft, settings.build, settings.sha256)
 
     @property
     def addons(self) -> list[Origin]:
@@ -135,9 +131,7 @@ class Server(BaseModel):
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect.model_validate(
-            dict(dialect_named(self.type.dialect)) | self.settings.replies
-        )
+        return self.type.console_dialect.with_replies(self.settings.replies)
 
     def knobs(self, host_cores: int) -> dict[str, tuple[Knob, int]]:
         """The thread counts that were asked for, by the key that asked."""

@@ -24,10 +24,23 @@ from tickbench.base.settings import (
     matching,
 )
 from tickbench.servers.builds.settings import Recipe, Source
-from tickbench.servers.downloads.requests import ServerApi, Sha256, Url
+from tickbench.servers.dialect import Dialect, dialect_named
+from tickbench.servers.downloads.requests import (
+    LATEST,
+    AddressRequest,
+    BaseUrl,
+    Request,
+    ServerApi,
+    ServerRequest,
+    Sha256,
+    Url,
+    UrlRequest,
+)
 from tickbench.servers.status_settings import Status
 from tickbench.servers.versions import OLDEST_PROTOCOL
 from tickbench.servers.views import ViewShape
+
+PARENT = "parent"
 
 
 def _one_message(expected: str) -> WrapValidator:
@@ -100,12 +113,64 @@ class Knob(Settings):
 
 
 class Download(Settings):
-    """Where a type's jars come from."""
+    """Where a type's jars come from: `api` with `project`, or `url`."""
 
-    api: ServerApi
-    """Which entry of `apis` to ask."""
-    project: str
+    api: ServerApi | None = None
+    """Which entry of `apis` to ask, or whose shape the API at `base` has."""
+    project: str | None = None
     """Its name there."""
+    base: BaseUrl | None = None
+    """The base address of an API of its own, in place of the one in `apis`."""
+    url: Url | None = None
+    """Or the address of its jar, which may have `{minecraft}` and `{build}`."""
+    sha256: Sha256 | None = None
+    """The checksum of the jar at `url`. Without it, the lock file keeps that of the first fetch."""
+
+    @model_validator(mode="after")
+    def _check_one_way(self) -> Self:
+        is_address = self.url and not (self.api or self.project or self.base)
+        is_api = self.api and self.project and not self.url
+        if not is_address and not is_api:
+            raise ValueError("needs either 'url', or both 'api' and 'project'")
+        blanks = re.findall(r"\{.*?\}", self.url or "")
+        if unknown := [blank for blank in blanks if blank not in ("{minecraft}", "{build}")]:
+            raise ValueError(f"'url' may have {{minecraft}} and {{build}}, but has {unknown[0]}")
+        if self.sha256 and not self.url:
+            raise ValueError("'sha256' goes with 'url': an API gives its own checksums")
+        if self.sha256 and blanks:
+            raise ValueError(
+                f"'sha256' is that of one file, but 'url' has {blanks[0]}: put it on each server"
+            )
+        return self
+
+    @property
+    def has_builds(self) -> bool:
+        return "{build}" in self.url if self.url else self.api != "mojang"
+
+    def request(self, minecraft: str, build: str | None, sha256: str | None) -> Request:
+        if self.api and self.project:
+            return ServerRequest(
+                api=self.api,
+                project=self.project,
+                base=self.base,
+                minecraft=minecraft,
+                build=build or LATEST,
+            )
+        url = str(self.url).replace("{minecraft}", minecraft).replace("{build}", build or LATEST)
+        sha256 = sha256 or self.sha256
+        return UrlRequest(url=url, sha256=sha256) if sha256 else AddressRequest(url=url)
+
+
+def _not_a_word(download: object) -> object:
+    """`parent` has given way to the parent's download by now, if there is one."""
+    if download == PARENT:
+        raise ValueError(f"is '{PARENT}', but it extends no type that has a download")
+    if isinstance(download, str):
+        raise ValueError(
+            f"should be '{PARENT}', {{url: ADDRESS}} or {{api: API, project: NAME}}, "
+            f"but found {download!r:.60}"
+        )
+    return download
 
 
 class FirstStart(Settings):
@@ -147,8 +212,11 @@ class ServerType(Settings):
     """Its JSON status URL."""
     host: Literal["minestom-host", "flying-squid-host"] | None = None
     """One of tickbench's own hosts, which run one version of the game."""
-    download: Download | None = None
-    """Or where its jars come from."""
+    download: Annotated[
+        Download | None,
+        BeforeValidator(_not_a_word, json_schema_input_type=Download | Literal["parent"] | None),
+    ] = None
+    """Or where its jars come from. It is not inherited, unless this says `parent`."""
     recipe: Recipe | None = None
     """How it is built, for a server with `source` or `patches`."""
     needs_eula: bool = False
@@ -158,7 +226,7 @@ class ServerType(Settings):
     first_starts: list[FirstStart] = Field(default_factory=list)
     """Run in order, once, during set-up."""
     flags: list[Flag] = Field(default_factory=list)
-    """JVM flags."""
+    """JVM flags, which come after those of the type that it extends or changes."""
     arguments: list[Line] = Field(default_factory=list)
     """Arguments after the jar."""
     files: Files = Field(default_factory=dict)
@@ -171,6 +239,8 @@ class ServerType(Settings):
     """How its chunk generation threads are set."""
     dialect: Literal["vanilla", "pumpkin"] = "vanilla"
     """How its console talks: an entry of `config/dialects.yaml`."""
+    replies: dict[str, Any] = Field(default_factory=dict)
+    """Overrides keys of that dialect. A server's own `replies` override these."""
     commands_from: Literal["console", "player"] = "console"
     """Who sends the commands that touch the world."""
     prepare: list[Command] = Field(default_factory=list)
@@ -188,6 +258,10 @@ class ServerType(Settings):
     can: list[Ability] = Field(default_factory=list)
     """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own.
     `parallel_generation`: it generates chunks on many cores with no mod."""
+
+    @property
+    def console_dialect(self) -> Dialect:
+        return dialect_named(self.dialect).with_replies(self.replies)
 
 
 class Docker(Settings):
@@ -237,7 +311,7 @@ class ServerSettings(Settings):
     url: Url | None = None
     """Or the address of a jar."""
     sha256: Sha256 | None = None
-    """The checksum of the jar at `url`."""
+    """The checksum of the jar at `url`, or at its type's own address."""
     source: Source | None = None
     """Or what to build it from. tickbench's two hosts are their own source by default."""
     patches: list[Line] | None = None

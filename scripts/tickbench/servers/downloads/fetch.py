@@ -1,9 +1,11 @@
 """Bringing an artifact into the cache, whole and verified or not at all."""
 
+import contextlib
 import hashlib
 import os
 import sys
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import filelock
@@ -12,32 +14,67 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 
 from tickbench.base import paths
-from tickbench.base.digests import digest_of
+from tickbench.base.digests import digest_of, sha256_of
 from tickbench.base.errors import UserError
 from tickbench.servers.downloads import web
 from tickbench.servers.downloads.problems import shown, write_failure
-from tickbench.servers.downloads.requests import Apis, Artifact
+from tickbench.servers.downloads.requests import AddressRequest, Apis, Artifact
 
 
 def fetch(artifact: Artifact, apis: Apis) -> Path:
     """The file in the cache. Every checkout shares it, so copy it and leave it unchanged."""
-    folder = paths.cache() / "downloads"
-    target = folder / digest_of(artifact.checksum or artifact.url, 32) / artifact.file_name
+    target = _place_of(artifact)
+    with _partial_file(artifact) as partial:
+        if not target.is_file() or _defect(target, artifact):
+            _download(artifact, apis, partial)
+            _keep(partial, target)
+    return target
+
+
+def first_fetch(request: AddressRequest, apis: Apis) -> Artifact:
+    """What the address holds now, with its checksum. The cache keeps the file under that."""
+    unchecked = Artifact(url=request.url, file_name=request.file_name, version="")
+    with _partial_file(unchecked) as partial:
+        _download(unchecked, apis, partial)
+        sha256 = sha256_of(partial)
+        found = {"checksum": f"sha256:{sha256}", "version": f"SHA-256 {sha256[:12]}"}
+        artifact = unchecked.model_copy(update=found)
+        _keep(partial, _place_of(artifact))
+    return artifact
+
+
+def _place_of(artifact: Artifact) -> Path:
+    return _downloads() / digest_of(artifact.checksum or artifact.url, 32) / artifact.file_name
+
+
+def _downloads() -> Path:
+    return paths.cache() / "downloads"
+
+
+@contextlib.contextmanager
+def _partial_file(artifact: Artifact) -> Iterator[Path]:
+    folder = _downloads()
+    partial = folder / "download.part"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # With one job at a time, a partial file can only be what a killed job left.
         with filelock.FileLock(folder / "download.lock"):
-            partial = folder / "download.part"
             partial.unlink(missing_ok=True)
-            if not target.is_file() or _defect(target, artifact):
-                _download(artifact, apis, partial, target)
+            try:
+                yield partial
+            finally:
+                partial.unlink(missing_ok=True)
     except OSError as error:
         advice = "Set TICKBENCH_CACHE to keep the cache elsewhere."
         raise write_failure(f"{artifact.file_name} to {folder}", error, advice) from None
-    return target
 
 
-def _download(artifact: Artifact, apis: Apis, partial: Path, target: Path) -> None:
+def _keep(partial: Path, target: Path) -> None:
+    target.parent.mkdir(exist_ok=True)
+    partial.replace(target)
+
+
+def _download(artifact: Artifact, apis: Apis, partial: Path) -> None:
     print(f"Downloading {artifact.file_name} from {shown(artifact.url)}", file=sys.stderr)
     try:
         web.get(artifact.url, apis, lambda response: _save(response, partial))
@@ -45,15 +82,11 @@ def _download(artifact: Artifact, apis: Apis, partial: Path, target: Path) -> No
             raise UserError(
                 f"{artifact.file_name} from {shown(artifact.url)} {defect}. It was not kept."
             )
-        target.parent.mkdir(exist_ok=True)
-        partial.replace(target)
     except web.NotFound as error:
         raise UserError(
             f"{error} If {artifact.file_name} has moved, correct its address, or delete its entry "
             "in the lock file to look it up again."
         ) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _save(response: httpx.Response, file: Path) -> None:

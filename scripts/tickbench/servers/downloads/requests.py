@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import AfterValidator
 
+from tickbench.base.digests import digest_of
 from tickbench.base.settings import Settings, Word, matching
 
 LATEST = "latest"
@@ -76,13 +77,17 @@ class Artifact(Settings):
 class ServerRequest(Settings):
     api: ServerApi
     project: str
+    base: BaseUrl | None = None
+    """Of a fork's own API, which has the shape of `api`."""
     minecraft: str
     build: str = LATEST
     """For Fabric, LOADER or LOADER/INSTALLER. Mojang has no builds."""
 
     @property
     def key(self) -> str:
-        release = f"{self.api}/{self.project}/{self.minecraft}"
+        # Two forks may both call their project paper. An address may hold a password.
+        api = f"{self.api}@{digest_of(self.base, 16)}" if self.base else self.api
+        release = f"{api}/{self.project}/{self.minecraft}"
         return release if self._is_whole_release else f"{release}/{self.build}"
 
     @property
@@ -127,16 +132,39 @@ class UrlRequest(Settings):
 
     @property
     def artifact(self) -> Artifact:
-        name = PurePosixPath(unquote(urlsplit(self.url).path)).name
-        # Servers load only files named *.jar, and many addresses end in /download.
-        if not (name.endswith(".jar") and re.fullmatch(_PLAIN_NAME, name)):
-            name = f"download-{self.sha256[:12]}.jar"
         return Artifact(
             url=self.url,
-            file_name=name,
+            file_name=_jar_name(self.url, self.sha256),
             checksum=f"sha256:{self.sha256}",
             version=f"SHA-256 {self.sha256[:12]}",
         )
 
 
-Request = ServerRequest | ModrinthRequest | UrlRequest
+class AddressRequest(Settings):
+    """An address with no checksum. What it holds may change, so the lock file pins that."""
+
+    url: Url
+
+    @property
+    def key(self) -> str:
+        """The address may hold a token, so only its digest is here."""
+        return f"address/{self.file_name}/{digest_of(self.url, 16)}"
+
+    @property
+    def is_pinned(self) -> bool:
+        return False
+
+    @property
+    def file_name(self) -> str:
+        return _jar_name(self.url, digest_of(self.url, 16))
+
+
+def _jar_name(url: str, digest: str) -> str:
+    name = PurePosixPath(unquote(urlsplit(url).path)).name
+    # Servers load only files named *.jar, and many addresses end in /download.
+    if name.endswith(".jar") and re.fullmatch(_PLAIN_NAME, name):
+        return name
+    return f"download-{digest[:12]}.jar"
+
+
+Request = ServerRequest | ModrinthRequest | UrlRequest | AddressRequest

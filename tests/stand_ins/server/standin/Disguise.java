@@ -46,7 +46,7 @@ final class Disguise {
             if (message.contains("tick")) Banner.printThreads();
         } else if (message.startsWith("Done (")) {
             becomeReady();
-            Log.info(message);
+            Log.info(System.getProperty("standin.ready", message));
         } else {
             if (holdsUnknownCommand && message.endsWith(Commands.HERE)) {
                 holdsUnknownCommand = false;

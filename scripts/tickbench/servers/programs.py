@@ -1,7 +1,6 @@
-"""Checks and digests of the keys that only the two Pumpkin types take."""
+"""A program that the user supplies in place of a jar: a binary, or a Workers checkout."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from tickbench.base.digests import content_digest
@@ -15,32 +14,7 @@ _CHECKOUT_SOURCES = (
 )
 
 
-def pumpkin_refusals(server: Server) -> Iterator[tuple[str, str]]:
-    settings, driver, name = server.settings, server.type.driver, server.settings.type
-    is_native, is_workers = driver == "pumpkin", driver == "workers"
-    refused = {
-        "binary": not is_native,
-        "command": is_native,
-        "console": is_native or is_workers,
-        **dict.fromkeys(("checkout", "port"), not is_workers),
-        **dict.fromkeys(("world", "folder", "files"), is_workers),
-    }
-    for field, is_refused in refused.items():
-        if is_refused and getattr(settings, field):
-            key = type(settings).model_fields[field].alias or field
-            yield key, f"type {name} has no '{key}' setting."
-    if is_workers and not settings.checkout:
-        yield "type", f"type {name} needs 'checkout': the folder in which you built it"
-    if is_workers and not server.status:
-        yield "type", f"type {name} needs 'status'"
-    has_image = bool(settings.docker and "image" in settings.docker.model_fields_set)
-    if is_native and not (has_image if server.container else settings.binary):
-        yield "type", f"type {name} needs 'binary', or 'runtime: docker' with 'docker.image'"
-    if is_native and server.container and settings.binary:
-        yield "binary", "has no effect with 'runtime: docker', which runs the image's own"
-
-
-def pin_pumpkin(document: Document, server: Server) -> tuple[dict[str, Path], dict[str, str]]:
+def pin_program(document: Document, server: Server) -> tuple[dict[str, Path], dict[str, str]]:
     """The settings with full paths, and the digests of what they name."""
     if server.settings.binary:
         key, path = "binary", server.settings.binary.expanduser().resolve()
