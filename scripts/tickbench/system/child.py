@@ -1,20 +1,22 @@
 """A process that we start, talk to in lines, and never leave behind."""
 
 import contextlib
+import errno
 import functools
 import os
 import queue
+import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, Protocol, Self
 
 import psutil
 
 from tickbench.base.errors import UserError
-from tickbench.system.reaper import kill_tree
+from tickbench.system.reaper import kill_marked, kill_tree, marked, new_mark
 from tickbench.system.usage import Usage
 
 # Snakemake caps thread pools through the first six; the rest would add flags unseen.
@@ -37,6 +39,9 @@ if sys.platform == "win32":
 else:
     _OWN_GROUP = {"start_new_session": True}
 _LOG_LINES_SHOWN = 20
+_FULL_DISK = re.compile(
+    "no space left on device|dis[ck] quota exceeded|not enough space on the disk", re.IGNORECASE
+)
 
 
 class Meter(Protocol):
@@ -53,7 +58,10 @@ class Process(Protocol):
     def close_input(self) -> None: ...
 
     def exit_code(self, wait: float | None = 0) -> int | None:
-        """None while it runs. Once there is a code, all its output has been read."""
+        """None while it runs. Once there is a code, all its output has been read.
+
+        Raises the OSError with which writing its log failed, even while it runs.
+        """
 
     def usage(self) -> Meter:
         """Of the program and all that it starts."""
@@ -76,11 +84,53 @@ def tell_reaper(action: str, subject: int | str) -> None:
         pipe.write(f"{action} {subject}\n".encode())
 
 
-def record_lines(lines: Iterable[bytes], log: Path, on_line: Callable[[str], None]) -> None:
-    with log.open("ab", buffering=0) as file:
-        for line in lines:
-            file.write(line)
-            on_line(line.decode(errors="replace").rstrip("\r\n"))
+def line_about_full_disk(lines: Iterable[str]) -> str | None:
+    return next(filter(_FULL_DISK.search, lines), None)
+
+
+class Recorder:
+    """Reads on when the log cannot be written, or the program would hang on a full pipe."""
+
+    def __init__(self, log: Path, on_line: Callable[[str], None]) -> None:
+        self._log = log
+        self._on_line = on_line
+        self._failure: OSError | None = None
+        self._was_raised = False
+
+    def record(self, lines: Iterable[bytes]) -> None:
+        file = None
+        with self._noting_failure():
+            file = self._log.open("ab", buffering=0)
+        try:
+            for line in lines:
+                if file and not self._failure:
+                    with self._noting_failure():
+                        rest = line
+                        while rest:  # the write that fills a disk is short, and raises nothing
+                            rest = rest[file.write(rest) :]
+                self._on_line(line.decode(errors="replace").rstrip("\r\n"))
+        finally:
+            if file:
+                with self._noting_failure():
+                    file.close()
+
+    def check(self) -> None:
+        """On the owner's thread."""
+        if self._failure:
+            self._was_raised = True
+            raise self._failure
+
+    def check_at_exit(self, is_failing: bool) -> None:
+        """A cut log must not pass unseen, nor hide the exception that is under way."""
+        if not (is_failing or self._was_raised):
+            self.check()
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._failure = self._failure or OSError(error.errno, error.strerror, str(self._log))
 
 
 class Child:
@@ -96,11 +146,12 @@ class Child:
         on_line: Callable[[str], None] = lambda line: None,
     ) -> None:
         inherited = {key: os.environ[key] for key in os.environ.keys() - _HIDDEN_VARIABLES}
-        _reaper()
+        self._mark = new_mark()
+        tell_reaper("watch-mark", self._mark)
         self._popen = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | dict(environment or {}),
+            env=inherited | dict(environment or {}) | {self._mark: "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -109,9 +160,8 @@ class Child:
         tell_reaper("watch", self._popen.pid)
         self.process = psutil.Process(self._popen.pid)
         self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._reader = threading.Thread(
-            target=self._read, args=(self._popen.stdout, log, on_line), daemon=True
-        )
+        self._recorder = Recorder(log, on_line)
+        self._reader = threading.Thread(target=self._read, args=(self._popen.stdout,), daemon=True)
         self._reader.start()
         # A hung process stops reading, and a full pipe would then hang us too.
         threading.Thread(target=self._write, args=(self._popen.stdin,), daemon=True).start()
@@ -123,22 +173,20 @@ class Child:
         self._outbox.put(None)
 
     def exit_code(self, wait: float | None = 0) -> int | None:
-        try:
-            code = self._popen.wait(wait)
-        except subprocess.TimeoutExpired:
-            return None
-        self._reader.join(timeout=5)
+        self._recorder.check()
+        code = self._wait(wait)
+        self._recorder.check()
         return code
 
     def ask_to_exit(self, seconds: float) -> None:
         """By a signal to it and all that it started. Leaving the context kills what remains."""
-        descendants = []
+        descendants = set(marked(self._mark)) - {self.process}
         with contextlib.suppress(psutil.Error):
-            descendants = self.process.children(recursive=True)
+            descendants.update(self.process.children(recursive=True))
         for member in [*descendants, self.process]:
             with contextlib.suppress(psutil.Error):
                 member.terminate()
-        if self.exit_code(wait=seconds) is not None:
+        if self._wait(seconds) is not None:
             psutil.wait_procs(descendants, seconds)  # a start script ends before its server
 
     def usage(self) -> Usage:
@@ -149,13 +197,24 @@ class Child:
 
     def __exit__(self, *exception: object) -> None:
         kill_tree(self.process)
+        kill_marked(self._mark)
         self.close_input()
-        self.exit_code(wait=None)
+        self._wait(None)
         tell_reaper("forget", self._popen.pid)
+        tell_reaper("forget", self._mark)
+        self._recorder.check_at_exit(any(exception))
 
-    def _read(self, output: IO[bytes], log: Path, on_line: Callable[[str], None]) -> None:
+    def _wait(self, seconds: float | None) -> int | None:
+        try:
+            code = self._popen.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+        self._reader.join(timeout=5)
+        return code
+
+    def _read(self, output: IO[bytes]) -> None:
         with output:
-            record_lines(output, log, on_line)
+            self._recorder.record(output)
 
     def _write(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:
@@ -171,7 +230,7 @@ def run_to_end(
     log: Path,
     environment: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """Runs a tool and returns its output. A failure shows the end of it."""
+    """Runs a tool and returns its output. A failure shows the end of it, or is a full disk."""
     lines: list[str] = []
     with Child(
         command, folder=folder, log=log, environment=environment, on_line=lines.append
@@ -179,6 +238,8 @@ def run_to_end(
         child.close_input()
         code = child.exit_code(wait=None)
     if code != 0:
+        if line := line_about_full_disk(lines):
+            raise OSError(errno.ENOSPC, line.strip(), str(folder))
         ending = "\n".join(lines[-_LOG_LINES_SHOWN:])
         raise UserError(f"{Path(command[0]).name} exited with {code}. The end of {log}:\n{ending}")
     return lines

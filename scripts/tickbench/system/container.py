@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import psutil
 
 from tickbench.base.errors import AttemptFailed, UserError
-from tickbench.system.child import Meter, record_lines, tell_reaper
+from tickbench.system.child import Meter, Recorder, tell_reaper
 from tickbench.system.reaper import remove_container
 from tickbench.system.usage import Usage
 
@@ -73,6 +73,7 @@ class Container:
         network: Literal["host", "bridge"],
     ) -> None:
         self._memory = memory
+        self._recorder = Recorder(log, on_line)
         self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._ended = threading.Event()
         self._outcome: int | AttemptFailed = AttemptFailed("the container's output was not read")
@@ -113,7 +114,7 @@ class Container:
             api.start(self.id)
             self._init = _visible_process(api.inspect_container(self.id))
             self._clean_up = stack.pop_all()
-        threading.Thread(target=self._read, args=(log, on_line), daemon=True).start()
+        threading.Thread(target=self._read, daemon=True).start()
         # A hung program stops reading, and a full socket would then hang us too.
         threading.Thread(target=self._write, daemon=True).start()
 
@@ -125,7 +126,10 @@ class Container:
 
     def exit_code(self, wait: float | None = 0) -> int | None:
         """Raises AttemptFailed if the memory limit ended it, or the engine was lost."""
-        if not self._ended.wait(wait):
+        self._recorder.check()
+        has_ended = self._ended.wait(wait)
+        self._recorder.check()
+        if not has_ended:
             return None
         if isinstance(self._outcome, AttemptFailed):
             raise self._outcome
@@ -154,14 +158,15 @@ class Container:
                     self._api.kill(self.id)
             self.close_input()
             self._ended.wait(timeout=10)
+        self._recorder.check_at_exit(any(exception))
 
-    def _read(self, log: Path, on_line: Callable[[str], None]) -> None:
+    def _read(self) -> None:
         from docker.utils.socket import frames_iter
 
         try:
             with _failing_as(AttemptFailed, "contact with the container was lost"):
                 frames = frames_iter(self._socket, tty=False)  # type: ignore[no-untyped-call]
-                record_lines(_whole_lines(frames), log, on_line)
+                self._recorder.record(_whole_lines(frames))
                 self._outcome = self._wait_for_code()
         except AttemptFailed as failure:
             self._outcome = failure

@@ -9,8 +9,35 @@ import json
 import os
 import signal
 import sys
+import time
+import uuid
 
 import psutil
+
+_SECONDS_TO_DIE = 5
+
+
+def new_mark() -> str:
+    """A variable's name. All that a process starts inherits it, however far it detaches."""
+    return f"TICKBENCH_CHILD_{uuid.uuid4().hex.upper()}"
+
+
+def marked(mark: str) -> list[psutil.Process]:
+    found = []
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error, OSError):
+            if mark in (process := psutil.Process(pid)).environ():
+                found.append(process)
+    return found
+
+
+def kill_marked(mark: str) -> None:
+    """Looks again until none is left, since one may fork between the search and the kill."""
+    deadline = time.monotonic() + _SECONDS_TO_DIE
+    while (found := marked(mark)) and time.monotonic() < deadline:
+        for process in found:
+            kill_tree(process)
+        time.sleep(0.01)
 
 
 def kill_tree(process: psutil.Process) -> None:
@@ -43,19 +70,25 @@ def remove_container(container_id: str, engine_variables: dict[str, str]) -> Non
 
 def main() -> None:
     processes: dict[str, psutil.Process] = {}
+    marks: set[str] = set()
     containers: dict[str, dict[str, str]] = {}
     for line in sys.stdin:
         match line.split(maxsplit=2):
             case ["watch", pid]:
                 with contextlib.suppress(psutil.Error):
                     processes[pid] = psutil.Process(int(pid))
+            case ["watch-mark", mark]:
+                marks.add(mark)
             case ["watch-container", container_id, engine_variables]:
                 containers[container_id] = json.loads(engine_variables)
             case ["forget", key]:
                 processes.pop(key, None)
+                marks.discard(key)
                 containers.pop(key, None)
     for process in processes.values():
         kill_tree(process)
+    for mark in marks:
+        kill_marked(mark)
     for container_id, variables in containers.items():
         remove_container(container_id, variables)
 
