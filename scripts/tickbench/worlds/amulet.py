@@ -1,8 +1,11 @@
 """amulet-core as a second reader. It alters what it reads, so it is given copies."""
 
+import errno
 import json
+import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -13,8 +16,7 @@ from filelock import FileLock
 
 from tickbench.base import paths
 from tickbench.base.digests import digest_of
-from tickbench.base.errors import UserError
-from tickbench.system.child import run_to_end
+from tickbench.base.errors import UserError, disk_full
 from tickbench.worlds.comparison import BAND_FLOORS, RegionTally, empty_counts
 from tickbench.worlds.layout import Place, WorldError, copy_regions
 from tickbench.worlds.shapes import name_of, shape_of
@@ -22,6 +24,8 @@ from tickbench.worlds.shapes import name_of, shape_of
 PINNED = "1.9.32"
 _PINS = paths.WORKFLOW / "envs" / "amulet.txt"
 _SCRIPT = Path(__file__).with_name("amulet_script.py")
+_RECEIPT = "installed"
+_LOG_LINES_SHOWN = 20
 
 
 def requirements(version: str) -> list[str]:
@@ -36,25 +40,84 @@ def requirements(version: str) -> list[str]:
     return [line for line in _PINS.read_text(encoding="utf-8").splitlines() if "==" in line]
 
 
+def is_installed(version: str) -> bool:
+    """The receipt holds the environment's size, which a cut or deleted file lowers."""
+    folder = _folder(version)
+    try:
+        size = int((folder / _RECEIPT).read_bytes() or 0)  # an earlier release left it empty
+        return _python(folder).exists() and _size(folder) >= size
+    except (OSError, ValueError):
+        return False
+
+
 def install(version: str) -> Path:
     """Returns the Python of its environment, which is apart because it needs numpy 1."""
-    packages = requirements(version)
-    folder = paths.cache() / f"amulet-{digest_of([packages, sys.version_info[:2]])}"
-    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    receipt, log = folder / "installed", folder.with_suffix(".log")
-    paths.cache().mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not (receipt.exists() and python.exists()):
-            print(
-                f"Installing amulet-core {version} into {folder}. It is not open source "
-                "(see docs/worlds.md), and on Linux it compiles for some minutes.",
-                file=sys.stderr,
-            )
-            shutil.rmtree(folder, ignore_errors=True)
-            run_to_end([sys.executable, "-m", "venv", folder], folder=paths.cache(), log=log)
-            run_to_end([python, "-I", "-m", "pip", "install", *packages], folder=folder, log=log)
-            receipt.touch()
-    return python
+    folder = _folder(version)
+    try:
+        paths.cache().mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not is_installed(version):
+                _install_afresh(version, folder)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        advice = "Or set TICKBENCH_CACHE to a folder on another disk."
+        raise UserError(f"{disk_full(paths.cache())} {advice}") from None
+    return _python(folder)
+
+
+def _install_afresh(version: str, folder: Path) -> None:
+    print(
+        f"Installing amulet-core {version} into {folder}. It is not open source "
+        "(see docs/worlds.md), and on Linux it compiles for some minutes.",
+        file=sys.stderr,
+    )
+    shutil.rmtree(folder, ignore_errors=True)
+    log = folder.with_suffix(".log")
+    try:
+        _run([sys.executable, "-m", "venv", folder], paths.cache(), log)
+        _run([_python(folder), "-I", "-m", "pip", "install", *requirements(version)], folder, log)
+        paths.write_atomically(folder / _RECEIPT, str(_size(folder)))
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _folder(version: str) -> Path:
+    return paths.cache() / f"amulet-{digest_of([requirements(version), sys.version_info[:2]])}"
+
+
+def _python(folder: Path) -> Path:
+    return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def _size(folder: Path) -> int:
+    """Without what comes and goes: the receipt, and compiled modules."""
+    return sum(
+        Path(parent, name).lstat().st_size
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name != _RECEIPT and not name.endswith(".pyc")
+    )
+
+
+def _run(command: list[str | Path], folder: Path, log: Path) -> None:
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    with log.open("ab") as file:
+        file.write(done.stdout)
+    if done.returncode:
+        output, full = done.stdout.decode(errors="replace"), os.strerror(errno.ENOSPC)
+        if full in output:
+            raise OSError(errno.ENOSPC, full, str(folder))
+        ending = "\n".join(output.splitlines()[-_LOG_LINES_SHOWN:])
+        name = Path(command[0]).name
+        raise UserError(f"{name} exited with {done.returncode}. The end of {log}:\n{ending}")
 
 
 def tally_regions(
@@ -66,7 +129,7 @@ def tally_regions(
             for side, folder in zip("ab", folders, strict=True):
                 copy_regions(folder, scratch / side, [place])
             job = json.dumps({"region": place, "reach": reach})
-            run_to_end([python, "-I", _SCRIPT, job], folder=scratch, log=scratch / "log")
+            _run([python, "-I", _SCRIPT, job], scratch, scratch / "log")
             found = json.loads((scratch / "found.json").read_bytes())
         if "error" in found:
             file = folders["ab".index(found["side"])] / "r.{}.{}.mca".format(*place)
