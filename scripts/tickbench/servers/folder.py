@@ -17,7 +17,7 @@ from tickbench.servers.properties import WORLD_FOLDER, write_properties
 from tickbench.servers.server import Server
 
 JAR = "server.jar"
-_NOT_COPIED = {"logs", "crash-reports", "session.lock", "tickbench.json"}
+_NOT_COPIED = {"logs", "crash-reports", "session.lock", "tickbench.json", "tickbench-files.json"}
 
 
 def settings_files(server: Server) -> dict[str, dict[str, Any]]:

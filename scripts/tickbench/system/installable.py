@@ -7,9 +7,23 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from tickbench.base import paths
+from tickbench.base.errors import UserError, disk_full
+from tickbench.base.words import printable
+from tickbench.system import inventory
+from tickbench.system.child import line_about_full_disk
 from tickbench.system.exclusive import held
 
 Versions = dict[str, str]
+
+RECEIPT = "tickbench.json"
+INVENTORY = "tickbench-files.json"
+
+
+def _causes(error: Exception) -> list[str]:
+    """As text, since tools, rattler and copytree keep no error number."""
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
+        return [str(why) for *_, why in error.args[0]]
+    return str(error).splitlines()
 
 
 class Installable(ABC):
@@ -46,35 +60,81 @@ class Installable(ABC):
         """Snakemake's target: the cache is shared, and Snakemake deletes outputs."""
         return paths.SETUP / f"{self.id}.ready"
 
-    @property
-    def _receipt(self) -> Path:
-        return self.folder / "tickbench.json"
-
     def is_installed(self) -> bool:
-        return self._receipt.exists() and (not self.needs or self.needs.is_installed())
+        """And whole, as is all that it needs. Writes nothing."""
+        return not self._damage() and (not self.needs or self.needs.is_installed())
 
     def versions(self) -> Versions:
-        own: Versions = json.loads(self._receipt.read_bytes())
+        if (own := self._own_versions()) is None:
+            raise UserError(f"{self.folder} is damaged. Run again, and it is installed afresh.")
         return (self.needs.versions() if self.needs else {}) | own
 
     def install(self) -> None:
-        """The receipt is written last, so that an install cut by a kill is done again."""
+        """Does nothing if it is whole, and replaces it if it is damaged."""
         if self.needs:
             self.needs.install()
-        # Other machines may share the cache, and the machine's lock does not hold them back.
-        with held(
-            paths.cache() / f"{self.id}.lock", f"Waiting for another install of {self.name}."
-        ):
-            if not self._receipt.exists():
-                self._install_afresh()
+        try:
+            # Other machines may share the cache, and the machine's lock does not hold them back.
+            with held(
+                paths.cache() / f"{self.id}.lock", f"Waiting for another install of {self.name}."
+            ):
+                if damage := self._adopt() if self._predates_inventories() else self._damage():
+                    self._install_afresh(damage)
+        except (OSError, UserError) as error:
+            if not (cause := line_about_full_disk(_causes(error))):
+                raise
+            raise UserError(
+                f"{disk_full(paths.cache())} Or set TICKBENCH_CACHE to a folder on another disk.\n"
+                f"Installing {self.name} failed with: {printable(cause):.300}"
+            ) from None
 
-    def _install_afresh(self) -> None:
-        print(f"Installing {self.name} into {self.folder}", file=sys.stderr)
+    def evident_damage(self, versions: Versions) -> str | None:
+        """What can be told without an inventory."""
+        return inventory.evident_damage(self.folder, versions)
+
+    def _own_versions(self) -> Versions | None:
+        try:
+            return dict(json.loads((self.folder / RECEIPT).read_bytes()).items())
+        except inventory.UNREADABLE:
+            return None
+
+    def _damage(self) -> str | None:
+        if self._own_versions() is None:
+            return f"{RECEIPT} cannot be read"
+        try:
+            sizes = json.loads((self.folder / INVENTORY).read_bytes())
+            return inventory.first_damage(self.folder, sizes)
+        except inventory.UNREADABLE:
+            return f"{INVENTORY} cannot be read"
+
+    def _predates_inventories(self) -> bool:
+        """Such a receipt has no line end, which tells it from one whose inventory was lost."""
+        if self._own_versions() is None or (self.folder / INVENTORY).exists():
+            return False
+        return not (self.folder / RECEIPT).read_bytes().endswith(b"\n")
+
+    def _adopt(self) -> str | None:
+        """Returns the damage that forbids it. Spares an upgrade hours of builds."""
+        versions = self._own_versions() or {}
+        if not (damage := self.evident_damage(versions)):
+            self._seal(versions)
+        return damage
+
+    def _seal(self, versions: Versions) -> None:
+        """The receipt is written last, so that an install cut by a kill is done again."""
+        sizes = inventory.sizes_in(self.folder) | {RECEIPT: None}
+        paths.write_atomically(self.folder / INVENTORY, json.dumps(sizes))
+        paths.write_atomically(self.folder / RECEIPT, f"{json.dumps(versions)}\n")
+
+    def _install_afresh(self, damage: str) -> None:
+        why = f" again, as {printable(damage)}" if self.folder.exists() else ""
+        print(f"Installing {self.name} into {self.folder}{why}", file=sys.stderr)
         shutil.rmtree(self.folder, ignore_errors=True)
+        inventory.drop_damaged_packages(paths.cache() / "pkgs")
         self.log.unlink(missing_ok=True)
         self.folder.mkdir(parents=True)
         try:
-            paths.write_atomically(self._receipt, json.dumps(self.build()))
+            self._seal(self.build())
         except BaseException:
             shutil.rmtree(self.folder, ignore_errors=True)
             raise

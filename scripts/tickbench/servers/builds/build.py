@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,11 @@ class Build(Installable):
             made.replace(self.product)
             shutil.rmtree(self.tree, ignore_errors=True)
         return {"build": self.install_digest}
+
+    def evident_damage(self, versions: Versions) -> str | None:
+        if self.server.type.platform == "jvm":
+            return None if zipfile.is_zipfile(self.product) else "server.jar is missing or cut"
+        return None if any(self.tree.glob(self._recipe.product)) else "its program is missing"
 
     @property
     def _recipe(self) -> Recipe:

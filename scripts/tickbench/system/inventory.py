@@ -1,0 +1,90 @@
+"""Which files a folder of the cache should hold, and how long each is.
+
+Sizes find what a full disk, a cut copy or a cleaner leaves, for one `stat` a file.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tickbench.base.digests import sha256_of
+
+Sizes = dict[str, int | None]
+"""By path within the folder. None is for what only has to exist, such as a link."""
+
+# Written again by whoever uses the folder: git, npm, Python, fontconfig, our own `java_trust`.
+_CHANGING = {".cache", ".git", ".package-lock.json", "__pycache__", "fontconfig", "trust.jks"}
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)
+"""What reading a damaged JSON file, or using what it holds, can raise."""
+
+
+def sizes_in(folder: Path) -> Sizes:
+    return dict(_walk(str(folder), ""))
+
+
+def first_damage(folder: Path, sizes: Mapping[str, int | None]) -> str | None:
+    top = f"{folder}{os.sep}"  # a Path for each of thousands of files would cost more than its stat
+    for name, size in sizes.items():
+        try:
+            found = os.lstat(top + name).st_size
+        except OSError:
+            return f"{name} is missing"
+        if size is not None and found != size:
+            return f"{name} has {found:,} bytes instead of {size:,}"
+    return None
+
+
+def evident_damage(folder: Path, versions: Mapping[str, str]) -> str | None:
+    """For a folder without an inventory: what conda's, npm's and the receipt's records show."""
+    try:
+        expected: Sizes = {}
+        for record in folder.glob("conda-meta/*.json"):
+            expected |= _conda_sizes(json.loads(record.read_bytes())["paths_data"])
+        if (lock := folder / "package-lock.json").exists():
+            for name, package in json.loads(lock.read_bytes())["packages"].items():
+                if name and not package.get("optional"):
+                    expected[f"{name}/package.json"] = None
+    except UNREADABLE:
+        return "its list of packages cannot be read"
+    if digests := {key: value for key, value in versions.items() if key.endswith(" SHA-256")}:
+        files = [*folder.glob("*"), *folder.glob("*/*")]
+        found = {sha256_of(file) for file in files if file.is_file()}
+        for key in (key for key, digest in digests.items() if digest not in found):
+            return f"{key.removesuffix(' SHA-256')} is missing or changed"
+    return first_damage(folder, expected)
+
+
+def drop_damaged_packages(unpacked: Path) -> None:
+    """Conda's environments are hard links into these, so a cut file would come back cut."""
+    # A name with a dot in front is still being unpacked.
+    for package in (each for each in unpacked.glob("[!.]*") if each.is_dir()):
+        try:
+            listed = json.loads((package / "info" / "paths.json").read_bytes())
+            is_whole = not first_damage(package, _conda_sizes(listed))
+        except UNREADABLE:
+            is_whole = False
+        if not is_whole:
+            shutil.rmtree(package, ignore_errors=True)
+
+
+def _conda_sizes(listed: Mapping[str, list[dict[str, Any]]]) -> Sizes:
+    """A file that names the folder it is installed in changes its length with that."""
+    return {
+        each["_path"]: each.get("size_in_bytes")
+        if each["path_type"] == "hardlink" and not each.get("prefix_placeholder")
+        else None
+        for each in listed["paths"]
+    }
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, int | None]]:
+    for entry in list(os.scandir(folder)):
+        if entry.name in _CHANGING or entry.name.endswith(".log"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name, None if entry.is_symlink() else entry.stat().st_size
