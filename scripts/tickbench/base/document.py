@@ -3,7 +3,9 @@
 Scalars stay text until a typed model converts them, so `1.20` and long seeds lose nothing.
 """
 
-from collections.abc import Mapping, Sequence
+import contextlib
+import gc
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +19,11 @@ from tickbench.base.errors import UserError, suggest
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
 MAX_DEPTH = 20
+MAX_CHARACTERS = 1_000_000
+"""Of keys and values, with every alias written out."""
 _MAX_PROBLEMS_SHOWN = 10
+# PyYAML's own parser explains mistakes better, but takes many seconds over the longest files.
+_LONG_TEXT = 10_000 if yaml.__with_libyaml__ else MAX_BYTES
 
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -72,12 +78,25 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """Each would walk all the nodes so far, and all that the libraries have loaded."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_collections()
 def read_document(path: Path) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
         text = path.read_text(encoding="utf-8-sig")
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = _compose(path, text)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -98,35 +117,57 @@ def read_document(path: Path) -> Document:
     return Document(reader.read(root, ()), reader.origins)
 
 
+def _compose(path: Path, text: str) -> yaml.Node | None:
+    root: yaml.Node | None
+    if len(text) <= _LONG_TEXT:
+        root = yaml.compose(text, yaml.SafeLoader)
+        return root
+    # libyaml's composer recurses until it crashes, but its parser does not recurse.
+    depth = nodes = 0
+    for event in iter(yaml.CSafeLoader(text).get_event, None):
+        nodes += isinstance(event, yaml.NodeEvent)
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if nodes > 2 * MAX_VALUES or depth > MAX_DEPTH + 1:  # each value may have a key
+            raise _too_large(f"{path}:{event.start_mark.line + 1 if event.start_mark else 1}")
+    root = yaml.compose(text, yaml.CSafeLoader)
+    return root
+
+
+def _too_large(line: str) -> UserError:
+    return UserError(f"{line}: more than {MAX_VALUES:,} values or {MAX_DEPTH} levels")
+
+
 class _NodeReader:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = str(path)
         self.origins: dict[Place, str] = {}
         self.values_read = 0
+        self.characters_read = 0
 
     def read(self, node: yaml.Node, place: Place) -> Any:
         self.values_read += 1
         # Aliases let a small file stand for an endless one.
         if self.values_read > MAX_VALUES or len(place) > MAX_DEPTH:
-            raise UserError(
-                f"{self._line(node)}: more than {MAX_VALUES:,} values or {MAX_DEPTH} levels"
-            )
+            raise _too_large(self._line(node))
         self.origins.setdefault(place, self._line(node))
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node.value, place)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*place, index)) for index, item in enumerate(node.value)]
+        self._count_characters(node)
         if isinstance(node, yaml.ScalarNode) and node.style:
             return Quoted(node.value)
         return None if node.tag.endswith(":null") else node.value
 
     def _mapping(self, pairs: Sequence[tuple[yaml.Node, yaml.Node]], place: Place) -> Any:
-        inherited: dict[str, Any] = {}
+        merges: list[dict[str, Any]] = []
         own: dict[str, Any] = {}
         for key_node, value_node in pairs:
             key = key_node.value
             if not isinstance(key, str):
                 raise UserError(f"{self._line(key_node)}: a key must be plain text")
+            self._count_characters(key_node)
             if key in own:
                 first = self.origins[(*place, key)]
                 raise UserError(f"{self._line(key_node)}: duplicate key '{key}', first at {first}")
@@ -137,9 +178,18 @@ class _NodeReader:
                 for parent in parents if isinstance(parents, list) else [parents]:
                     if not isinstance(parent, dict):
                         raise UserError(f"{self._line(key_node)}: '<<' needs a mapping")
-                    inherited = parent | inherited
+                    merges.append(parent)
+        inherited = {key: value for parent in reversed(merges) for key, value in parent.items()}
         # A key with nothing after it, such as a section whose lines are commented out, is unset.
         return {key: value for key, value in (inherited | own).items() if value is not None}
+
+    def _count_characters(self, node: yaml.Node) -> None:
+        self.characters_read += len(node.value)
+        if self.characters_read > MAX_CHARACTERS:
+            raise UserError(
+                f"{self._line(node)}: with its aliases written out, the file is longer than the "
+                f"limit of {MAX_CHARACTERS:,} characters. Repeat this text less, or shorten it."
+            )
 
     def _line(self, node: yaml.Node) -> str:
         return f"{self.path}:{node.start_mark.line + 1}"
