@@ -2,15 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The GPU kernels need CuPy, which is large, and of no use without an NVIDIA driver.
 GPU := $(if $(shell command -v nvidia-smi),[gpu])
+UV := uv==0.13.15
+# Python compiles what it imports as it goes, unless it may not keep the result.
+BYTECODE := $(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode)
+# uv takes seconds where pip takes minutes. It reads none of pip's settings, so pip
+# does the work where it has an index of its own, or where uv fails.
+install = echo "Installing $(1)"; \
+	{ ! $(BIN)/pip config list | grep -q index-url && $(BIN)/pip install --quiet $(UV) && \
+	$(BIN)/uv pip install --quiet --python $(BIN)/python $(BYTECODE) --editable "$(1)"; } || \
+	$(BIN)/pip install --quiet --editable "$(1)"
 
 .PHONY: run test test-quick lint reference soak
 
 run: .venv/installed
 	$(BIN)/snakemake -j1 results/SUMMARY.md
 
-# The slow tests mostly wait for ticks, so three workers fit on two cores.
+# The slow tests often wait for ticks, so four workers fit on two cores. conftest.py sets the order.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m "not slow"
@@ -23,16 +32,17 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
-# Rewrites config/schema.json and docs/config-reference.md from the config's models.
+# Rewrites config/schema.json and docs/reference/config-reference.md from the config's models.
 reference: .venv/installed
 	$(BIN)/python -m tickbench.planning.reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".$(GPU)"
+	@$(call install,.$(GPU))
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	@$(call install,.[dev])
 	touch $@

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# The default run. It uses open-source servers only. Every key is described in docs/config.md.
+# The default run. It uses open-source servers only. docs/reference/config.md explains the keys.
 accept_eula: false
 repeats: 3
 

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=schema.json
 # The workloads of the memory study of Pumpkin on Cloudflare Workers (danlapid/rust-workers-minecraft,
 # docs/memory-reduction.md), at its seeds. The `published` figures are its.
-# It needs two built checkouts of that project, which docs/memory.md describes.
+# It needs two built checkouts of that project, which docs/reference/memory.md describes.
 repeats: 3
 
 servers:

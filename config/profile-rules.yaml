@@ -1,4 +1,4 @@
-# How samples are sorted into kinds of work. docs/profiles.md explains the keys and the patterns.
+# How samples are sorted into kinds of work. docs/reference/profiles.md explains keys and patterns.
 # The first rule that matches any frame of a stack wins, so the narrow ones come first.
 # A config file's own rules, under the same keys, are tried before these.
 profiling:

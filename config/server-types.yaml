@@ -1,4 +1,4 @@
-# What tickbench knows about each type of server. docs/config-reference.md explains the keys.
+# What tickbench knows about each type of server. docs/reference/config-reference.md has the keys.
 # A config file can add a type under `server_types:`, or change keys of one of these.
 # With `extends`, `flags` add up, and `download` is not inherited.
 server_types:

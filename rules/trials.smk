@@ -4,8 +4,27 @@ rule run_trial:
         lambda wildcards: map(ancient, pipeline.inputs_of(wildcards.trial)),
     output:
         "results/trials/{trial}/done",
+    log:
+        "results/logs/trials/{trial}.log",
     priority: lambda wildcards: pipeline.priority(wildcards.trial)
     resources:
-        **trial_resources(lambda: workflow.local_exec),
+        **pipeline.trial_resources,
     shell:
-        "{JOB} trial {wildcards.trial}"
+        "{JOB} {log} trial {wildcards.trial}"
+
+
+checkpoint choose_next_trials:
+    # Once the trials of one step have run, each open experiment chooses its next.
+    input:
+        lambda wildcards: pipeline.trials_of_step(int(wildcards.step)),
+    output:
+        touch("results/searches/{run}/{step}"),
+    log:
+        "results/searches/{run}/logs/{step}.log",
+    wildcard_constraints:
+        run=r"\w+",
+        step=r"\d+",
+    resources:
+        machine=1,
+    shell:
+        "{JOB} {log} choose"

@@ -7,12 +7,42 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.project import Project
+from tests.project import QUICK_JVM, QUICK_TOOL, Project, quick
+from tests.quick_project import QuickProject
 from tickbench.planning.planner import make_plan
 from tickbench.planning.sources import Sources
 from tickbench.servers.tools import TOOLS, java_program
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# Workers take whole files, in this order and then the rest. The first ones each install or compile
+# something that later ones need. Then the longest go first, so that none is left for the end.
+FIRST = (
+    "worlds/test_real_worlds.py",
+    "hosts/test_minestom_process.py",
+    "kernels/test_push.py",
+    "patches/test_squid_memory.py",
+    "kernels/test_paths.py",
+    "load/test_real_faults.py",
+    "behaviour/test_real_patches.py",
+    "servers/test_mojang_based.py",
+    "workflow/test_sequences.py",
+    "workflow/test_reruns.py",
+    "kernels/test_storage.py",
+    "bots/test_contract.py",
+    "servers/test_other_ways_to_run.py",
+    "workflow/test_installs.py",
+    "chunkgen/test_real_servers.py",
+    "capacity/test_real_search.py",
+    "workflow/test_interruptions.py",
+    "restart/test_real_servers.py",
+    "exploration/test_real_servers.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    places = {Path(__file__).parent / file: place for place, file in enumerate(FIRST)}
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (places.get(item.path, len(FIRST)), item.path not in slow))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +50,13 @@ def own_machine_lock():
     """The lock lies in the temporary folder. Tests time nothing, so workers need not share it."""
     with tempfile.TemporaryDirectory(prefix="tb") as folder, pytest.MonkeyPatch.context() as patch:
         patch.setenv("TMPDIR", folder)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_maven():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MAVEN_OPTS", " ".join([*QUICK_JVM, os.environ.get("MAVEN_OPTS", "")]))
         yield
 
 
@@ -57,17 +94,23 @@ def saboteur(java, minestom_jar, tmp_path_factory):
     """Gives the settings of a real Minestom server with a fault."""
     folder = tmp_path_factory.mktemp("saboteur")
     source = Path(__file__).parent / "stand_ins" / "Saboteur.java"
-    subprocess.run([java_program("javac"), "-cp", minestom_jar, "-d", folder, source], check=True)
+    javac = [java_program("javac"), *QUICK_TOOL, "-proc:none"]
+    subprocess.run([*javac, "-cp", minestom_jar, "-d", folder, source], check=True)
     jar = folder / "saboteur.jar"
     with zipfile.ZipFile(jar, "w") as archive:
         archive.writestr("META-INF/MANIFEST.MF", "Premain-Class: Saboteur\n")
         archive.write(folder / "Saboteur.class", "Saboteur.class")
-    return lambda fault: {"type": "minestom", "heap": "512M", "jvm": [f"-javaagent:{jar}={fault}"]}
+    return lambda fault: quick("minestom", f"-javaagent:{jar}={fault}")
 
 
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture
+def quick_project(tmp_path):
+    return QuickProject(tmp_path)
 
 
 @pytest.fixture
@@ -82,3 +125,9 @@ def plan_of(tmp_path, monkeypatch):
         return make_plan(Sources(files=[Path("my.yaml")]), **options)
 
     return plan
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Each takes a second to draw."""
+    monkeypatch.setattr("tickbench.report.charts.draw", lambda picture: b"")

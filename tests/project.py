@@ -24,6 +24,19 @@ SMALL_LOAD = {
     "warmup_ticks": 0,
     "window_seconds": 1,
 }
+# These more than halve the CPU time that a JVM needs to start.
+QUICK_JVM = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+]
+QUICK_TOOL = [f"-J{flag}" for flag in QUICK_JVM]  # as javac and its kin take them
+
+
+def quick(server_type="minestom", *flags, **settings):
+    """The settings of a JVM server that starts cheaply."""
+    return {"type": server_type, "heap": "512M", "jvm": [*QUICK_JVM, *flags]} | settings
 
 
 def load(name, servers, matrix=None, repeats=1, **params):

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schema.json
-# Is my patch faster, why, and does the game still behave? docs/patches.md has the details.
+# Is my patch faster, why, and does the game still behave? See docs/guides/check-a-patch.md.
 accept_eula: false  # read https://aka.ms/MinecraftEULA, and change this if you agree
 repeats: 5
 

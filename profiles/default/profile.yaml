@@ -3,6 +3,6 @@ cores: 1
 nolock: true
 rerun-incomplete: true
 # What a trial measures is in its path, so nothing else may repeat it.
-rerun-triggers: [mtime, params]
+rerun-triggers: [mtime]
 # The default scheduler starts a solver before every job.
 scheduler: greedy

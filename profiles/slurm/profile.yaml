@@ -7,5 +7,5 @@ latency-wait: 60
 # This takes the place of the default profile, which explains the rest.
 nolock: true
 rerun-incomplete: true
-rerun-triggers: [mtime, params]
+rerun-triggers: [mtime]
 scheduler: greedy

@@ -53,6 +53,9 @@ public final class StoreTrace {
                     default -> {}
                 }
             }
+            if (csv.checkError()) {
+                throw new IOException(target + " could not be written. Is the disk full?");
+            }
         }
     }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from tickbench.base.errors import UserError
+from tickbench.base.errors import UserError, explain
 
 # Each is the function of that name, in the module of that name in commands/, with Typer's options.
 _COMMANDS: dict[str, dict[str, Any]] = {
@@ -19,6 +19,7 @@ _COMMANDS: dict[str, dict[str, Any]] = {
     "status": {},
     "retry": {},
     "check": {},
+    "report": {},
     "compare-worlds": {},
     "doctor": {},
     "profile": {},
@@ -46,4 +47,4 @@ def main() -> None:
     try:
         make_app(named or _COMMANDS)()
     except (UserError, OSError) as error:
-        sys.exit(str(error))
+        sys.exit(explain(error))

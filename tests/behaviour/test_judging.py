@@ -5,10 +5,12 @@ import re
 
 import pytest
 
+from tests.derived import (
+    comparisons_of,
+    finding_of,
+    outcomes_of,
+)
 from tests.stand_ins.evidence import HOST
-from tickbench.analysis.reduce import reduce_plan
-from tickbench.analysis.sections.findings import comparison_finding
-from tickbench.analysis.verdicts import compare
 from tickbench.base.errors import UserError
 from tickbench.trials.attempts import Record, begin_attempt
 
@@ -62,7 +64,7 @@ def plan_with(plan_of):
 def test_a_condition_is_timed_in_ticks_from_false_to_true(plan_with, answers, status, ticks, note):
     plan = plan_with()
     store(next(iter(plan.trials.values())), answers)
-    (outcome,) = reduce_plan(plan)
+    (outcome,) = outcomes_of(plan)
     assert (outcome.status, outcome.assessment.figures.get("job_taking_ticks")) == (status, ticks)
     assert note in outcome.reason + "".join(outcome.assessment.warnings)
 
@@ -83,9 +85,9 @@ def test_a_check_needs_a_baseline_that_meets_its_scenarios(plan_with, base, othe
     plan = plan_with(repeats=2)
     for trial in plan.trials.values():
         store(trial, (base if trial.server.name == "base" else other)[trial.repeat - 1])
-    (comparison,) = compare(plan, plan.experiments[0], reduce_plan(plan))
+    (comparison,) = comparisons_of(plan)
     assert comparison.verdict == verdict
-    assert reason in comparison_finding(plan, comparison, many_hosts=False)
+    assert reason in finding_of(plan, comparison)
 
 
 @pytest.mark.parametrize(

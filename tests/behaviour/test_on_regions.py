@@ -5,7 +5,7 @@ No Mojang software is involved, so `accept_eula` here accepts nothing.
 
 import pytest
 
-from tests.project import Project
+from tests.project import Project, quick
 from tests.stand_ins.jars import build_stand_in
 
 
@@ -19,7 +19,7 @@ def test_the_built_in_scenarios_are_met_through_the_bots(java, minestom_jar, ins
     project = Project(tmp_path, TICKBENCH_CACHE=str(cache))
     project.configure(
         {"name": "jobs", "kind": "behaviour", "servers": ["folia"], "params": {"idle_ticks": 40}},
-        servers={"folia": {"type": "folia", "jar": str(jar), "heap": "512M"}},
+        servers={"folia": quick("folia", jar=str(jar))},
         repeats=1,
         accept_eula=True,
     )

@@ -1,4 +1,4 @@
-"""Patch in, verdict out: three builds of the Minestom host, through the real workflow."""
+"""Patch in, verdict out: three builds of the Minestom host, each on a real server."""
 
 import json
 import re
@@ -6,14 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import Project, load
+from tests.in_process import run_jobs
+from tests.project import Project, load, quick
 
 pytestmark = pytest.mark.slow
 
 PATCHES = Path(__file__).parents[1] / "builds" / "patches"
 COUNT, MEMO = str(PATCHES / "count-section-reads"), "remember-empty-poi-searches"
 # Mobs count ticks, so a high tick rate saves time.
-PLAIN = {"type": "minestom", "heap": "512M", "jvm": ["-Dminestom.tps=60"], "patches": [COUNT]}
+PLAIN = quick("minestom", "-Dminestom.tps=60", patches=[COUNT])
 SERVERS = {
     "plain": PLAIN,
     "memo": PLAIN | {"patches": [COUNT, MEMO]},
@@ -33,13 +34,13 @@ CHANGES = ["setblock ~ ~20 ~ composter", "setblock ~ ~20 ~ air"]
 def measured(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("patches"))
     check = {"name": "jobs", "kind": "behaviour", "servers": list(SERVERS), "repeats": 1}
+    live = {"warmup_ticks": 200, "repeat_commands": CHANGES, "repeat_ticks": 40}
     project.configure(
-        check | {"params": {"scenarios": SCENARIOS, "slower_by_ticks": 500}},
-        load("live", list(SERVERS), warmup_ticks=200, repeat_commands=CHANGES, repeat_ticks=40)
-        | {"checked_by": "jobs"},
+        check | {"params": {"scenarios": SCENARIOS, "slower_by_ticks": 500, "client": "light"}},
+        load("live", list(SERVERS), **live, client="light") | {"checked_by": "jobs"},
         servers=SERVERS,
     )
-    project.run()
+    run_jobs(project)
     return project
 
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from tests.bots.scene import server_of, session_on
-from tickbench.kinds.load.groups import FLOOR_Y, Pen
+from tickbench.kinds.pens import FLOOR_Y, Pen
 from tickbench.servers.tools import TOOLS
 from tickbench.system.exclusive import machine_lock
 from tickbench.trials.evidence import Evidence

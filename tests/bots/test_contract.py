@@ -8,12 +8,12 @@ import time
 
 import pytest
 
-from tests.bots.scene import inspect, next_status, server_of, session_on
+from tests.bots.scene import inspect, next_status, server_of, session_on, small_server
+from tests.project import quick
 from tickbench.bots.light.terrain import AIR
 from tickbench.bots.protocols import client_tools
 from tickbench.servers.installation import Installation
 from tickbench.servers.tools import TOOLS
-from tickbench.system.exclusive import machine_lock
 from tickbench.trials.evidence import Evidence
 
 pytestmark = pytest.mark.slow
@@ -31,7 +31,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("client", ["mineflayer", "light"])
 @pytest.mark.parametrize("server_type", ["minestom", "flying-squid"])
 def test_the_contract(server_type, client, installed, tmp_path):
-    fulfil(server_of({"type": server_type, "heap": "512M"}), client, installed, tmp_path)
+    fulfil(small_server(server_type), client, installed, tmp_path)
 
 
 def test_the_light_client_on_26_2(installed, tmp_path):
@@ -42,10 +42,9 @@ def test_the_light_client_on_26_2(installed, tmp_path):
     pom = re.sub(r"[\d.]+-26\.1\.2", "2026.08.28-26.2", pom)
     (source / "pom.xml").write_text(pom, encoding="utf-8")
     newer = dataclasses.replace(host, source=source)
-    with machine_lock():
-        newer.install()
+    newer.install()
     jar = str(newer.folder / "server.jar")
-    server = server_of({"type": "minestom", "heap": "512M", "minecraft": "26.2", "jar": jar})
+    server = server_of(quick(minecraft="26.2", jar=jar))
     Installation(server).install()
     fulfil(server, "light", installed, tmp_path)
     assert "server version 26.2" in (tmp_path / "console.log").read_text(encoding="utf-8")

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from tests.bots.scene import inspect, server_of, session_on
-from tests.project import load
+from tests.bots.scene import inspect, session_on, small_server
+from tests.in_process import run_jobs
+from tests.project import load, quick
 
 pytestmark = pytest.mark.slow
 
@@ -11,7 +12,7 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("server_type", ["minestom", "flying-squid"])
 def test_it_reads_the_same_terrain_as_mineflayer(server_type, installed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    server = server_of({"type": server_type, "heap": "512M"})
+    server = small_server(server_type)
     for tool in ("bots", server.type.host):
         installed(tool)
     chance = random.Random(1)
@@ -35,11 +36,12 @@ def test_it_reads_the_same_terrain_as_mineflayer(server_type, installed, tmp_pat
 def test_a_load_whose_commands_all_come_from_light_bots(project):
     project.configure(
         load("e", ["s"], groups=2, client="light"),
-        servers={"s": {"type": "by-players", "heap": "512M"}},
+        servers={"s": quick("by-players")},
         server_types={"by-players": {"extends": "minestom", "commands_from": "player"}},
     )
-    project.run()
+    to_install = project.run("-n")
+    assert "setup/light-client-" in to_install and "setup/bots-" not in to_install
+    run_jobs(project)
     (row,) = project.table()
     assert (row["status"], row["reason"], row["mobs_at_end"]) == ("ok", "", "10.0")
     assert float(row["client_tps"]) > 0
-    assert not list(project.folder.glob("results/setup/bots-*"))

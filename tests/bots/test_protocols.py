@@ -89,7 +89,7 @@ def test_a_bad_packet_report_is_refused(plan_of, text, message):
 def test_a_change_to_the_light_client_repeats_its_trials(plan_of, monkeypatch, client, is_repeated):
     before = plan_of(config("26.1", client)).trials.keys()
     assert (TOOLS["light-client"].source / "packets.yaml").exists()
-    monkeypatch.setitem(vars(TOOLS["light-client"]), "digest", "changed")
+    monkeypatch.setitem(vars(TOOLS["light-client"]), "identity", {"light-client": "changed"})
     assert (plan_of(config("26.1", client)).trials.keys() != before) == is_repeated
 
 

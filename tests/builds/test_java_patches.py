@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.project import QUICK_JVM, QUICK_TOOL
 from tickbench.base.errors import UserError
 from tickbench.planning.servers import read_servers
 from tickbench.planning.sources import Sources
@@ -15,7 +16,6 @@ from tickbench.servers.tools import TOOLS, java_program
 
 POI, OWNERSHIP = "remember-empty-poi-searches", "remember-last-ownership-check"
 PAPER_LIKE = Path(__file__).parent / "paper_like"
-QUICK_START = "-XX:TieredStopAtLevel=1"
 
 
 def patch(folder, name, type_name="folia"):
@@ -32,9 +32,9 @@ def edit(folder, name, old, new):
 
 def run(folder, check):
     """The answers, and the counts of work by name."""
-    javac = [java_program("javac"), f"-J{QUICK_START}", "-d", folder / "classes"]
+    javac = [java_program("javac"), *QUICK_TOOL, "-d", folder / "classes"]
     subprocess.run([*javac, *folder.rglob("*.java")], check=True)
-    command = [java_program(), QUICK_START, "-cp", folder / "classes", check]
+    command = [java_program(), *QUICK_JVM, "-cp", folder / "classes", check]
     lines = subprocess.check_output(command, text=True).splitlines()
     counts = (line.split() for line in lines if line.startswith("count"))
     return [line for line in lines if line.startswith("answer")], {n: int(c) for _, n, c in counts}

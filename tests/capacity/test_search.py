@@ -1,17 +1,18 @@
-import csv
 import random
 
 import pytest
 
+from tests.derived import study_of, table, write_tables
 from tests.project import SMALL_LOAD
+from tests.sections import as_markdown
 from tests.stand_ins.evidence import store_attempt
-from tickbench.analysis.tables import write_tables
+from tickbench.analysis.next_trials import with_next_trials
 from tickbench.base import paths
 from tickbench.base.errors import UserError
-from tickbench.kinds.capacity import section as capacity
 from tickbench.kinds.capacity.bracket import Bracket, find_bracket
 from tickbench.kinds.capacity.params import CapacityParams
-from tickbench.kinds.capacity.probes import with_probes
+from tickbench.kinds.capacity.section import capacity_section
+from tickbench.system.host import this_host
 from tickbench.trials.attempts import attempts_at
 
 
@@ -50,20 +51,19 @@ def entry(**params):
 
 
 @pytest.fixture
-def search(plan_of, monkeypatch):
-    monkeypatch.setattr(capacity, "_chart", lambda *_: [])
-
+def search(plan_of):
     def run(evidence, **params):
         plan = plan_of(
             {"servers": {"s": {"type": "flying-squid"}}, "experiments": [entry(**params)]}
         )
-        while due := [trial for trial in plan.trials.values() if not attempts_at(trial)]:
-            store_attempt(due[0], **evidence(due[0].params["groups"]))
-            plan = with_probes(plan, tried=plan.trials)
+        tried = set()
+        while (asked := with_next_trials(plan, tried).trials).keys() - tried:
+            for trial in (each for each in asked.values() if not attempts_at(each)):
+                store_attempt(trial, **evidence(trial.params["groups"]), host=this_host())
+            tried |= asked.keys()
         write_tables(plan)
-        with (paths.TABLES / "capacity.csv").open(encoding="utf-8") as file:
-            (row,) = csv.DictReader(file)
-        (finding,) = capacity.capacity_section(plan, plan.experiments[0]).findings
+        (row,) = table("capacity")
+        (finding,) = as_markdown(capacity_section(study_of(plan))).findings
         return (row["holds"], row["fails"], row["limited_by"]), finding
 
     return run

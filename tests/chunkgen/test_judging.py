@@ -13,9 +13,12 @@ from tests.chunkgen.attempts import (
     finished,
     store_attempt,
 )
+from tests.derived import (
+    cells,
+    comparisons_of,
+    outcomes_of,
+)
 from tests.worlds.writing import write_region
-from tickbench.analysis.reduce import reduce_plan
-from tickbench.analysis.verdicts import cells_of, compare
 from tickbench.base.errors import UserError
 
 COMPILED = "OpenCL codegen for world minecraft:overworld finished in 1.2 s"
@@ -26,7 +29,7 @@ def outcome_of(plan_of):
     def reduce(params=None, **evidence):
         plan = plan_of(config(["base"], repeats=1, **params or {}))
         store_attempt(*plan.trials.values(), **evidence)
-        return reduce_plan(plan)[0]
+        return outcomes_of(plan)[0]
 
     return reduce
 
@@ -99,17 +102,13 @@ def test_the_studys_figures(shared, plan_of, statuses, of_means, geometric, verd
     for trial in plan.trials.values():
         if (run := runs[trial.server.name, trial.repeat])["status"] in statuses:
             store_attempt(trial, run["gen_wall_s"])
-    cells = cells_of(plan.experiments[0], reduce_plan(plan))
-    vanilla, c2me, opencl = (cell.means()["chunks_per_second"] for cell in cells)
+    vanilla, c2me, opencl = (cell.means()["chunks_per_second"] for cell in cells(plan))
     assert [round(x, 1) for x in (vanilla, c2me / vanilla, opencl / vanilla)] == [
         22.8,
         of_means,
         20.9,
     ]
-    assert [
-        (round(c.ratio.value, 1), c.verdict)
-        for c in compare(plan, plan.experiments[0], reduce_plan(plan))
-    ] == [
+    assert [(round(c.ratio.value, 1), c.verdict) for c in comparisons_of(plan)] == [
         (geometric, verdict),
         (20.9, "better"),
     ]

@@ -1,14 +1,13 @@
 """The parity rule and its section, on made-up worlds of one chunk."""
 
-import csv
-
 import pytest
 
 from tests.chunkgen.attempts import config, store_attempt
+from tests.derived import study_of, table, write_summary, write_tables
+from tests.sections import as_markdown
 from tests.worlds.writing import stone_with, write_region
 from tickbench.base import paths
-from tickbench.kinds.chunkgen.parity import write_parity
-from tickbench.kinds.chunkgen.section import parity_sections
+from tickbench.kinds.chunkgen.section import parity_section
 from tickbench.worlds import compare
 
 pytestmark = pytest.mark.slow
@@ -23,10 +22,9 @@ def store_worlds(plan, worlds):
 
 
 def judged(plan):
-    write_parity(plan)
-    with (paths.TABLES / "parity.csv").open(encoding="utf-8") as file:
-        rows = {(row["server"], row["measure"]): row for row in csv.DictReader(file)}
-    return rows, parity_sections(plan)
+    write_tables(plan)
+    rows = {(row["server"], row["measure"]): row for row in table("parity")}
+    return rows, as_markdown(parity_section(study_of(plan)))
 
 
 def test_verdicts_by_measure(plan_of):
@@ -43,7 +41,7 @@ def test_verdicts_by_measure(plan_of):
     }
     plan = plan_of(config(worlds))
     store_worlds(plan, worlds)
-    rows, [section] = judged(plan)
+    rows, section = judged(plan)
     assert {name: [rows[name, m]["verdict"] for m in ("state", "shape")] for name, _ in rows} == {
         "noisy": ["within", "within"],
         "ores": ["beyond", "within"],
@@ -56,14 +54,14 @@ def test_verdicts_by_measure(plan_of):
     assert "**beyond the noise** of base, in state and name." in section.findings[1]
     assert "1 of its 3 worlds" in section.findings[3]
     assert any("| minecraft:stone | minecraft:air |" in block for block in section.blocks)
-    assert (paths.CHARTS / "terrain.parity-1.png").exists()
+    assert section.draw("terrain.parity-1.png").startswith(b"\x89PNG")
 
 
 def test_a_damaged_world_is_reported_and_pairs_are_cached(plan_of, monkeypatch):
     good = stone_with(1)
     plan = plan_of(config(server_seeds={"othr": 1}))
     store_worlds(plan, {"base": [good] * 3, "other": [good, good[:-50], good]})
-    rows, [section] = judged(plan)
+    rows, section = judged(plan)
     assert (rows["other", "state"]["verdict"], rows["other", "state"]["pairs"]) == ("within", "6")
     typo, damage = section.not_run
     assert "Did you mean 'other'?" in typo
@@ -83,7 +81,7 @@ def test_different_games_and_single_repeats_get_no_verdict(plan_of):
     store_worlds(
         plan, {"base": [stone_with(1)], "other": [stone_with(900)], "squid": [stone_with(5)]}
     )
-    rows, [section] = judged(plan)
+    rows, section = judged(plan)
     assert {(name, row["verdict"]) for (name, _), row in rows.items()} == {
         ("other", "inconclusive")
     }
@@ -92,7 +90,8 @@ def test_different_games_and_single_repeats_get_no_verdict(plan_of):
 
 def test_the_table_is_written_when_there_is_nothing_to_compare(plan_of):
     load = {"name": "mobs", "kind": "load", "servers": ["base"]}
-    assert judged(plan_of(config() | {"experiments": [load]})) == ({}, [])
-    rows, [section] = judged(plan_of(config()))
+    assert "parity" not in write_summary(plan_of(config() | {"experiments": [load]})).lower()
+    assert table("parity") == []
+    rows, section = judged(plan_of(config()))
     assert {row["verdict"] for row in rows.values()} == {"inconclusive"}
     assert not section.blocks

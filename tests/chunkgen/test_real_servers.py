@@ -1,9 +1,11 @@
-"""The whole workflow on both hosts."""
+"""Trials, parity and the summary on both hosts."""
 
 from types import SimpleNamespace
 
 import pytest
 
+from tests.in_process import run_jobs
+from tests.project import quick
 from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
 from tickbench.kinds.chunkgen import procedure
@@ -26,8 +28,7 @@ def chunkgen(name, servers, repeats, **params):
 
 
 def minestom(threads):
-    flags = ["-XX:TieredStopAtLevel=1"]
-    return {"type": "minestom", "heap": "256M", "chunk_threads": threads, "jvm": flags}
+    return quick(heap="256M", chunk_threads=threads)
 
 
 def test_threads_keep_the_terrain_and_another_seed_is_beyond_the_noise(project):
@@ -44,7 +45,7 @@ def test_threads_keep_the_terrain_and_another_seed_is_beyond_the_noise(project):
             "squid2": squid,
         },
     )
-    project.run()
+    run_jobs(project, charts=True)
 
     trials = project.table()
     assert len(trials) == 12

@@ -1,6 +1,8 @@
 """A trial's name changes with what it measures, and with nothing else."""
 
+import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,9 @@ import pytest
 from tests.project import load
 from tickbench.base import paths
 from tickbench.base.errors import UserError
+from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.registry import KINDS
+from tickbench.servers.tools import TOOLS
 
 
 @pytest.fixture
@@ -92,3 +97,71 @@ def test_the_study_leaves_out_what_needs_a_gpu(plan_of, monkeypatch):
     assert without.left_out == ["c2me-ocl needs a GPU, and none was found"]
     assert set(without.trials) == {trial for trial in whole.trials if "/c2me-ocl/" not in trial}
     assert len(whole.trials) - len(without.trials) == 6
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"server": {"heap": "1G"}}, {"server": {"heap": "1024M"}}),
+        ({"params": {"window_seconds": 8}}, {"params": {"window_seconds": 8.0}}),
+        ({}, {"params": {"client": "mineflayer", "activity": "wandering", "profile": False}}),
+        ({}, {"params": {"setup_commands": []}, "server": {"minecraft": "26.1.2", "java": 25}}),
+        ({}, {"server": {"jvm": ["-XX:+UseG1GC"], "runtime": "local", "plugins": []}}),
+        ({"server": {"properties": {"pvp": False}}}, {"server": {"properties": {"pvp": "False"}}}),
+        (
+            {"server": {"files": {"spigot.yml": {"settings.netty-threads": 1}}}},
+            {"server": {"files": {"spigot.yml": {"settings": {"netty-threads": 1.0}}}}},
+        ),
+    ],
+)
+def test_equal_settings_name_the_same_trial(digest, one, other):
+    assert digest(**one) == digest(**other)
+
+
+def test_a_new_optional_key_changes_nothing_until_it_is_used(digest, monkeypatch):
+    before = digest()
+
+    class Later(LoadParams):
+        weather: str = "clear"
+
+    monkeypatch.setitem(KINDS, "load", replace(KINDS["load"], params=Later))
+    assert digest() == digest(params={"weather": "clear"}) == before
+    assert digest(params={"weather": "rain"}) != before
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new", "counts"),
+    [
+        ("minestom-host", "**/Main.java", "\nimport ", "\n// why\n/* and\nhow */ import ", False),
+        ("minestom-host", "pom.xml", "<dependencies>", "<!-- why --><dependencies>", False),
+        ("minestom-host", "**/Main.java", "final ", "", True),
+        ("flying-squid-host", "launcher.js", "\nconst ", " // why\n\nconst ", False),
+        ("flying-squid-host", "launcher.js", "\nconst ", "\nlet ", True),
+        ("light-client", "bot.py", "\nclass ", "\n# why\nclass ", False),
+        ("jdk", "", "maven", "maven 9 #", False),
+        ("jdk", "", "25.", "26.", True),
+    ],
+)
+def test_of_a_tool_only_what_runs_counts(tmp_path, name, file, old, new, counts):
+    tool = TOOLS[name]
+    copy = (shutil.copytree if file else shutil.copy)(tool.source, tmp_path / tool.source.name)
+    (edited,) = copy.glob(file) if file else [copy]
+    text = edited.read_text(encoding="utf-8")
+    assert old in text
+    edited.write_text(text.replace(old, new), encoding="utf-8")
+    assert (replace(tool, source=copy).identity != tool.identity) == counts
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("platforms._JVM_FLAGS", ("-XX:+AlwaysPreTouch",)),
+        ("platforms.DEFAULT_COLLECTOR", "-XX:+UseZGC"),
+        ("platforms._RECORDING_SETTINGS", "<configuration/>"),
+        ("identity.view_offsets", lambda shape, distance: [(0, 0)]),
+    ],
+)
+def test_what_we_add_ourselves_counts(digest, monkeypatch, name, value):
+    before = digest()
+    monkeypatch.setattr(f"tickbench.servers.{name}", value)
+    assert digest() != before

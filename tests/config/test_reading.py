@@ -8,10 +8,12 @@ import jsonschema
 import pytest
 import yaml
 
+from tickbench.analysis.next_trials import current_plan
 from tickbench.base import paths
 from tickbench.base.document import read_document
 from tickbench.base.errors import UserError
 from tickbench.planning.reference import generated_files
+from tickbench.planning.sources import Sources
 
 CLEAN = """\
 # Schöne Grüße
@@ -195,7 +197,7 @@ def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, pl
         Path(folder, "wrangler.jsonc").touch()
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(Path("home").resolve()))
-    assert plan_of(file.read_bytes()).trials
+    assert current_plan(Sources(files=[file])).trials
 
 
 @pytest.mark.parametrize(

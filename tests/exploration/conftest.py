@@ -1,9 +1,9 @@
 import pytest
 
-from tickbench.planning.models import Limits
 from tickbench.system.host import this_host
 from tickbench.trials.attempts import Record
 from tickbench.trials.session import Session
+from tickbench.trials.settings import Limits
 
 
 @pytest.fixture

@@ -5,12 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.derived import (
+    cells,
+    comparisons_of,
+)
+from tests.sections import as_markdown
 from tests.stand_ins.evidence import HOST
-from tickbench.analysis.reduce import reduce_plan
 from tickbench.analysis.sections.published import published_blocks
-from tickbench.analysis.verdicts import cells_of, compare
 from tickbench.base import paths
 from tickbench.base.errors import UserError
+from tickbench.kinds.section import Section
 from tickbench.planning.planner import make_plan
 from tickbench.planning.sources import Sources
 from tickbench.trials.attempts import Record, begin_attempt
@@ -57,7 +61,7 @@ def judge(plan_of):
         plan = plan_of({"servers": named, "experiments": [experiment | {"params": params}]})
         for trial in plan.trials.values():
             store(trial, **{"old": old, "new": new}[trial.server.name] or {})
-        (comparison,) = compare(plan, plan.experiments[0], reduce_plan(plan))
+        (comparison,) = comparisons_of(plan)
         return comparison
 
     return judged
@@ -139,6 +143,7 @@ def test_the_memory_study_sets_published_figures_beside_each_seed(tmp_path, monk
     far = next(each for each in plan.experiments if each.name == "exploring-far")
     assert far.servers == ["baseline", "optimised", "baseline-again"]
     store(next(t for t in plan.trials.values() if t.cell.startswith("exploring-far/optimised")))
-    table = published_blocks(far.published, cells_of(far, reduce_plan(plan)))[1]
-    assert "1789195700909824175 | optimised | peak capacity, MiB | 512 | 155.94 |" in table
-    assert "1789200079352125165 | optimised | peak capacity, MiB | no valid trial | 161.94" in table
+    blocks = published_blocks(far.published, cells(plan, plan.experiments.index(far)))
+    shown = as_markdown(Section("", blocks=blocks)).blocks[1]
+    assert "1789195700909824175 | optimised | peak capacity, MiB | 512 | 155.94 |" in shown
+    assert "1789200079352125165 | optimised | peak capacity, MiB | no valid trial | 161.94" in shown

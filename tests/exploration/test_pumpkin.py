@@ -9,6 +9,7 @@ import pytest
 from tests.stand_ins.pumpkin import pumpkin_binary
 from tests.stand_ins.workers import workers_server
 from tickbench.base.errors import AttemptFailed, UserError
+from tickbench.servers.identity import settings_of
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins need POSIX")
 
@@ -107,8 +108,8 @@ def test_mistakes_in_the_config(server_of, settings, message):
 def test_a_checkout_counts_by_its_sources_and_not_by_its_build_output(server_of, tmp_path):
     checkout = tmp_path / "checkout"
     settings = workers_server(checkout)
-    before = server_of(settings).measured()
+    before = settings_of(server_of(settings), has_bots=True)
     for folder, counts in (("target", False), (".work/pumpkin/crates", True)):
         (checkout / folder).mkdir(parents=True)
         (checkout / folder / "file").write_text("new")
-        assert (server_of(settings).measured() != before) == counts
+        assert (settings_of(server_of(settings), has_bots=True) != before) == counts

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.in_process import run_jobs
+from tests.project import quick
 from tests.stand_ins import workers
 from tickbench.base import paths
 from tickbench.servers.tools import node_environment, node_program
@@ -12,6 +14,8 @@ pytestmark = pytest.mark.slow
 
 SHORT_WALK = {"players": 2, "steps": 12, "step_seconds": 0.1, "view_distance": 3}
 SHORT_WALK |= {"await_views": True, "stand_seconds": 1, "settle_seconds": 3}
+# With the default collector, whose records of the heap are the ones to read.
+STOM = quick(heap="256M", jvm=["-XX:TieredStopAtLevel=1"])
 
 
 def exploration(name, servers, **params):
@@ -33,7 +37,7 @@ def test_both_hosts_tell_their_heap_and_what_holds_it(project):
     project.configure(
         exploration("stom", ["stom"], compression=64),
         exploration("squid", ["squid"], walk_back=True, compression=-1),
-        servers={"stom": {"type": "minestom", "heap": "256M"}, "squid": {"type": "flying-squid"}},
+        servers={"stom": STOM, "squid": {"type": "flying-squid"}},
     )
     project.run()
     figures = valid_figures(project)
@@ -65,7 +69,7 @@ def test_workers_with_both_shapes_of_status(project, installed, tmp_path):
         servers=servers,
         server_types={"pumpkin-workers": {"view_shape": "even_square"}},
     )
-    project.run()
+    run_jobs(project)
     heap = (workers.BASE_HEAP + 2 * workers.HEAP_PER_PLAYER) / workers.MIB
     for each in valid_figures(project).values():
         assert (each["heap_settled_mib"], each["heap_peak_mib"]) == (heap, heap)

@@ -12,6 +12,8 @@ from typing import Self
 
 import pytest
 
+from tests.project import QUICK_JVM
+
 pytestmark = pytest.mark.slow
 
 PREFIX = re.compile(r"^\[\d\d:\d\d:\d\d\] \[Server thread/(INFO|WARN|ERROR)\]: ")
@@ -34,7 +36,7 @@ class Host:
         )
         flags = ["-Xmx512m", "-Dminestom.tps=250", f"-Dminestom.dispatcher-threads={threads}"]
         self.process = subprocess.Popen(
-            [java, *flags, "-XX:TieredStopAtLevel=1", "-jar", jar, "--nogui"],
+            [java, *flags, *QUICK_JVM, "-jar", jar, "--nogui"],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

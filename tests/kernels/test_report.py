@@ -1,12 +1,17 @@
 import json
-from pathlib import Path
 from typing import Any
 
-import polars as pl
 import pytest
 
+from tests.derived import (
+    table,
+    write_tables,
+)
+from tests.sections import as_markdown
+from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.sections.kernels import kernel_sections
-from tickbench.report.markdown import Section
+from tickbench.base import paths
+from tickbench.base.errors import UserError
 
 
 def timings(**medians: float) -> dict[str, Any]:
@@ -16,16 +21,22 @@ def timings(**medians: float) -> dict[str, Any]:
     }
 
 
-def section(folder: Path, **run: Any) -> Section:
-    for name in ("tables", "charts"):
-        (folder / name).mkdir()
-    file = folder / "run.json"
-    file.write_text(json.dumps({"format": 1, "host": {"cpu": "Test CPU", "threads": 2}} | run))
-    return kernel_sections(folder, [file])[0]
+@pytest.fixture
+def section(plan_of):
+    def made(benchmark="push", **run):
+        entry = {"name": "k", "kind": "kernels", "benchmarks": [benchmark]}
+        plan = plan_of({"experiments": [entry]})
+        (file,) = plan.benchmark_files.values()
+        fixed = {"format": 1, "benchmark": benchmark, "host": {"cpu": "Test CPU", "threads": 2}}
+        paths.write_atomically(file, json.dumps(fixed | run))
+        write_tables(plan)
+        return as_markdown(kernel_sections(stored_benchmarks(plan))[0])
+
+    return made
 
 
 @pytest.mark.slow
-def test_pushing_gives_gains_and_break_evens(tmp_path: Path) -> None:
+def test_pushing_gives_gains_and_break_evens(section):
     cases = [
         {
             "scenario": "dense",
@@ -36,9 +47,7 @@ def test_pushing_gives_gains_and_break_evens(tmp_path: Path) -> None:
     ]
     loss = {"worst_error": 0.25, "mobs_gaining": 4, "mobs_losing": 2, "mobs_affected": 6}
     precision = [{"scenario": "dense", "mobs": 16_000, "distance": 0} | loss]
-    made = section(
-        tmp_path, benchmark="push", gpu={"name": "Card"}, cases=cases, precision=precision
-    )
+    made = section(benchmark="push", gpu={"name": "Card"}, cases=cases, precision=precision)
     gain, one_core, all_cores, single = made.findings
     assert "20.0x (dense, 16,000 mobs)" in gain
     assert one_core.endswith("one core: dense from between 4,000 and 16,000 mobs.")
@@ -46,12 +55,12 @@ def test_pushing_gives_gains_and_break_evens(tmp_path: Path) -> None:
     assert "6 of 16,000 mobs" in single and "25.0%" in single
     assert "10.5281/zenodo.23008263" in made.blocks[0]
     assert "| dense | 16,000 | 5.30 | 320 ±10% | 16.0 ±10% |" in made.blocks[1]
-    assert pl.read_csv(tmp_path / "tables" / "kernel_push.csv").height == 12
-    assert (tmp_path / "charts" / "kernel_push.png").read_bytes().startswith(b"\x89PNG")
+    assert len(table("kernel_push")) == 12
+    assert made.draw("kernel_push.png").startswith(b"\x89PNG")
 
 
 @pytest.mark.slow
-def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(tmp_path: Path) -> None:
+def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(section):
     cases = [
         {
             "map": "study",
@@ -63,12 +72,12 @@ def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(tmp_path: Pat
         }
         for targets in (1, 8, 64)
     ]
-    made = section(tmp_path, benchmark="paths", gpu={"not_run": "no driver"}, cases=cases)
+    made = section(benchmark="paths", gpu={"not_run": "no driver"}, cases=cases)
     assert "6.0x and 5.0x" in made.findings[0]
     assert made.findings[1].endswith("on the study map, from between 8 and 64 targets.")
     assert made.not_run == ["Mob pathfinding on the GPU: no driver."]
 
 
-def test_refuses_another_format(tmp_path: Path) -> None:
-    with pytest.raises(ValueError, match="not in format 1"):
-        section(tmp_path, format=2)
+def test_refuses_another_format(section):
+    with pytest.raises(UserError, match="has format 2: it needs a newer tickbench"):
+        section(format=2)

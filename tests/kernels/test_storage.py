@@ -11,10 +11,12 @@ from kernels.bench import timing
 from kernels.bench.cli import main
 from kernels.storage import CELLS, WIDTHS, Light, Sections
 from kernels.storage.light import LAYOUTS, levels_of
+from tests.sections import as_markdown
 from tests.worlds.writing import Raw, block, chunk, section, stone_with, write_region
+from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.base.errors import UserError
-from tickbench.workflow.benchmarks import benchmark_inputs, kernel_files, run_benchmark
+from tickbench.workflow.benchmarks import run_benchmark
 from tickbench.worlds.layout import region_folder
 from tickbench.worlds.sample import sample_world
 
@@ -226,7 +228,7 @@ def test_config_mistakes_are_named(entry, message, plan_of):
 def test_a_changed_world_is_measured_again(plan_of):
     def files_for(blocks):
         write_region(Path("my world/region"), {(0, z): stone_with(1) for z in range(blocks)})
-        return kernel_files(plan_of({"experiments": [STORAGE | {"world": "my world"}]}))
+        return plan_of({"experiments": [STORAGE | {"world": "my world"}]}).benchmark_files
 
     assert files_for(1) == files_for(1) != files_for(2)
 
@@ -234,10 +236,10 @@ def test_a_changed_world_is_measured_again(plan_of):
 @pytest.mark.slow
 def test_the_summary_follows_when_the_world_was_not_made(plan_of):
     plan = plan_of({"experiments": [TERRAIN, STORAGE | {"world_from": "terrain"}]})
-    (file,), (trial,) = kernel_files(plan), plan.trials.values()
-    assert benchmark_inputs(plan, file.stem) == [trial.marker.as_posix()]
-    run_benchmark(plan, file.stem)
-    (made,) = kernel_sections(Path("results"), [file])
+    ((stem, benchmark),), (trial,) = plan.benchmarks.items(), plan.trials.values()
+    assert benchmark.world.trial == trial.id
+    run_benchmark(plan, stem)
+    (made,) = map(as_markdown, kernel_sections(stored_benchmarks(plan)))
     assert "which has left none" in made.not_run[0] and not made.findings
 
 

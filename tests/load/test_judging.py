@@ -5,9 +5,11 @@ import random
 
 import pytest
 
+from tests.derived import (
+    outcomes_of,
+)
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench.analysis.reduce import reduce_plan
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
 from tickbench.servers.dialect import dialect_named
@@ -22,7 +24,7 @@ def judge(plan_of):
         experiment = load("e", ["s"], **{"mobs": 100} | (params or {}))
         plan = plan_of({"servers": {"s": server}, "experiments": [experiment], "checks": checks})
         store_attempt(next(iter(plan.trials.values())), **evidence)
-        return reduce_plan(plan)[-1]
+        return outcomes_of(plan)[-1]
 
     return outcome
 
@@ -80,7 +82,7 @@ def test_damaged_evidence_makes_a_trial_invalid(judge, plan_of):
     plan = plan_of(
         {"servers": {"s": {"type": "minestom"}}, "experiments": [load("e", ["s"], mobs=100)]}
     )
-    assert "its evidence cannot be read" in reduce_plan(plan)[0].reason
+    assert "its evidence is damaged" in outcomes_of(plan)[0].reason
 
 
 def test_thread_counts_must_be_said_back(judge, shared):

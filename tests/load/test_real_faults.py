@@ -1,8 +1,11 @@
 """Each reason for `invalid` and `failed`, provoked on a real server."""
 
+import functools
+
 import pytest
 
-from tests.project import Project, load
+from tests.in_process import run_jobs
+from tests.project import Project, load, quick
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +24,8 @@ INVALID = {
     "untraced": "ticks were not recorded",
     "refused": "a command was refused (summon tnt ~ ~ ~): Unable to summon entity",
 }
+# mineflayer takes seconds to load, so it plays only where the fault is about the bots.
+light = functools.partial(load, client="light")
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +33,12 @@ def faults(tmp_path_factory, saboteur):
     project = Project(tmp_path_factory.mktemp("faults"))
     sabotaged = [*FAILURES, "lose-mobs"]
     project.configure(
-        *(load(fault, [fault], window_seconds=2) for fault in sabotaged),
+        *(light(fault, [fault], window_seconds=2) for fault in sabotaged),
         load("mute", ["mute"], bots_per_group=2, window_seconds=6),
-        load("untraced", ["untraced"]),
+        light("untraced", ["untraced"]),
         load("kicked", ["squid"], setup_commands=["kick g0b0 go away"]),
-        load("refused", ["squid"], setup_commands=["summon tnt ~ ~ ~"]),
-        load(
+        light("refused", ["squid"], setup_commands=["summon tnt ~ ~ ~"]),
+        light(
             "crammed",
             ["plain"],
             mobs=60,
@@ -44,21 +49,19 @@ def faults(tmp_path_factory, saboteur):
         load(
             "farm", ["plain"], groups=2, mob="Zombie", setup_commands=["/setblock ~2 ~ ~ hay_block"]
         ),
-        load(
-            "exploring", ["plain"], mobs=0, activity="exploring", client="light", window_seconds=6
-        ),
-        load("held", ["hold"], mobs=0, activity="exploring", client="light", window_seconds=6),
+        light("exploring", ["plain"], mobs=0, activity="exploring", window_seconds=6),
+        light("held", ["hold"], mobs=0, activity="exploring", window_seconds=6),
         servers={fault: saboteur(fault) for fault in [*sabotaged, "mute", "hold"]}
         | {
             "squid": {"type": "flying-squid"},
-            "plain": {"type": "minestom", "threads": "all"},
-            "untraced": {"type": "misspelt"},
+            "plain": quick(threads="all"),
+            "untraced": quick("misspelt"),
         },
         server_types={"misspelt": {"extends": "minestom", "tick_method": "no.such.Class::tick"}},
         limits={"reply": 8, "stop": 8},
         checks={"silence_seconds": 3},
     )
-    project.run(code=1)
+    run_jobs(project, code=1)
     return project
 
 
@@ -98,17 +101,17 @@ def test_explorers_get_new_terrain(faults):
 
 def test_a_server_that_never_gets_ready_fails(project, saboteur):
     project.configure(load("e", ["s"]), servers={"s": saboteur("never-ready")}, limits={"start": 2})
-    project.run(code=1)
+    run_jobs(project, code=1)
     assert "not ready within 2 s" in project.table()[0]["reason"]
     assert project.processes() == []
 
 
 def test_a_server_at_four_seconds_a_tick_is_ok_and_has_its_figures(project, saboteur):
     project.configure(
-        load("e", ["s"], warmup_ticks=1200, warmup_cap_seconds=5, window_seconds=10),
+        light("e", ["s"], warmup_ticks=1200, warmup_cap_seconds=5, window_seconds=10),
         servers={"s": saboteur("slow")},
     )
-    project.run()
+    run_jobs(project)
     (row,) = project.table()
     assert (row["status"], row["reason"]) == ("ok", "")
     assert float(row["mspt_p50"]) == pytest.approx(4000, rel=0.05)

@@ -10,7 +10,6 @@ from tickbench.servers.builds.build import Build
 from tickbench.servers.running import free_port
 from tickbench.servers.tools import TOOLS, node_environment, node_program
 from tickbench.system.child import Child
-from tickbench.system.exclusive import machine_lock
 
 
 def play(folder, script, scenario, patches, view_distance):
@@ -19,9 +18,7 @@ def play(folder, script, scenario, patches, view_distance):
     settings = {"type": "flying-squid"} | ({"patches": patches} if patches else {})
     config = {"servers": {"s": settings}, "experiments": [load("e", ["s"])]}
     needed = Build(make_plan(Sources(overrides=config)).servers["s"]) if patches else host
-    if not needed.is_installed():
-        with machine_lock():
-            needed.install()
+    needed.install()
 
     folder = folder / ("-".join(patches) or "stock")
     folder.mkdir()

@@ -4,6 +4,7 @@ import re
 import subprocess
 from collections import defaultdict
 
+from tests.project import QUICK_TOOL
 from tickbench.servers.tools import java_program
 
 _ENTITY, _LEVEL = "net.minecraft.world.entity", "net.minecraft.server.level"
@@ -118,7 +119,9 @@ def compile_game(folder, percentages):
         sources[name] = f"package {package}; public class {name} {{ {' '.join(bodies)} }}"
     for name, source in sources.items():
         (folder / f"{name}.java").write_text(source, encoding="utf-8")
-    subprocess.run([java_program("javac"), "-d", folder, *folder.glob("*.java")], check=True)
+    subprocess.run(
+        [java_program("javac"), *QUICK_TOOL, "-d", folder, *folder.glob("*.java")], check=True
+    )
     return folder
 
 

@@ -6,7 +6,8 @@ import pytest
 from tests.profiling.game import compile_game, record
 from tests.profiling.profiles import figures
 from tickbench.base.errors import UserError
-from tickbench.profiling.jfr import check_whole, read_jfr
+from tickbench.profiling.jfr import check_whole
+from tickbench.servers.recordings import read_jfr
 
 pytestmark = pytest.mark.slow
 PERCENTAGES = {

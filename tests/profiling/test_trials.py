@@ -1,15 +1,15 @@
-import csv
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.derived import study_of, table, write_tables
 from tests.profiling.profiles import v8_profile
 from tests.project import load
+from tests.sections import as_markdown
 from tests.stand_ins.evidence import START, store_attempt
-from tickbench.analysis import profiles as trials
-from tickbench.analysis.sections.profiles import profile_sections
+from tickbench.analysis.sections.profiles import profile_section
 from tickbench.base.errors import UserError
 from tickbench.servers.tools import java_program
 
@@ -33,12 +33,15 @@ def plan(plan_of):
 
 
 def rows(**wanted):
-    with Path("results/tables/profiles.csv").open(encoding="utf-8") as file:
-        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+    return [row for row in table("profiles") if wanted.items() <= row.items()]
+
+
+def section_of(plan):
+    return as_markdown(profile_section(study_of(plan), plan.profiling))
 
 
 def test_the_shift_is_given_in_share_and_in_time(plan):
-    (section,) = profile_sections(plan)
+    section = section_of(plan)
     assert "AI (brain)**, with 75.0% of 1,200 samples, including POI search" in section.findings[0]
     assert "at most 1.33×" in section.findings[0]
     assert (
@@ -48,18 +51,18 @@ def test_the_shift_is_given_in_share_and_in_time(plan):
     body = "\n".join(section.blocks)
     assert "| … of which POI search | -58.3 | -14.0 |" in body
     assert "| entities: pushing | +58.3 |" in body
-    graphs = re.findall(r"!\[.*\]\((charts/.*\.svg)\)", body)
+    graphs = re.findall(r"!\[.*\]\(charts/(.*\.svg)\)", body)
     assert len(graphs) == 2
-    assert "AcquirePoi.search: 60 samples" in Path("results", graphs[1]).read_text(encoding="utf-8")
+    assert b"AcquirePoi.search: 60 samples" in section.draw(graphs[1])
 
 
 def test_the_table_has_each_trial_and_new_rules_read_no_recording_again(plan, plan_of, monkeypatch):
-    trials.write_profiles(plan)
+    write_tables(plan)
     (row,) = rows(server="stock", repeat="2", level="part")
     assert (row["samples"], float(row["ms_per_tick"])) == ("300", pytest.approx(15))
-    monkeypatch.delattr(trials, "read_v8")
+    monkeypatch.delattr("tickbench.servers.recordings.read_v8")
     changed = plan_of(CONFIG | {"profiling": {"rules": [{"kind": "mine", "frames": ["Mob"]}]}})
-    trials.write_profiles(changed)
+    write_tables(changed)
     assert changed.trials.keys() == plan.trials.keys()
     assert len(rows(level="kind", name="mine", samples="100")) == 6
 
@@ -68,8 +71,8 @@ def test_a_bad_recording_is_named_and_the_others_count(plan):
     first, second, *_ = sorted(Path("results").rglob("profile.cpuprofile"))
     first.unlink()
     second.write_text('{"nodes": [')
-    trials.write_profiles(plan)
-    (section,) = profile_sections(plan)
+    write_tables(plan)
+    section = section_of(plan)
     assert len(rows(level="part")) == 4
     assert "is missing" in section.not_run[0]
     assert "is cut short" in section.not_run[1]

@@ -15,9 +15,10 @@ import yaml
 from tests.project import BIN, load
 from tests.stand_ins.evidence import store_attempt
 from tickbench.base import paths
-from tickbench.planning.plan import Run
 from tickbench.planning.planner import make_plan
+from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
+from tickbench.system.host import this_host
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
 REPEATS = 5
@@ -33,7 +34,7 @@ def made_up_run(experiments, configs):
     chance = random.Random(1)
     log = [f"[12:00:00 INFO]: line {n} of what a server says" for n in range(200)]
     for trial in plan.trials.values():
-        store_attempt(trial, chance.uniform(10, 12), console=log)
+        store_attempt(trial, chance.uniform(10, 12), console=log, host=this_host())
         trial.marker.touch()
     return Run(id="first", plan=plan)
 

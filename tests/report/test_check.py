@@ -1,11 +1,12 @@
 import pytest
 from typer.testing import CliRunner
 
+from tests.derived import (
+    comparisons_of,
+    finding_of,
+)
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench.analysis.reduce import reduce_plan
-from tickbench.analysis.sections.findings import comparison_finding
-from tickbench.analysis.verdicts import compare
 from tickbench.cli import make_app
 from tickbench.statistics.ratio import ratio_of, repeats_to_settle
 
@@ -54,8 +55,8 @@ def test_the_noise_floor_is_shown_and_gates_nothing(measured):
     ticks = {"base": [20, 20.1, 20.2], "new": [10, 10.1, 10.2], "base-again": [23, 23.1, 23.2]}
     plan = measured(ticks, noise_floor=True)
     assert len({trial.digest for trial in plan.trials.values()}) == 1
-    _, twin = compare(plan, plan.experiments[0], reduce_plan(plan))
-    finding = comparison_finding(plan, twin, many_hosts=False)
+    _, twin = comparisons_of(plan)
+    finding = finding_of(plan, twin)
     assert "**noise floor**: base-again is base under a second name" in finding
     assert "It came out worse than itself" in finding
     assert "a ratio of 1.15" in finding
@@ -70,5 +71,5 @@ def test_the_repeats_advised_do_settle_it(measured):
     )
     assert ratio_of(new * needed, base * needed).interval[1] < 1
     plan = measured({"base": base, "new": new})
-    (comparison,) = compare(plan, plan.experiments[0], reduce_plan(plan))
-    assert f"About {needed} repeats would settle it" in comparison_finding(plan, comparison, False)
+    (comparison,) = comparisons_of(plan)
+    assert f"About {needed} repeats would settle it" in finding_of(plan, comparison)

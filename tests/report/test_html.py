@@ -10,18 +10,18 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from tests.derived import (
+    write_summary,
+)
 from tests.project import load
 from tests.stand_ins.evidence import HOST, store_attempt
-from tickbench.analysis.reduce import reduce_plan
 from tickbench.analysis.sections import summary
-from tickbench.analysis.tables import write_tables
 from tickbench.base import paths
-from tickbench.planning.plan import Run
+from tickbench.kinds.section import Chart, Drawing, Section
 from tickbench.planning.planner import make_plan
 from tickbench.planning.sources import Sources
 from tickbench.report import cards, markdown
-from tickbench.report.html import write_report
-from tickbench.report.markdown import Section
+from tickbench.report.pictures import address_of
 
 HOSTILE = (
     '=1+1 </pre></details><script>document.title="run"</script><img src=x onerror=alert(1)> '
@@ -42,14 +42,13 @@ def hostile_plan(repeats):
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    def with_flame_graph(plan):
-        (paths.CHARTS / "flame.svg").write_text(FLAME)
-        shown = markdown.chart(HOSTILE, "flame.svg")
-        return [Section("Flames", blocks=[shown, "- [one more](charts/flame.svg)", HOSTILE])]
+    def flame_graphs(_):
+        shown, folded = Drawing("flame", HOSTILE, FLAME), Drawing("f", "one more", FLAME, True)
+        return [Section("Flames", blocks=[shown, folded, HOSTILE])]
 
     folder = tmp_path_factory.mktemp("report")
     with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(summary, "parity_sections", with_flame_graph)
+        patch.setattr(summary, "kernel_sections", flame_graphs)
         plan = hostile_plan(repeats=4)
         log = ["the first line", *["filler"] * 5000, UNBROKEN, f"\x1b[31m{HOSTILE}\x1b[0m\u202e"]
         host = HOST.model_copy(update={"processor": HOSTILE})
@@ -58,8 +57,7 @@ def results(tmp_path_factory):
             failure = HOSTILE + UNBROKEN if is_base and trial.repeat == 4 else None
             tick_ms = (20 if is_base else 10) + trial.repeat / 10
             store_attempt(trial, tick_ms, console=log, failure=failure, host=host)
-        write_tables(plan)
-        summary.write_summary(Run(id="first", plan=plan))
+        write_summary(plan)
     return folder / paths.RESULTS
 
 
@@ -147,8 +145,7 @@ def test_it_never_scrolls_sideways_and_follows_the_colour_scheme(opened, width, 
 @pytest.mark.slow
 def test_hostile_words_stay_text_in_markdown_and_csv(results):
     written = (results / "SUMMARY.md").read_text(encoding="utf-8")
-    # Where they come from a user or a server, that is: the made-up section has them raw.
-    tokens = MarkdownIt("js-default", {"html": True}).parse(written.replace(HOSTILE, ""))
+    tokens = MarkdownIt("js-default", {"html": True}).parse(written)
     inline = [child for token in tokens for child in token.children or []]
     assert not [token for token in tokens + inline if token.type.startswith("html")]
     assert all(each.attrs["src"].startswith("charts/") for each in inline if each.type == "image")
@@ -161,28 +158,25 @@ def test_hostile_words_stay_text_in_markdown_and_csv(results):
     "words", ["# a", "###", "- a", "---", "+ a", "1. a", "22) a", "> a", "-5", "1.5", HOSTILE]
 )
 def test_text_never_starts_a_block(words):
-    tokens = MarkdownIt("js-default", {"html": True}).parse(markdown.text(words))
+    tokens = MarkdownIt("js-default", {"html": True}).parse(markdown.line(words))
     assert [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]
     assert [child.content for child in tokens[1].children] == [words.strip()]
 
 
-def test_past_the_limit_it_keeps_the_attempts_that_went_wrong(plan_of, monkeypatch):
+def test_past_the_limit_it_keeps_the_attempts_that_went_wrong(plan_of, monkeypatch, no_charts):
     monkeypatch.setattr(cards, "MAX_CARDS", 2)
     plan = hostile_plan(repeats=2)
     *fine, last = plan.trials.values()
     for trial in fine:
         store_attempt(trial)
     (store_attempt(last) / "trace.csv").write_text("event,time,value\ntick,torn")
-    write_report(plan, [], reduce_plan(plan))
+    write_summary(plan)
     page = paths.REPORT.read_text(encoding="utf-8")
     assert page.count('class="attempt"') == 2
-    assert "its evidence cannot be read" in page
+    assert "its evidence is damaged: trace.csv" in page
     assert "leaves out 2" in page
 
 
-def test_only_charts_are_embedded(plan_of):
-    plan = hostile_plan(repeats=1)
-    paths.CHARTS.mkdir(parents=True)
-    Path("private.png").write_bytes(b"private")
-    write_report(plan, [Section("s", blocks=["![a](charts/../../private.png)"])], [])
-    assert "a (the picture is missing)" in paths.REPORT.read_text(encoding="utf-8")
+def test_a_picture_stays_among_the_charts():
+    chart = Chart("../../private", "a title", "x", "y")
+    assert Path(address_of(chart)).parent == Path("charts")

@@ -3,27 +3,22 @@ import cProfile
 
 import pytest
 
+from tests.derived import (
+    write_summary,
+)
 from tests.report.scale import made_up_run
-from tickbench.analysis.sections import experiment
-from tickbench.analysis.sections.summary import write_summary
-from tickbench.analysis.tables import write_tables
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("larger", [(1, 20), (10, 2)], ids=["configs", "experiments"])
-def test_ten_times_the_trials_take_no_more_than_ten_times_the_calls(larger, tmp_path, monkeypatch):
-    # A chart has a limit on its panels, and its fixed cost would hide all else.
-    monkeypatch.setattr(experiment, "trials_chart", lambda *_: [])
-    monkeypatch.setattr(experiment, "timeline_chart", lambda *_: [])
-
+def test_ten_times_the_trials_take_no_more_than_ten_times_the_calls(larger, tmp_path, no_charts):
     def calls(name, *size):
         """By function, so that a cheap one cannot grow unseen behind the dear ones."""
         (tmp_path / name).mkdir()
         with contextlib.chdir(tmp_path / name):
             run = made_up_run(*size)
             with cProfile.Profile() as profile:
-                write_tables(run.plan)
-                write_summary(run)
+                write_summary(run.plan)
         return {entry.code: entry.callcount for entry in profile.getstats()}
 
     few, many = calls("few", 1, 2), calls("many", *larger)

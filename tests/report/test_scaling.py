@@ -1,10 +1,13 @@
 import pytest
 
+from tests.derived import (
+    study_of,
+)
 from tests.project import load
+from tests.sections import as_markdown
 from tests.stand_ins.evidence import store_attempt
-from tickbench.analysis.reduce import reduce_plan
-from tickbench.analysis.sections import experiment, scaling
-from tickbench.base import paths
+from tickbench.analysis.results import Results
+from tickbench.analysis.sections.experiment import experiment_section
 from tickbench.kinds import checks
 from tickbench.system.cores import Allotment
 
@@ -13,12 +16,8 @@ from tickbench.system.cores import Allotment
 def sweep(plan_of, monkeypatch):
     monkeypatch.setattr(checks, "usable_cores", lambda: 16)
     monkeypatch.setattr(checks, "CAN_PIN", True)
-    monkeypatch.setattr(experiment, "trials_chart", lambda *_: [])
-    monkeypatch.setattr(experiment, "timeline_chart", lambda *_: [])
 
     def finding(tick_ms, counts=(1, 2, 4, 8), fast_cores=8, busy=1, chart=False):
-        if not chart:
-            monkeypatch.setattr(scaling, "_chart", lambda *_: "")
         entry = load("e", ["s"], matrix={"cores": list(counts)}, repeats=3)
         plan = plan_of({"servers": {"s": {"type": "flying-squid"}}, "experiments": [entry]})
         for trial in plan.trials.values():
@@ -26,9 +25,9 @@ def sweep(plan_of, monkeypatch):
             given = Allotment(server=range(count), others=[], is_one_class=count <= fast_cores)
             tick = tick_ms(count) * (1 + trial.repeat / 200)
             store_attempt(trial, tick, cores=(busy, 0, 0, busy), pinning=given)
-        paths.CHARTS.mkdir(parents=True)
-        outcomes = reduce_plan(plan)
-        return experiment.experiment_section(plan, plan.experiments[0], outcomes).findings[0]
+        section = as_markdown(experiment_section(Results(plan), study_of(plan)))
+        assert not chart or section.draw("e.cores.png").startswith(b"\x89PNG")
+        return section.findings[0]
 
     return finding
 
@@ -38,7 +37,6 @@ def test_the_serial_share_is_recovered(sweep):
     assert "3.33 times as fast on 8 cores as on 1" in finding
     assert "still help at 8" in finding
     assert "serial share of 20%" in finding
-    assert (paths.CHARTS / "e.cores.png").is_file()
 
 
 def test_slow_cores_stay_out_of_the_fit(sweep):

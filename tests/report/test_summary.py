@@ -1,28 +1,20 @@
-import csv
 import json
 
 import pytest
 
+from tests.derived import table, write_summary
 from tests.project import load
 from tests.stand_ins.evidence import HOST, store_attempt
-from tickbench.analysis.sections import experiment
-from tickbench.analysis.sections.summary import write_summary
-from tickbench.analysis.tables import write_tables
 from tickbench.base import paths
 from tickbench.base.errors import UserError
-from tickbench.planning.plan import Run
+from tickbench.kinds.section import code
 from tickbench.report import markdown
 
 SQUID = {"type": "flying-squid"}
 
 
-def read(name):
-    with (paths.TABLES / f"{name}.csv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.fixture
-def summarise(plan_of, monkeypatch):
+def summarise(plan_of, request):
     def summary(evidence, servers=None, repeats=3, charts=False, **entry):
         servers = servers or {"base": SQUID, "new": SQUID}
         entries = [load("e", list(servers), repeats=repeats) | entry]
@@ -30,11 +22,8 @@ def summarise(plan_of, monkeypatch):
         for trial in plan.trials.values():
             store_attempt(trial, **evidence(trial.server.name, trial.repeat))
         if not charts:
-            monkeypatch.setattr(experiment, "trials_chart", lambda *_: [])
-            monkeypatch.setattr(experiment, "timeline_chart", lambda *_: [])
-        write_tables(plan)
-        write_summary(Run(id="first", plan=plan))
-        return paths.SUMMARY.read_text(encoding="utf-8")
+            request.getfixturevalue("no_charts")
+        return write_summary(plan)
 
     return summary
 
@@ -53,12 +42,12 @@ def test_it_opens_with_the_finding_and_shows_every_run(summarise):
     for chart in ("e.trials.png", "e.timeline.png"):
         assert f"(charts/{chart})" in summary
         assert (paths.CHARTS / chart).read_bytes().startswith(b"\x89PNG")
-    (verdict,) = read("verdicts")
+    (verdict,) = table("verdicts")
     assert ",".join(list(verdict)[:10]) == (
         "experiment,kind,config,metric,server,baseline,ratio,ci_low,ci_high,verdict"
     )
     assert (float(verdict["ratio"]), verdict["verdict"]) == (pytest.approx(0.5), "better")
-    assert ",".join(list(read("trials")[0])[:8]) == (
+    assert ",".join(list(table("trials")[0])[:8]) == (
         "experiment,kind,server,server_type,config,repeat,status,reason"
     )
 
@@ -76,7 +65,7 @@ def test_an_invalid_trial_is_listed_and_stays_out_of_the_figures(summarise):
     assert "This leaves out 1 trial." in summary
     assert "is **invalid**: only 0 of 10 mobs" in summary
     assert "`tickbench retry e/new/default/r4-" in summary
-    assert read("verdicts")[0]["left_out"] == "1"
+    assert table("verdicts")[0]["left_out"] == "1"
 
 
 def test_an_outlier_stays_in(summarise):
@@ -88,7 +77,7 @@ def test_an_outlier_stays_in(summarise):
 def test_hosts_are_never_pooled(summarise):
     other = HOST.model_copy(update={"machine": "two"})
     summary = summarise(lambda *key: halved(*key) | {"host": other if key[0] == "new" else HOST})
-    assert [(row["verdict"], row["ratio"]) for row in read("verdicts")] == [
+    assert [(row["verdict"], row["ratio"]) for row in table("verdicts")] == [
         ("inconclusive", "")
     ] * 2
     assert f"host {other.id}" in summary
@@ -109,7 +98,7 @@ def test_every_server_beside_folia_is_judged_on_the_worst_group(summarise):
         return stalled if server == "new" else {"tick_ms": 60 + repeat / 10}
 
     summarise(evidence, servers)
-    verdicts = [(row["metric"], row["verdict"]) for row in read("verdicts")]
+    verdicts = [(row["metric"], row["verdict"]) for row in table("verdicts")]
     assert verdicts == [("client_tps", "worse"), ("client_tps", "same")]
 
 
@@ -124,14 +113,14 @@ def test_a_servers_words_stay_text(summarise):
     hostile = "=cmd() <script>x</script> [a](b) | *c*\n# heading"
     summary = summarise(lambda *_: {"failure": hostile}, repeats=1)
     assert r"\<script\>x\</script\> \[a\](b) \| \*c\* # heading" in summary
-    assert read("trials")[0]["reason"] == f"'{hostile}"
-    assert markdown.code("a `b` c") == "`` a `b` c ``"
+    assert table("trials")[0]["reason"] == f"'{hostile}"
+    assert markdown.line(code("a `b` c")) == "`` a `b` c ``"
 
 
 def test_a_record_from_a_newer_release_is_refused(summarise, plan_of):
     summarise(halved, repeats=1)
     file = next(paths.TRIALS.rglob("attempt.json"))
-    assert json.loads(file.read_text())["format"] == 1
-    file.write_text('{"format": 2}')
-    with pytest.raises(UserError, match="format 2: it needs a newer tickbench"):
+    assert json.loads(file.read_text())["format"] == 2
+    file.write_text('{"format": 3}')
+    with pytest.raises(UserError, match="format 3: it needs a newer tickbench"):
         summarise(halved, repeats=1)

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from tickbench.kinds.restart import RESTART, RestartParams
-from tickbench.planning.models import Checks
+from tickbench.kinds.restart import KIND as RESTART
+from tickbench.kinds.restart import RestartParams
 from tickbench.trials.evidence import Evidence
+from tickbench.trials.settings import Checks
 
 SPAWN, STEPPED = [0.5, 64, 0.5], [0.625, 64, 0.625]
 AIR, WATER, STONE = 0, 86, 1

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import Project
+from tests.project import Project, quick
 from tests.stand_ins.workers import workers_server
 from tickbench.servers.tools import node_environment, node_program
 
@@ -38,11 +38,9 @@ def project(tmp_path_factory, installed):
         restart("workers", "workers"),
         restart("faults", "sound", "loses-blocks", "loses-players"),
         servers={
-            "minestom": {
-                "type": "minestom",
-                "heap": "512M",
-                "properties": {"gamemode": "survival", "network-compression-threshold": -1},
-            },
+            "minestom": quick(
+                properties={"gamemode": "survival", "network-compression-threshold": -1}
+            ),
             "squid": {"type": "flying-squid"},
             "workers": workers_server(folder / "checkout", game=game),
             "sound": without_console("nothing"),

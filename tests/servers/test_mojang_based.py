@@ -9,7 +9,8 @@ import zipfile
 
 import pytest
 
-from tests.project import Project, load
+from tests.in_process import run_jobs, tickbench
+from tests.project import Project, load, quick
 from tests.stand_ins.apis import StandInApis, jar
 from tests.stand_ins.jars import build_stand_in
 
@@ -17,10 +18,10 @@ pytestmark = pytest.mark.slow
 
 APIS = {"paper": "fill", "folia": "fill", "shreddedpaper": "shreddedpaper", "fabric": "fabric"}
 SERVERS = {
-    "paper": {"type": "paper", "build": 74, "chunk_threads": 2, "plugins": ["chunky@1.5.3"]},
-    "folia": {"type": "folia", "threads": 2},
-    "shreddedpaper": {"type": "shreddedpaper", "threads": 3},
-    "fabric": {"type": "fabric", "mods": ["lithium"]},
+    "paper": quick("paper", build=74, chunk_threads=2, plugins=["chunky@1.5.3"]),
+    "folia": quick("folia", threads=2),
+    "shreddedpaper": quick("shreddedpaper", threads=3),
+    "fabric": quick("fabric", mods=["lithium"]),
 }
 
 
@@ -59,10 +60,8 @@ def new_project(apis, installed, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def measured(new_project):
-    experiment = load(
-        "e", list(SERVERS), groups=2, spacing=2560, expect_regions=2, window_seconds=3
-    )
-    project = new_project(experiment, servers=SERVERS)
+    params = {"groups": 2, "spacing": 2560, "expect_regions": 2, "window_seconds": 3}
+    project = new_project(load("e", list(SERVERS), **params, client="light"), servers=SERVERS)
     project.run()
     return project
 
@@ -104,7 +103,7 @@ def test_without_the_eula_nothing_is_asked_for(new_project, apis):
 
 def test_a_wrong_build_or_checksum_stops_before_any_trial(new_project, apis):
     project = new_project(load("e", ["s"]), servers={"s": {"type": "paper", "build": 75}})
-    assert "74" in project.run(code=1).partition("servers.s:")[2]
+    assert "74" in run_jobs(project, code=1).partition("servers.s:")[2]
     wrong = {"type": "paper", "url": apis.add_file(jar("other")), "sha256": "0" * 64}
     project = new_project(load("e", ["s"]), servers={"s": wrong})
     assert hashlib.sha256(jar("other")).hexdigest() in project.run(code=1)
@@ -115,20 +114,16 @@ def test_a_jar_of_another_type_is_found_out_in_set_up(new_project, jars):
     project = new_project(
         load("e", ["s"]), servers={"s": {"type": "paper", "jar": str(jars["fabric"])}}
     )
-    assert "to create 'cache'" in project.run(code=1)
+    assert "to create 'cache'" in run_jobs(project, code=1)
 
 
 def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis, jars):
     content = jars["folia"].read_bytes()
-    deaf = {
-        "type": "folia",
-        "url": apis.add_file(content),
-        "sha256": hashlib.sha256(content).hexdigest(),
-        "threads": 2,
-        "jvm": ["-Dstandin.ignoreThreads=true", "-Dstandin.difficulty=easy"],
-    }
-    project = new_project(load("e", ["s"], groups=2, expect_regions=2), servers={"s": deaf})
-    project.run()
+    deaf = quick("folia", "-Dstandin.ignoreThreads=true", "-Dstandin.difficulty=easy", threads=2)
+    deaf |= {"url": apis.add_file(content), "sha256": hashlib.sha256(content).hexdigest()}
+    experiment = load("e", ["s"], groups=2, expect_regions=2, client="light")
+    project = new_project(experiment, servers={"s": deaf})
+    run_jobs(project)
     (row,) = project.table()
     assert row["status"] == "invalid"
     assert (
@@ -141,20 +136,21 @@ def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis
 def test_the_regions_kind_finds_the_split(new_project):
     params = {"max_spacing": 2432, "min_spacing": 896, "step": 512, "settle_ticks": 20}
     experiment = {"name": "e", "kind": "regions", "servers": ["folia"], "repeats": 1}
-    project = new_project(experiment | {"params": params | {"view_distance": 2}}, servers=SERVERS)
+    params |= {"view_distance": 2, "client": "light"}
+    project = new_project(experiment | {"params": params}, servers=SERVERS)
     project.run()
     (row,) = project.table()
     assert (row["reason"], row["merged_spacing"], row["split_spacing"]) == ("", "1408.0", "1920.0")
 
 
 def test_the_doctor_says_what_held_and_what_did_not(new_project, jars):
-    sick = {"type": "vanilla", "jar": str(jars["vanilla"]), "jvm": ["-Dstandin.noTickServer=true"]}
+    sick = quick("vanilla", "-Dstandin.noTickServer=true", jar=str(jars["vanilla"]))
     project = new_project(load("e", ["folia"]), servers=SERVERS | {"sick": sick})
-    healthy = project.call("tickbench", "doctor", "folia")
+    healthy = tickbench(project, "doctor", "folia")
     assert "held    its thread counts are as set" in healthy
     assert "FAILED" not in healthy
 
-    output = project.call("tickbench", "doctor", "sick", code=1)
+    output = tickbench(project, "doctor", "sick", code=1)
     (failed,) = (line for line in output.splitlines() if line.startswith("FAILED"))
     assert "every tick is traced: ticks were not recorded" in failed
     bundle = zipfile.ZipFile(project.folder / "results/doctor-sick.zip")
@@ -162,7 +158,7 @@ def test_the_doctor_says_what_held_and_what_did_not(new_project, jars):
     assert failed in bundle.read("report.txt").decode()
 
     mute = sick | {"replies": {"ready": "Never printed"}}
-    project = new_project(load("e", ["mute"]), servers={"mute": mute}, limits={"start": 12})
-    output = project.call("tickbench", "doctor", "mute", code=1)
+    project = new_project(load("e", ["mute"]), servers={"mute": mute}, limits={"start": 3})
+    output = tickbench(project, "doctor", "mute", code=1)
     assert "FAILED  it starts, and says that it is ready: " in output
-    assert "not ready within 12 s. Its last line: " in output
+    assert "not ready within 3 s. Its last line: " in output

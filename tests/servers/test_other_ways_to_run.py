@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.project import load
+from tests.in_process import run_jobs
+from tests.project import QUICK_JVM, load, quick
 from tests.stand_ins.docker_engine import docker_engine
 from tickbench.base.digests import content_digest
 
@@ -20,12 +21,12 @@ def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(
         project.environment |= engine.environment
         box = {"image": engine.import_java_image(java), "cpus": "0", "memory": "2G"}
         # With ticks back to back, its two threads would keep two cores busy.
-        flat_out = {"type": "minestom", "threads": 2, "heap": "1G", "jvm": ["-Dminestom.tps=200"]}
+        flat_out = quick("minestom", "-Dminestom.tps=200", threads=2, heap="1G")
         project.configure(
-            load("e", ["s"], mobs=2000, pen_size=32, window_seconds=8, client="light"),
+            load("e", ["s"], mobs=2000, pen_size=32, window_seconds=4, client="light"),
             servers={"s": flat_out | {"runtime": "docker", "docker": box}},
         )
-        project.run()
+        run_jobs(project)
         assert engine.client.containers.list(all=True) == []
     (row,) = project.table()
     print(f"cores busy: {row['cores_busy']}")
@@ -35,11 +36,11 @@ def test_a_trial_in_a_container_held_to_one_cpu_keeps_at_most_one_core_busy(
 
 
 def test_any_command_that_opens_a_port(project, java, minestom_jar):
-    command = {"type": "command", "command": [str(java), "-jar", str(minestom_jar), "--nogui"]}
+    command = {"type": "command", "command": [str(java), *QUICK_JVM, "-jar", str(minestom_jar)]}
     closed = "import socket, time; s = socket.create_server(('127.0.0.1', {port})); s.accept()[0].close(); time.sleep(99)"  # noqa: E501
     project.configure(
-        load("bare", ["bare"], mobs=0),
-        load("talking", ["talking"]),
+        load("bare", ["bare"], mobs=0, client="light"),
+        load("talking", ["talking"], client="light"),
         load("absent", ["absent"], mobs=0),
         load("foreign", ["foreign"], mobs=0),
         servers={
@@ -49,7 +50,7 @@ def test_any_command_that_opens_a_port(project, java, minestom_jar):
             "foreign": {"type": "command", "command": [sys.executable, "-c", closed]},
         },
     )
-    project.run(code=1)
+    run_jobs(project, code=1)
     rows = project.by("server")
     for name in ("bare", "talking"):
         assert (rows[name]["status"], rows[name]["mspt_mean"]) == ("ok", "")
@@ -61,12 +62,13 @@ def test_any_command_that_opens_a_port(project, java, minestom_jar):
 
 
 def test_a_generated_world_is_shared_and_can_be_ones_own(project):
-    servers = {"s": {"type": "minestom"}}
+    servers = {"s": quick()}
     generate = {"name": "gen", "kind": "chunkgen", "servers": ["s"], "repeats": 1}
     generate["params"] = {"radius": 48, "share": True, "seed": 1}
     # How many blocks this digs out tells one seed's terrain from another's.
     dig = "fill 0 40 0 15 160 15 air"
     standing = {"positions": [[8, 190, 8]], "mobs": 0, "seed": 2, "setup_commands": [dig]}
+    standing["client"] = "light"
 
     def dug(name):
         log = project.folder / project.by("experiment")[name]["evidence"] / "console.log"
@@ -88,7 +90,7 @@ def test_a_generated_world_is_shared_and_can_be_ones_own(project):
     before = content_digest(own)
     servers["s"]["world"] = "w"
     project.configure(load("own", ["s"], **standing | {"mobs": 5}), servers=servers)
-    project.run()
+    run_jobs(project)
     assert "only 0 of 5 mobs" in project.table()[0]["reason"]
     assert dug("own") == shared
     assert content_digest(own) == before

@@ -16,6 +16,8 @@ import textwrap
 import zipfile
 from pathlib import Path
 
+from tests.project import QUICK_TOOL
+
 FLAVOURS = ("vanilla", "fabric", "paper", "folia", "shreddedpaper", "purpur")
 _SOURCE = Path(__file__).parent / "server"
 _MANIFEST_WIDTH = 70
@@ -51,7 +53,7 @@ def _manifest(flavour: str, minestom_jar: Path) -> bytes:
 @functools.cache
 def _classes(java: Path, minestom_jar: Path) -> dict[str, bytes]:
     sources = sorted(_SOURCE.rglob("*.java"))
-    javac = [str(java.with_stem("javac")), "-J-XX:TieredStopAtLevel=1", "-proc:none"]
+    javac = [str(java.with_stem("javac")), *QUICK_TOOL, "-proc:none"]
     with tempfile.TemporaryDirectory() as output:
         subprocess.run([*javac, "-cp", minestom_jar, "-d", output, *sources], check=True)
         return {

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 import pytest
 import yaml
 
+from tests.project import QUICK_JVM, QUICK_TOOL
 from tests.stand_ins.jars import build_stand_in
 from tickbench.servers.reports import read_reports
 from tickbench.servers.tools import node_environment, node_program
@@ -20,7 +21,7 @@ from tickbench.servers.tools import node_environment, node_program
 pytestmark = pytest.mark.slow
 
 TIMEOUT_S = 90
-QUICK_START = ["-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+QUICK_START = ["-Xmx512m", *QUICK_JVM]
 TRACE = (
     "-XX:StartFlightRecording:settings=none,filename=ticks.jfr,+jdk.MethodTrace#enabled=true,"
     "+jdk.MethodTrace#filter=net.minecraft.server.MinecraftServer::tickServer"
@@ -100,7 +101,7 @@ def write_yaml(file, settings):
 
 
 def traced_threads(java, folder):
-    jfr = [java.with_stem("jfr"), "print", "--events", "jdk.MethodTrace", "ticks.jfr"]
+    jfr = [java.with_stem("jfr"), *QUICK_TOOL, "print", "--events", "jdk.MethodTrace", "ticks.jfr"]
     return Counter(re.findall(r'eventThread = "(.*?)"', output_of(jfr, folder)))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.project import QUICK_JVM, QUICK_TOOL
 from tests.stand_ins.docker_engine import docker_engine
 from tickbench.base.errors import AttemptFailed, UserError
 from tickbench.system.container import Container, ensure_image
@@ -83,7 +84,7 @@ def image(engine, java):
 def compiled(tmp_path_factory, java):
     folder = tmp_path_factory.mktemp("program")
     (folder / "Program.java").write_text(PROGRAM)
-    subprocess.run([java.with_name("javac"), "Program.java"], cwd=folder, check=True)
+    subprocess.run([java.with_name("javac"), *QUICK_TOOL, "Program.java"], cwd=folder, check=True)
     return folder / "Program.class"
 
 
@@ -125,7 +126,7 @@ def test_minestom_starts_answers_and_stops(start, lines, minestom_jar, tmp_path)
     port = free_port()
     shutil.copy(minestom_jar, tmp_path)
     (tmp_path / "server.properties").write_text(f"server-ip=127.0.0.1\nserver-port={port}\n")
-    flags = ["-XX:TieredStopAtLevel=1", "-XX:StartFlightRecording=filename=ticks.jfr"]
+    flags = [*QUICK_JVM, "-XX:StartFlightRecording=filename=ticks.jfr"]
     with start(*flags, "-jar", "server.jar", port=port, memory="1G") as server:
         read_until(lines, "Done (")
         socket.create_connection(("127.0.0.1", port)).close()

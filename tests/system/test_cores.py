@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.project import load, wait_for
+from tests.project import load, quick, wait_for
 from tickbench.base.errors import UserError
 from tickbench.base.machine import usable_cores
 from tickbench.system.cores import CAN_PIN, allot, linux_cpus, pinned_to, windows_cpus
@@ -57,7 +57,7 @@ def test_more_cores_than_exist_are_refused(plan_of):
 @needs_two
 @pytest.mark.slow
 def test_a_real_server_and_its_bots_are_pinned_apart(project):
-    servers = {"s": {"type": "minestom", "threads": "all"}}
+    servers = {"s": quick(threads="all")}
     project.configure(load("e", ["s"], cores=1, window_seconds=3), servers=servers)
     workflow = project.start("snakemake", "-j1", "results/SUMMARY.md")
     bots = wait_for(lambda: project.process_running("swarm.js"), workflow).cpu_affinity()

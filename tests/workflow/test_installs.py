@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.project import load
+from tests.project import load, quick
 from tickbench.base import paths
 
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
@@ -47,7 +47,11 @@ def git_url(repository, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("source", "server"), [(wheel, "minestom"), (git_url, "flying-squid")])
+@pytest.mark.parametrize(
+    ("source", "server"),
+    [(wheel, quick()), (git_url, {"type": "flying-squid"})],
+    ids=["wheel", "git"],
+)
 def test_an_install_produces_a_summary_and_a_report(source, server, repository, tmp_path):
     venv = tmp_path / "an env"
     call(sys.executable, "-m", "venv", "--without-pip", venv, folder=tmp_path)
@@ -70,7 +74,7 @@ def test_an_install_produces_a_summary_and_a_report(source, server, repository, 
     folder, tickbench = tmp_path / "my bénch", programs / "tickbench"
     call(tickbench, "init", folder, folder=tmp_path)
     assert "villagers/minestom-1-thread" in call(tickbench, "run", "-n", folder=folder)
-    small = {"servers": {"s": {"type": server}}, "experiments": [load("e", ["s"])]}
+    small = {"servers": {"s": server}, "experiments": [load("e", ["s"])]}
     (folder / "small.yaml").write_text(yaml.safe_dump(small | {"limits": {"quiet": 0}}))
     call(tickbench, "run", "--configfile", "small.yaml", folder=folder)
     assert "Of 1 trial: 1 ok" in (folder / paths.SUMMARY).read_text(encoding="utf-8")

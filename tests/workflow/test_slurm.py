@@ -24,7 +24,9 @@ def cluster():
 
 def test_each_trial_has_a_whole_node_and_all_else_stays_local(cluster, tmp_path):
     project = Project(tmp_path, **cluster.environment)
-    project.configure(load("e", ["squid"], repeats=2), servers={"squid": {"type": "flying-squid"}})
+    project.configure(
+        load("e", ["squid"], repeats=2, client="light"), servers={"squid": {"type": "flying-squid"}}
+    )
     cluster.ask("scontrol", "update", "PartitionName=all", "State=DOWN")
     workflow = project.start("tickbench", "run", *ON_SLURM, "-j2")
     try:

@@ -40,6 +40,14 @@ def worlds(shared):
     return shared / "worlds"
 
 
+@pytest.fixture(autouse=True)
+def quick_amulet_install(monkeypatch):
+    """Its extensions take minutes to compile with optimisation, and have little to do here."""
+    for flags in ("CFLAGS", "CXXFLAGS"):
+        monkeypatch.setenv(flags, "-O0 -g0")
+    monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads 0 as: compile no bytecode
+
+
 @pytest.fixture
 def expected(worlds):
     return json.loads((worlds / "expected.json").read_bytes())

@@ -1,41 +1,31 @@
-"""The rule that analyses the profiles of valid trials."""
+"""Where the tick goes in valid, profiled trials."""
 
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-import polars as pl
-from pydantic import BaseModel
-
-from tickbench.analysis.reduce import Outcome, reduce_plan
-from tickbench.analysis.tables import write_csv
-from tickbench.base import paths
-from tickbench.base.digests import digest_of, source_digest
+from tickbench.analysis.results import Results
 from tickbench.base.errors import UserError
-from tickbench.kinds.load.procedure import WINDOW
-from tickbench.planning.plan import Plan
+from tickbench.kinds.registry import kind_of, params_of
 from tickbench.profiling.breakdown import Breakdown, break_down, work_of
-from tickbench.profiling.jfr import read_jfr
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import Profiling, with_defaults
-from tickbench.profiling.v8 import read_v8
-from tickbench.servers.platforms import JFR_RECORDING, V8_PROFILE
-from tickbench.servers.tools import JFR_READER
+from tickbench.servers.recordings import profile_file
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.stacks import window_stacks
+from tickbench.trials.trial import Experiment
 
-_CACHE = "stacks.json"
 _METHODS_LISTED = 20
-_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("experiment", "server", "config"), pl.String),
-    "repeat": pl.Int64,
-    **dict.fromkeys(("level", "name"), pl.String),
-    "samples": pl.Int64,
-    **dict.fromkeys(("share", "ms_per_tick"), pl.Float64),
-    "busy_samples": pl.Int64,
-    **dict.fromkeys(("truncated_share", "unclassified_share"), pl.Float64),
-    **dict.fromkeys(("amdahl_bound", "amdahl_bound_mobs"), pl.Float64),
-    **dict.fromkeys(("trial", "host", "caveat"), pl.String),
+PROFILE_COLUMNS: dict[str, type] = {
+    **dict.fromkeys(("experiment", "server", "config"), str),
+    "repeat": int,
+    **dict.fromkeys(("level", "name"), str),
+    "samples": int,
+    **dict.fromkeys(("share", "ms_per_tick"), float),
+    "busy_samples": int,
+    **dict.fromkeys(("truncated_share", "unclassified_share"), float),
+    **dict.fromkeys(("amdahl_bound", "amdahl_bound_mobs"), float),
+    **dict.fromkeys(("trial", "host", "caveat"), str),
 }
 
 
@@ -51,50 +41,29 @@ class TrialProfile:
         return None if tick_ms is None else tick_ms * self.breakdown.share(samples)
 
 
-class _Cached(BaseModel):
-    format: int = 1
-    key: str
-    recording: Recording
+def has_profiles(experiment: Experiment) -> bool:
+    kind = kind_of(experiment)
+    return any(kind.is_profiled(kind.params.model_validate(p)) for p in experiment.configs.values())
 
 
 def is_profiled(outcome: Outcome) -> bool:
-    return outcome.counts and outcome.status == "ok" and bool(outcome.trial.params.get("profile"))
+    trial = outcome.trial
+    return outcome.status == "ok" and kind_of(trial.experiment).is_profiled(params_of(trial))
 
 
 def analyse(outcome: Outcome, profiling: Profiling) -> tuple[TrialProfile, Recording]:
     """Of the tick threads, within the window."""
-    server = outcome.trial.server
-    is_node = server.type.platform == "node"
-    file = outcome.attempt.folder / (V8_PROFILE if is_node else JFR_RECORDING)
-    source = f"The window of {file}"
-    recording = _read(file, is_node, outcome.evidence().spans[WINDOW])
-    recording = recording.on_threads(server.type.tick_threads, source)
+    kind = outcome.trial.server.type
+    source = f"The window of {outcome.attempt.folder / str(profile_file(kind))}"
+    recording = window_stacks(outcome.evidence(), outcome.trial.experiment.store)
+    recording = recording.on_threads(kind.tick_threads, source)
     return TrialProfile(outcome, break_down(recording, profiling, source)), recording
 
 
-def write_profiles(plan: Plan) -> None:
-    profiling = with_defaults(plan.profiling)
-    rows: list[dict[str, object]] = []
-    for outcome in filter(is_profiled, reduce_plan(plan)):
+def profile_rows(results: Results) -> Iterator[dict[str, object]]:
+    for outcome in filter(is_profiled, results.counted):
         with contextlib.suppress(UserError):  # the summary says what is missing, and why
-            rows += _rows(analyse(outcome, profiling)[0])
-    write_csv(pl.DataFrame(rows, schema=_COLUMNS), "profiles.csv")
-
-
-def _read(file: Path, is_node: bool, window: tuple[float, float]) -> Recording:
-    """The stacks are cached before any rule is applied, so new rules start no JVM."""
-    if not file.exists():
-        raise UserError(f"{file} is missing.")
-    readers = [source_digest(Path(__file__).parent), JFR_READER.digest]
-    key = digest_of([*readers, file.stat().st_size, window])
-    with contextlib.suppress(OSError, ValueError):
-        cached = _Cached.model_validate_json(file.with_name(_CACHE).read_bytes())
-        if cached.key == key:
-            return cached.recording
-    recording = (read_v8 if is_node else read_jfr)(file, window)
-    stored = _Cached(key=key, recording=recording)
-    paths.write_atomically(file.with_name(_CACHE), stored.model_dump_json())
-    return recording
+            yield from _rows(analyse(outcome, with_defaults(results.plan.profiling))[0])
 
 
 def _rows(profile: TrialProfile) -> Iterator[dict[str, object]]:

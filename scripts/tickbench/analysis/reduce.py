@@ -1,43 +1,28 @@
 """From evidence to figures and validity, cached per attempt."""
 
-import contextlib
 import functools
-from dataclasses import dataclass
+import math
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from tickbench.base import paths
-from tickbench.base.digests import digest_of, source_digest
+from tickbench.base.digests import digest_of, source_digest, stamps_of
 from tickbench.base.errors import UserError
-from tickbench.kinds import KINDS
 from tickbench.kinds.checks import check_pinning, check_threads
-from tickbench.kinds.kind import Assessment
-from tickbench.planning.models import Checks
-from tickbench.planning.plan import Plan, Trial
+from tickbench.kinds.registry import fault_in, kind_of, own_module, params_of
 from tickbench.servers.dialect import DIALECTS_FILE
-from tickbench.trials.attempts import Attempt, attempts_at
-from tickbench.trials.evidence import Evidence
+from tickbench.trials.assessment import Assessment
+from tickbench.trials.attempts import FIGURES_CACHE, Attempt, Record, attempts_at, is_replaced
+from tickbench.trials.evidence import EvidenceError
+from tickbench.trials.outcome import Outcome, evidence_of
+from tickbench.trials.seal import breaches
+from tickbench.trials.settings import Checks
+from tickbench.trials.trial import Experiment, Trial
+from tickbench.trials.unsealed import gaps
 
-_CACHE = "reduced.json"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    trial: Trial
-    attempt: Attempt
-    status: Literal["ok", "invalid", "failed"]
-    reason: str
-    assessment: Assessment
-    counts: bool
-    """False when a later attempt has taken its place."""
-
-    @property
-    def host(self) -> str:
-        return self.attempt.record.host.id if self.attempt.record else ""
-
-    def evidence(self) -> Evidence:
-        return _evidence(self.trial, self.attempt)
+_DAMAGE_NAMED = 5
 
 
 class _Cached(BaseModel):
@@ -45,53 +30,85 @@ class _Cached(BaseModel):
     assessment: Assessment
 
 
-@functools.cache
-def analysis_digest() -> str:
+def analysis_digest(experiment: Experiment | None = None) -> str:
     """Changes with any code or data that figures and charts are derived with."""
-    return digest_of([source_digest(paths.PACKAGE), source_digest(DIALECTS_FILE)])
+    own = experiment and experiment.own_kind
+    if not experiment or not own or not own.is_at_hand:
+        return _digest_with()
+    file = Path(str(own_module(experiment.kind.partition(":")[0], own.folder).__file__))
+    return _digest_with(*sorted(file.parent.glob("*.py")))
 
 
-def reduce_plan(plan: Plan) -> list[Outcome]:
-    """Of every attempt, in the plan's order."""
-    outcomes = []
-    for trial in plan.trials.values():
-        attempts = attempts_at(trial)
-        outcomes += [reduce_attempt(trial, a, plan.checks, a is attempts[-1]) for a in attempts]
-    return outcomes
+@functools.cache
+def _digest_with(*files: Path) -> str:
+    return digest_of([source_digest(each) for each in (paths.PACKAGE, DIALECTS_FILE, *files)])
+
+
+def reduce_trial(trial: Trial, checks: Checks) -> list[Outcome]:
+    """Of every attempt, oldest first."""
+    attempts = attempts_at(trial)
+    return [reduce_attempt(trial, a, checks, not is_replaced(a, attempts)) for a in attempts]
 
 
 def reduce_attempt(trial: Trial, attempt: Attempt, checks: Checks, counts: bool = True) -> Outcome:
-    if attempt.failure is not None:
-        return Outcome(trial, attempt, "failed", attempt.failure, Assessment(), counts)
-    assessment = _assess(trial, attempt, checks)
+    if attempt.has_lost_its_record:
+        assessment = Assessment(problems=[str(attempt.failure)])
+    elif attempt.failure is not None or not attempt.record:
+        return Outcome(trial, attempt, "failed", str(attempt.failure), Assessment(), counts)
+    else:
+        assessment = _cached_or_assessed(trial, attempt, attempt.record, checks)
     status: Literal["invalid", "ok"] = "invalid" if assessment.problems else "ok"
     return Outcome(trial, attempt, status, "; ".join(assessment.problems), assessment, counts)
 
 
-def _assess(trial: Trial, attempt: Attempt, checks: Checks) -> Assessment:
+def _cached_or_assessed(
+    trial: Trial, attempt: Attempt, record: Record, checks: Checks
+) -> Assessment:
+    experiment, file = trial.experiment, attempt.folder / FIGURES_CACHE
     judged_by = [checks.model_dump(), trial.params, trial.server.model_dump()]
-    key = digest_of([analysis_digest(), *judged_by])
-    with contextlib.suppress(OSError, ValueError):
-        cached = _Cached.model_validate_json((attempt.folder / _CACHE).read_bytes())
-        if cached.key == key:
-            return cached.assessment
-    kind = KINDS[trial.experiment.kind]
-    params = kind.params.model_validate(trial.params)
+    stamps = stamps_of(attempt.folder, {FIGURES_CACHE})
+    key = digest_of([analysis_digest(experiment), *judged_by, stamps], 16)
     try:
-        evidence = _evidence(trial, attempt)
-        assessment = kind.assess(params, evidence, checks)
-        if record := attempt.record:
-            cores = len(record.pinning.server) if record.pinning else record.host.cores
-            check_threads(evidence, cores, assessment)
-            if record.pinning:
-                check_pinning(record.pinning, assessment)
-    except (OSError, ValueError, KeyError, UserError) as error:
-        return Assessment(problems=[f"its evidence cannot be read: {error!r:.200}"])
-    stored = _Cached(key=key, assessment=assessment)
-    paths.write_atomically(attempt.folder / _CACHE, stored.model_dump_json())
+        cached = _Cached.model_validate_json(file.read_bytes())
+    except (OSError, ValueError):
+        cached = None
+    if cached and cached.key == key:
+        return cached.assessment
+    if damage := list(breaches(attempt.folder, record.seal)):
+        return _damaged(damage)
+    if experiment.own_kind and not experiment.own_kind.is_at_hand:
+        absent = "its kind is not installed here, and has left no figures for it"
+        return cached.assessment if cached else Assessment(problems=[absent])
+    try:
+        assessment = _assess(trial, attempt, record, checks)
+    except EvidenceError as error:
+        return _damaged([str(error)])
+    except UserError as error:
+        return Assessment(problems=[f"its evidence cannot be read: {error!s:.200}"])
+    except PermissionError:
+        raise
+    except Exception as error:  # a bad trial is a problem in its assessment, never an exception
+        raise fault_in(experiment, f"reading {attempt.folder.as_posix()}", error) from error
+    experiment.store.remember(file, _Cached(key=key, assessment=assessment).model_dump_json())
     return assessment
 
 
-def _evidence(trial: Trial, attempt: Attempt) -> Evidence:
-    spans = attempt.record.spans if attempt.record else {}
-    return Evidence(attempt.folder, spans, trial.server)
+def _assess(trial: Trial, attempt: Attempt, record: Record, checks: Checks) -> Assessment:
+    evidence = evidence_of(trial, attempt)
+    if not evidence.is_sealed and (damage := list(gaps(evidence))):
+        return _damaged(damage)
+    assessment = kind_of(trial.experiment).assess(params_of(trial), evidence, checks)
+    assessment.figures = {name: float(value) for name, value in assessment.figures.items()}
+    for name in [name for name, value in assessment.figures.items() if not math.isfinite(value)]:
+        assessment.problems.append(f"its figure {name} is {assessment.figures.pop(name)}")
+    cores = len(record.pinning.server) if record.pinning else record.host.cores
+    check_threads(evidence, cores, assessment)
+    if record.pinning:
+        check_pinning(record.pinning, assessment)
+    return assessment
+
+
+def _damaged(faults: list[str]) -> Assessment:
+    more = f" (and {len(faults) - _DAMAGE_NAMED:,} more)" if len(faults) > _DAMAGE_NAMED else ""
+    named = "; ".join(faults[:_DAMAGE_NAMED])
+    return Assessment(problems=[f"its evidence is damaged: {named}{more}"])

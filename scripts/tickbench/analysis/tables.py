@@ -1,58 +1,92 @@
-"""The CSV tables. Their columns are public: add to them, but rename and remove nothing."""
+"""The tables. Their columns are public: add to them, but rename and remove nothing."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from tickbench.analysis.reduce import Outcome, reduce_plan
+from tickbench.analysis.benchmarks import benchmark_tables
+from tickbench.analysis.earlier import by_older_methods
+from tickbench.analysis.profiles import PROFILE_COLUMNS, has_profiles, profile_rows
+from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import Comparison, compare
 from tickbench.base import paths
+from tickbench.base.errors import UserError
 from tickbench.base.words import timestamp
-from tickbench.kinds import KINDS
-from tickbench.kinds.capacity.section import CAPACITY_COLUMNS, capacity_rows
+from tickbench.kinds.kind import Sheet
+from tickbench.kinds.registry import fault_in, kind_of
+from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
+from tickbench.planning.sheets import sheets_of
+from tickbench.trials.outcome import Outcome
 
-_ATTEMPT_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("experiment", "kind", "server", "server_type", "config"), pl.String),
-    "repeat": pl.Int64,
-    **dict.fromkeys(("status", "reason", "warnings", "trial"), pl.String),
-    "attempt": pl.Int64,
-    **dict.fromkeys(("host", "run", "started", "evidence", "caveat", "tick_source"), pl.String),
+_ATTEMPT_COLUMNS: dict[str, type] = {
+    **dict.fromkeys(("experiment", "kind", "server", "server_type", "config"), str),
+    "repeat": int,
+    **dict.fromkeys(("status", "reason", "warnings", "trial"), str),
+    "attempt": int,
+    **dict.fromkeys(("host", "run", "started", "evidence", "caveat", "tick_source"), str),
 }
-_VERDICT_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("experiment", "kind", "config", "metric", "server", "baseline"), pl.String),
-    **dict.fromkeys(("ratio", "ci_low", "ci_high"), pl.Float64),
-    "verdict": pl.String,
-    **dict.fromkeys(("trials", "baseline_trials", "left_out"), pl.Int64),
-    "same_rounds": pl.Boolean,
-    "noise_floor": pl.Boolean,
-    "repeats_needed": pl.Int64,
-    **dict.fromkeys(("checked_by", "objection", "host", "caveat"), pl.String),
+_VERDICT_COLUMNS: dict[str, type] = {
+    **dict.fromkeys(("experiment", "kind", "config", "metric", "server", "baseline"), str),
+    **dict.fromkeys(("ratio", "ci_low", "ci_high"), float),
+    "verdict": str,
+    **dict.fromkeys(("trials", "baseline_trials", "left_out"), int),
+    "same_rounds": bool,
+    "noise_floor": bool,
+    "repeats_needed": int,
+    **dict.fromkeys(("checked_by", "objection", "host", "caveat"), str),
 }
 
 
-def write_tables(plan: Plan) -> None:
-    outcomes = reduce_plan(plan)
-    figures = {name: pl.Float64 for e in plan.experiments for name in KINDS[e.kind].figures}
-    # Users' own scenarios add figures that no kind can list.
-    figures |= {name: pl.Float64 for each in outcomes for name in each.assessment.figures}
-    columns = _ATTEMPT_COLUMNS | figures | {"counts": pl.Boolean}
-    attempts = pl.DataFrame(list(map(_attempt_row, outcomes)), schema=columns)
-    write_csv(attempts, "attempts.csv")
-    write_csv(attempts.filter("counts").drop("counts"), "trials.csv")
-    verdicts = [
+def tables_of(results: Results) -> dict[str, pl.DataFrame]:
+    """By name."""
+    plan = results.plan
+    attempts = _attempt_table(plan, results.outcomes)
+    verdicts = (
         _verdict_row(plan, comparison)
-        for experiment in plan.experiments
-        for comparison in compare(plan, experiment, outcomes)
-    ]
-    write_csv(pl.DataFrame(verdicts, schema=_VERDICT_COLUMNS), "verdicts.csv")
-    write_csv(pl.DataFrame(capacity_rows(plan), schema=CAPACITY_COLUMNS), "capacity.csv")
+        for study in results.studies.values()
+        for comparison in compare(results, study)
+    )
+    tables = {
+        "attempts": attempts,
+        "trials": attempts.filter("counts").drop("counts"),
+        "verdicts": _table(verdicts, _VERDICT_COLUMNS),
+    }
+    studies = defaultdict(list)
+    for study in results.studies.values():
+        for sheet in kind_of(study.experiment).sheets:
+            studies[sheet.name].append(study)
+    tables |= {name: _filled(sheet, studies[name]) for name, sheet in sheets_of(plan).items()}
+    if any(map(has_profiles, plan.experiments)):
+        tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
+    if older := list(by_older_methods(plan)):
+        rows = _attempt_table(plan, [each.outcome for each in older]).drop("counts")
+        tables["older_methods"] = rows.with_columns(changes=pl.Series([o.changes for o in older]))
+    return tables | benchmark_tables(plan)
 
 
-def write_csv(table: pl.DataFrame, name: str) -> None:
-    """A spreadsheet would run text that starts like a formula, so that gets an apostrophe."""
-    inert = table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))
-    paths.write_atomically(paths.TABLES / name, inert.write_csv())
+def _table(rows: Iterable[Mapping[str, object]], columns: Mapping[str, type]) -> pl.DataFrame:
+    return pl.DataFrame(list(rows), schema=columns)
+
+
+def _filled(sheet: Sheet, studies: list[Study]) -> pl.DataFrame:
+    try:
+        return _table(sheet.rows(studies) if studies else [], sheet.columns)
+    except (UserError, OSError):
+        raise
+    except Exception as error:
+        raise fault_in(studies[0].experiment, f"making {sheet.name}.csv", error) from error
+
+
+def _attempt_table(plan: Plan, outcomes: list[Outcome]) -> pl.DataFrame:
+    figures = [name for experiment in plan.experiments for name in kind_of(experiment).figures]
+    # Users' own scenarios and kinds add figures that no list has.
+    figures += [name for each in outcomes for name in each.assessment.figures]
+    for name in {*_ATTEMPT_COLUMNS, "counts"}.intersection(figures):
+        raise UserError(f"A kind has a figure '{name}', which is a column already. Rename it.")
+    columns = _ATTEMPT_COLUMNS | dict.fromkeys(figures, float) | {"counts": bool}
+    return _table(map(_attempt_row, outcomes), columns)
 
 
 def _attempt_row(outcome: Outcome) -> dict[str, object]:
@@ -72,7 +106,7 @@ def _attempt_row(outcome: Outcome) -> dict[str, object]:
         "host": outcome.host or None,
         "run": record and record.run,
         "started": record and timestamp(record.started),
-        "evidence": outcome.attempt.folder.as_posix(),
+        "evidence": (paths.RESULTS / outcome.address).as_posix(),
         "caveat": trial.server.type.caveat or None,
         "tick_source": outcome.assessment.tick_source,
         "counts": outcome.counts,

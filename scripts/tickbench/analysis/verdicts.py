@@ -1,15 +1,16 @@
 """Each server against its baseline: within one config, on one host."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from tickbench.analysis.reduce import Outcome
-from tickbench.kinds import KINDS
-from tickbench.kinds.kind import Figures, Metric
-from tickbench.planning.plan import Experiment, Plan
+from tickbench.analysis.results import Results
+from tickbench.kinds.registry import kind_of
+from tickbench.kinds.study import Study
 from tickbench.statistics.ratio import Ratio, Verdict, ratio_of, repeats_to_settle
+from tickbench.trials.assessment import Figures, Metric
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.trial import Experiment
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,13 @@ class Cell:
         return [outcome for outcome in self.outcomes if outcome.status == "ok"]
 
     @property
+    def asked(self) -> int:
+        return len(self.outcomes) if self.experiment.is_open else self.experiment.repeats
+
+    @property
     def left_out(self) -> int:
         """Invalid, failed, not run, or run on another host."""
-        return self.experiment.repeats - len(self.valid)
+        return self.asked - len(self.valid)
 
     @property
     def figures(self) -> list[Figures]:
@@ -64,7 +69,7 @@ class Comparison:
     @property
     def left_out(self) -> int:
         counted = sum(len(side.values(self.metric.column)) for side in (self.cell, self.baseline))
-        return 2 * self.cell.experiment.repeats - counted
+        return self.cell.asked + self.baseline.asked - counted
 
     @property
     def seconds_apart(self) -> float | None:
@@ -81,12 +86,12 @@ class Comparison:
         return max(gaps, default=None)
 
 
-def cells_of(experiment: Experiment, outcomes: Iterable[Outcome]) -> list[Cell]:
+def cells_of(study: Study) -> list[Cell]:
     """Every server gets a cell, if an empty one, on each host where its config has run."""
+    experiment = study.experiment
     found: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-    for outcome in outcomes:
-        if outcome.trial.experiment is experiment and outcome.counts and outcome.host:
-            found[outcome.trial.config][outcome.host].append(outcome)
+    for outcome in (each for each in study.outcomes if each.host):
+        found[outcome.trial.config][outcome.host].append(outcome)
     return [
         Cell(experiment, config, server, host, [o for o in here if o.trial.server.name == server])
         for config in experiment.configs
@@ -95,40 +100,37 @@ def cells_of(experiment: Experiment, outcomes: Iterable[Outcome]) -> list[Cell]:
     ]
 
 
-def same_game(plan: Plan, experiment: Experiment, server: str) -> bool:
-    return plan.servers[server].type.game == plan.servers[experiment.baseline].type.game
-
-
-def primary_metric(plan: Plan, experiment: Experiment) -> Metric:
-    kind = KINDS[experiment.kind]
-    servers = [plan.servers[name] for name in experiment.servers]
+def primary_metric(study: Study) -> Metric:
+    kind = kind_of(study.experiment)
+    servers = [study.servers[name] for name in study.experiment.servers]
     return kind.primary_among(servers) if kind.primary_among else kind.primary
 
 
-def compare(plan: Plan, experiment: Experiment, outcomes: list[Outcome]) -> list[Comparison]:
+def compare(results: Results, study: Study) -> list[Comparison]:
+    experiment = study.experiment
     if experiment.ladders:  # each server's search tries other sizes
         return []
-    cells = cells_of(experiment, outcomes)
+    cells = cells_of(study)
     baselines = {(c.config, c.host): c for c in cells if c.server == experiment.baseline}
     comparisons = [
-        _compare_cells(plan, cell, baselines[cell.config, cell.host])
+        _compare_cells(study, cell, baselines[cell.config, cell.host])
         for cell in cells
-        if cell.server != experiment.baseline and same_game(plan, experiment, cell.server)
+        if cell.server != experiment.baseline and study.is_same_game(cell.server)
     ]
-    for check in (each for each in plan.experiments if each.name in experiment.checked_by):
-        found = compare(plan, check, outcomes)
-        comparisons = [_gated(each, check.name, found) for each in comparisons]
+    for name in (name for name in results.studies if name in experiment.checked_by):
+        found = compare(results, results.studies[name])
+        comparisons = [_gated(each, name, found) for each in comparisons]
     return comparisons
 
 
-def _compare_cells(plan: Plan, cell: Cell, baseline: Cell) -> Comparison:
-    kind, metric = KINDS[cell.experiment.kind], primary_metric(plan, cell.experiment)
+def _compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
+    kind, metric = kind_of(cell.experiment), primary_metric(study)
     own, other = cell.values(metric.column), baseline.values(metric.column)
-    ratio, same_within = ratio_of(own, other), plan.checks.same_within
+    ratio, same_within = ratio_of(own, other), study.checks.same_within
     has_both = bool(cell.valid and baseline.valid)
-    if kind.objection and has_both:
+    if has_both:
         params = kind.params.model_validate(cell.experiment.configs[cell.config])
-        if objection := kind.objection(params, cell.figures, baseline.figures):
+        if objection := kind.objection and kind.objection(params, cell.figures, baseline.figures):
             return Comparison(cell, baseline, metric, ratio, "broken", objection)
         if doubt := kind.doubt and kind.doubt(params, baseline.figures):
             return Comparison(cell, baseline, metric, ratio, "inconclusive", doubt)

@@ -1,13 +1,28 @@
 """Digests of values and files, computed offline."""
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from tickbench.base import paths
 
 _BUILD_FOLDERS = {"__pycache__", "node_modules", "target", "bundled"}
+_STRING = "|".join(rf"{quote}(?:\\.|[^{quote}\\\n])*{quote}" for quote in "\"'")
+_BLOCK = r'"""[\s\S]*?"""'
+# Each matches a comment, or as its group a piece of code that may only look like one.
+_AS_IN_C = rf"({_BLOCK}|{_STRING}|`(?:\\.|[^`\\])*`|\\.)|//.*|/\*[\s\S]*?\*/"
+_COMMENTS = {
+    ".java": _AS_IN_C,
+    ".js": _AS_IN_C,
+    ".py": rf"^ *{_BLOCK}$|({_BLOCK}|{_STRING})|#.*",
+    ".yaml": rf"({_STRING})|(?<!\S)#.*",
+    ".xml": r"()<!--[\s\S]*?-->",
+    ".md": r"()[\s\S]+",
+}
 
 
 def digest_of(value: object, length: int = 8) -> str:
@@ -29,6 +44,31 @@ def source_digest(source: Path) -> str:
         for file in _source_files(source)
     }
     return digest_of(contents)
+
+
+def code_digest(source: Path) -> str:
+    """Of one of our own folders, whatever its comments, empty lines and notes say."""
+
+    def code_in(file: Path) -> list[str]:
+        text = file.read_text(encoding="utf-8", errors="replace")
+        if comments := _COMMENTS.get(file.suffix):
+            text = re.sub(comments, r"\1", text, flags=re.MULTILINE)
+        lines = (line.rstrip() for line in text.split("\n") if line.strip())
+        return list(lines) if file.suffix in (".py", ".yaml") else " ".join(lines).split()
+
+    code = {file.relative_to(source).as_posix(): code_in(file) for file in _source_files(source)}
+    return digest_of({name: lines for name, lines in code.items() if lines})
+
+
+def stamps_of(folder: Path, ignored: Container[str] = ()) -> list[tuple[str, int, int]]:
+    """The size and time of each file. They change with it, and cost no reading."""
+    stamps = []
+    for parent, _, names in os.walk(folder):
+        for name in (name for name in names if name not in ignored):
+            with contextlib.suppress(FileNotFoundError):
+                stat = os.stat(file := f"{parent}/{name}")  # noqa: PTH116 (a third of the time)
+                stamps.append((file.removeprefix(str(folder)), stat.st_size, stat.st_mtime_ns))
+    return sorted(stamps)
 
 
 def content_digest(source: Path) -> str:

@@ -19,6 +19,7 @@ TABLES = RESULTS / "tables"
 CHARTS = RESULTS / "charts"
 SETUP = RESULTS / "setup"
 WORK = RESULTS / "work"
+LOGS = RESULTS / "logs"
 
 
 def cache() -> Path:
@@ -27,12 +28,14 @@ def cache() -> Path:
     return Path(chosen or platformdirs.user_cache_path("tickbench", appauthor=False)).resolve()
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """A kill at any moment leaves the old content or the new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # a write names no file
     finally:
         partial.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from tickbench.bots.light.ids import known_protocols, reported_protocol
 from tickbench.servers.server import Server
 
 ClientName = Annotated[Literal["mineflayer", "light"], BeforeValidator(folded)]
+DEFAULT_CLIENT = "mineflayer"
 
 # By mineflayer's name for each protocol. Older games word their replies differently.
 _RELEASES = {
@@ -49,7 +50,8 @@ def protocol_refusal(server: Server, client: ClientName | None) -> str | None:
     advice = (
         f"Set 'client: {other}'"
         if protocol_of(server, other)
-        else "The light client can learn it from the server's 'protocol' key: see docs/clients.md"
+        else "The light client can learn it from the server's 'protocol' key: "
+        "see docs/reference/clients.md"
     )
     known = ", ".join(_built_in(client))
     return f"{name} cannot join Minecraft {server.minecraft}, only {known}. {advice}"

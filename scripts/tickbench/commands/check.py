@@ -2,11 +2,11 @@
 
 import typer
 
-from tickbench.analysis.reduce import reduce_plan
+from tickbench.analysis.next_trials import current_plan
+from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import Comparison, compare
-from tickbench.base.words import number
+from tickbench.base.words import number, printable
 from tickbench.commands.options import ConfigFiles, chosen_sources
-from tickbench.planning.planner import make_plan
 
 # 1 and 2 already stand for a mistake in the config and on the command line.
 WORSE_OR_BROKEN, UNSETTLED = 3, 4
@@ -14,16 +14,16 @@ WORSE_OR_BROKEN, UNSETTLED = 3, 4
 
 def check(configfile: ConfigFiles = None) -> None:
     """Exit with 3 on a worse or broken verdict, or with 4 on a missing or inconclusive one."""
-    plan = make_plan(chosen_sources(configfile))
-    outcomes = reduce_plan(plan)  # not verdicts.csv, which may be of an earlier config or jar
+    plan = current_plan(chosen_sources(configfile))
+    results = Results(plan)  # not verdicts.csv, which may be of an earlier config or jar
     comparisons = [
         comparison
-        for experiment in plan.experiments
-        for comparison in compare(plan, experiment, outcomes)
+        for study in results.studies.values()
+        for comparison in _nearest(compare(results, study))
         if not comparison.is_noise_floor
     ]
     for comparison in comparisons:
-        print(_line(comparison))
+        print(printable(_line(comparison)))
     for reason in plan.left_out:
         print(f"{'missing':13} {reason}")
     if not comparisons:
@@ -35,6 +35,17 @@ def check(configfile: ConfigFiles = None) -> None:
         raise typer.Exit(UNSETTLED)
 
 
+def _is_from_elsewhere(comparison: Comparison) -> bool:
+    outcomes = comparison.cell.outcomes + comparison.baseline.outcomes
+    return any(each.attempt.record and not each.attempt.record.host.is_here for each in outcomes)
+
+
+def _nearest(comparisons: list[Comparison]) -> list[Comparison]:
+    """Other machines' verdicts count only for a config that this one has not begun."""
+    begun = {each.cell.config for each in comparisons if not _is_from_elsewhere(each)}
+    return [c for c in comparisons if c.cell.config not in begun or not _is_from_elsewhere(c)]
+
+
 def _line(comparison: Comparison) -> str:
     cell, ratio = comparison.cell, comparison.ratio
     verdict = comparison.verdict if cell.valid and comparison.baseline.valid else "missing"
@@ -43,5 +54,7 @@ def _line(comparison: Comparison) -> str:
         detail += f" ({' to '.join(map(number, ratio.interval))})"
     if comparison.repeats_needed:
         detail += f"; about {comparison.repeats_needed} repeats would settle it"
+    if _is_from_elsewhere(comparison):
+        detail += f"; measured on host {cell.host}, not on this machine"
     place = f"{cell.experiment.name}/{cell.server}/{cell.config}"
     return f"{verdict:13} {place} against {comparison.baseline.server}: {detail}"

@@ -1,7 +1,6 @@
 """`tickbench doctor`: one small trial, read as a list of assumptions that held or did not."""
 
 import platform
-import uuid
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,36 +10,29 @@ import typer
 
 from tickbench.base import paths
 from tickbench.base.errors import UserError, suggest
-from tickbench.bots.protocols import protocol_refusal
+from tickbench.base.words import printable
 from tickbench.commands.options import ConfigFiles, chosen_sources
 from tickbench.kinds.checks import check_threads
-from tickbench.kinds.kind import Assessment
-from tickbench.kinds.load.assess import Judge
-from tickbench.kinds.load.params import LoadParams
-from tickbench.planning.plan import Plan, Run, Trial
+from tickbench.kinds.registry import KINDS, params_of
+from tickbench.planning.plan import Plan
 from tickbench.planning.planner import make_plan
 from tickbench.planning.prerequisites import needed_for
+from tickbench.planning.runs import Run
 from tickbench.planning.servers import read_servers
 from tickbench.planning.sources import Sources
 from tickbench.servers.server import Server
 from tickbench.system.exclusive import machine_lock
+from tickbench.trials.assessment import Assessment
 from tickbench.trials.attempts import Attempt
 from tickbench.trials.evidence import Evidence
+from tickbench.trials.trial import Trial
+from tickbench.workflow.interrupts import interrupt_only_once
 from tickbench.workflow.runner import make_attempt
 
 # An assumption, and what was seen if it did not hold.
 Check = tuple[str, str | None]
 
-_PHASES = {
-    "start": "it starts, and says that it is ready",
-    "prepare": "its console answers",
-    "join": "bots can join",
-    "place": "bots can be teleported, and get their chunks",
-    "window": "it keeps ticking",
-    "stop": "it stops when asked",
-}
-_NEEDING_A_CONSOLE = {"prepare", "place", "stop"}
-_SMALL_LOAD = {"groups": 2, "bots_per_group": 1, "spacing": 2560, "view_distance": 3}
+_KIND, _CHECKUP = next((name, kind.checkup) for name, kind in KINDS.items() if kind.checkup)
 _SHORT_LIMITS = {"quiet": 0, "start": 180, "reply": 20, "phase": 60, "stop": 120}
 _TEXT_FILES = {".json", ".jsonl", ".log", ".csv", ".properties", ".txt"}
 
@@ -55,6 +47,7 @@ def doctor(
     for warning in plan.warnings():
         print(f"Warning: {warning}")
     attempt, logs = None, []
+    interrupt_only_once()
     with machine_lock():
         try:
             for needed in needed_for(plan, [trial]).values():
@@ -63,10 +56,10 @@ def doctor(
         except UserError as error:
             checks: list[Check] = [("it can be installed", str(error))]
         else:
-            attempt = make_attempt(Run(id=uuid.uuid4().hex[:8], plan=plan), trial)
+            attempt = make_attempt(Run(plan=plan), trial)
             checks = [("it can be installed", None), *_checks(plan, trial, attempt)]
     lines = [f"FAILED  {what}: {seen}" if seen else f"held    {what}" for what, seen in checks]
-    report = "\n".join(lines)
+    report = printable("\n".join(lines))
     bundle = _write_bundle(trial.server, report, attempt, logs)
     print(f"{report}\nThe logs are in {bundle}. Look through them before you share it.")
     if any(seen for _, seen in checks):
@@ -78,10 +71,8 @@ def _small_plan(sources: Sources, name: str) -> Plan:
     servers = read_servers(sources.read())
     if name not in servers:
         raise UserError(f"This config has no server '{name}'. {suggest(name, servers)}")
-    load = {"mobs": 20 * servers[name].has_console, "warmup_ticks": 60, "window_seconds": 6}
-    client = {"client": "light"} if protocol_refusal(servers[name], None) else {}
-    experiment = {"name": "doctor", "kind": "load", "servers": [name], "repeats": 1}
-    overrides = {"experiments": [experiment | {"params": _SMALL_LOAD | load | client}]}
+    experiment = {"name": "doctor", "kind": _KIND, "servers": [name], "repeats": 1}
+    overrides = {"experiments": [experiment | {"params": _CHECKUP.params(servers[name])}]}
     small = Sources(files=sources.files, overrides=sources.overrides | overrides)
     plan = make_plan(small, for_real=True)
     if not plan.trials:
@@ -94,11 +85,10 @@ def _small_plan(sources: Sources, name: str) -> Plan:
 def _checks(plan: Plan, trial: Trial, attempt: Attempt) -> Iterator[Check]:
     record, server = attempt.record, trial.server
     assert record
-    for phase, assumption in _PHASES.items():
+    for phase, assumption in _CHECKUP.phases(server).items():
         if phase in record.spans:
-            if server.has_console or phase not in _NEEDING_A_CONSOLE:
-                yield assumption, None
-        elif record.failure and (server.has_console or phase not in _NEEDING_A_CONSOLE):
+            yield assumption, None
+        elif record.failure:
             yield assumption, record.failure
             return
     if record.failure:
@@ -109,15 +99,7 @@ def _checks(plan: Plan, trial: Trial, attempt: Attempt) -> Iterator[Check]:
         threads = Assessment()
         check_threads(evidence, record.host.cores, threads)
         yield "its thread counts are as set", "; ".join(threads.problems)
-    # Drift and a busy machine say nothing about the server.
-    lenient = dict.fromkeys(("drift", "foreign_cores", "bot_cores"), float("inf"))
-    params = LoadParams.model_validate(trial.params)
-    judge = Judge(params, evidence, plan.checks.model_copy(update=lenient))
-    for assumption, step in judge.steps().items():
-        step()
-        yield assumption, "; ".join(judge.result.problems + judge.result.warnings)
-        judge.result.problems.clear()
-        judge.result.warnings.clear()
+    yield from _CHECKUP.steps(params_of(trial), evidence, plan.checks)
 
 
 def _write_bundle(server: Server, report: str, attempt: Attempt | None, logs: list[Path]) -> Path:

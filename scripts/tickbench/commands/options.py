@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tickbench.planning.plan import last_sources
+from tickbench.base.errors import UserError
+from tickbench.planning.runs import DamagedRun, last_sources
 from tickbench.planning.sources import Sources
 
 ConfigFiles = Annotated[
@@ -16,4 +17,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 
 
 def chosen_sources(files: list[Path] | None) -> Sources:
-    return Sources(files=[file.resolve() for file in files]) if files else last_sources()
+    try:
+        return Sources(files=[file.resolve() for file in files]) if files else last_sources()
+    except DamagedRun as error:
+        raise UserError(f"{error} Until then, name your config with --configfile.") from None

@@ -14,10 +14,11 @@ from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
 from tickbench.planning.servers import read_types
 from tickbench.profiling.breakdown import Breakdown, break_down, percent, points, work_of
 from tickbench.profiling.flame import flame_graph, printable
-from tickbench.profiling.jfr import check_whole, read_jfr
+from tickbench.profiling.jfr import check_whole
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import UNCLASSIFIED, Profiling, read_profiling, with_defaults
-from tickbench.profiling.v8 import read_v8
+from tickbench.servers.recordings import needs_jdk, read_recording
+from tickbench.servers.settings import ServerType
 from tickbench.servers.tools import JFR_READER
 from tickbench.system.exclusive import machine_lock
 
@@ -58,7 +59,7 @@ def profile(
         raise UserError(f"A flame graph is an SVG file, but {flame_file} does not end in .svg.")
 
     def read(source: Path) -> Recording:
-        return _read(source, kind.platform).on_threads(threads or kind.tick_threads, source)
+        return _read(source, kind).on_threads(threads or kind.tick_threads, source)
 
     recording = read(file)
     found = break_down(recording, profiling, file)
@@ -81,16 +82,14 @@ def _asked_frames(frames: list[str]) -> list[str]:
     return read_profiling(document).named_frames
 
 
-def _read(file: Path, platform: str) -> Recording:
+def _read(file: Path, kind: ServerType) -> Recording:
     if not file.is_file():
         raise UserError(f"There is no file {file}.")
-    if platform == "node":
-        return read_v8(file)
-    if not JFR_READER.is_installed():
+    if needs_jdk(kind):
         check_whole(file)  # before a JDK is fetched for nothing
         with machine_lock():
             JFR_READER.install()
-    return read_jfr(file)
+    return read_recording(kind, file)
 
 
 def _figures(found: Breakdown) -> dict[str, object]:

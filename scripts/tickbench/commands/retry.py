@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
+from tickbench.analysis.next_trials import current_plan, pending_trials
 from tickbench.base import paths
 from tickbench.base.errors import UserError, suggest
 from tickbench.commands.options import ConfigFiles, chosen_sources
-from tickbench.commands.run import run_snakemake
-from tickbench.planning.plan import Plan, Trial
-from tickbench.planning.planner import make_plan
+from tickbench.planning.plan import Plan
 from tickbench.trials.attempts import request_retry
+from tickbench.trials.trial import Trial
+from tickbench.workflow.engine import run_snakemake
 from tickbench.workflow.pipeline import FOLDER_IN_USE, is_run_active
 
 
@@ -25,7 +26,7 @@ def retry(
     ] = False,
 ) -> None:
     """Measure trials again and update the summary. Earlier attempts are kept."""
-    plan = make_plan(chosen_sources(configfile))
+    plan = current_plan(chosen_sources(configfile))
     if is_run_active():
         raise UserError(FOLDER_IN_USE)
     chosen = {trial.id: trial for name in trials for trial in _select(plan, name)}
@@ -35,13 +36,9 @@ def retry(
         print(f"Pending until the workflow next runs: {len(chosen):,}")
         return
     # The summary needs every trial, and would start those that the user did not name.
-    others_done = all(trial.marker.exists() for trial in _without(plan, chosen))
+    others_done = pending_trials(plan).keys() <= chosen.keys()
     targets = [paths.SUMMARY] if others_done else [trial.marker for trial in chosen.values()]
     run_snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
-
-
-def _without(plan: Plan, chosen: dict[str, Trial]) -> list[Trial]:
-    return [trial for trial in plan.trials.values() if trial.id not in chosen]
 
 
 def _select(plan: Plan, name: str) -> list[Trial]:

@@ -1,22 +1,41 @@
-"""The experiment kinds. A new kind is one module, and a line here."""
+"""One folder for each question. The names below are all that a kind of your own needs."""
 
-from typing import Any
+from tickbench.base.errors import AttemptFailed
+from tickbench.base.settings import Settings
+from tickbench.bots.protocols import client_tools
+from tickbench.kinds.checks import check_bots, check_commands, measure_usage
+from tickbench.kinds.kind import Breakdown, Kind, Sheet, Timeline
+from tickbench.kinds.section import Chart, Point, Section, Table, aside, code, strong
+from tickbench.kinds.study import Study
+from tickbench.trials.assessment import Assessment, Figures, Metric
+from tickbench.trials.evidence import Evidence, Series
+from tickbench.trials.session import Session
+from tickbench.trials.settings import Checks
 
-from tickbench.kinds.behaviour import BEHAVIOUR
-from tickbench.kinds.capacity import CAPACITY
-from tickbench.kinds.chunkgen import CHUNKGEN
-from tickbench.kinds.exploration import EXPLORATION
-from tickbench.kinds.kind import Kind
-from tickbench.kinds.load import LOAD
-from tickbench.kinds.regions import REGIONS
-from tickbench.kinds.restart import RESTART
-
-KINDS: dict[str, Kind[Any]] = {
-    "load": LOAD,
-    "chunkgen": CHUNKGEN,
-    "regions": REGIONS,
-    "behaviour": BEHAVIOUR,
-    "capacity": CAPACITY,
-    "exploration": EXPLORATION,
-    "restart": RESTART,
-}
+__all__ = [
+    "Assessment",
+    "AttemptFailed",
+    "Breakdown",
+    "Chart",
+    "Checks",
+    "Evidence",
+    "Figures",
+    "Kind",
+    "Metric",
+    "Point",
+    "Section",
+    "Series",
+    "Session",
+    "Settings",
+    "Sheet",
+    "Study",
+    "Table",
+    "Timeline",
+    "aside",
+    "check_bots",
+    "check_commands",
+    "client_tools",
+    "code",
+    "measure_usage",
+    "strong",
+]

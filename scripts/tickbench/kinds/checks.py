@@ -6,11 +6,11 @@ from collections import defaultdict
 from tickbench.base.machine import usable_cores
 from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
-from tickbench.kinds.kind import Assessment
-from tickbench.planning.models import Checks
 from tickbench.servers.server import Server
 from tickbench.system.cores import CAN_PIN, Allotment
+from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.settings import Checks
 
 _SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
 _PINNING_TOLERANCE = 1.1  # CPU time is counted in coarse steps

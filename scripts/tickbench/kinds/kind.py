@@ -1,30 +1,20 @@
 """What the rest of tickbench knows about an experiment kind."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from pydantic import BaseModel, Field
-
 from tickbench.base.settings import Settings
-from tickbench.planning.models import Checks
+from tickbench.kinds.section import Section
+from tickbench.kinds.study import Study
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Assessment, Figures, Metric
 from tickbench.trials.evidence import Evidence, Series
 from tickbench.trials.session import Session
+from tickbench.trials.settings import Checks
+from tickbench.trials.trial import Trial
 
 Params = TypeVar("Params", bound=Settings)
-Figures = dict[str, float]
-
-
-@dataclass(frozen=True)
-class Metric:
-    column: str
-    heading: str
-    """For a table, with its unit."""
-    name: str = ""
-    """For a sentence."""
-    unit: str = ""
-    lower_is_better: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,36 +34,84 @@ class Breakdown:
     read: Callable[[Evidence], dict[str, float]]
 
 
-class Assessment(BaseModel):
-    figures: Figures = Field(default_factory=dict)
-    problems: list[str] = Field(default_factory=list)
-    """Any of these makes the trial invalid."""
-    warnings: list[str] = Field(default_factory=list)
-    tick_source: str | None = None
-    """Where its tick times come from."""
+@dataclass(frozen=True)
+class Sheet:
+    """A table of its own in `tables/`. Its columns are public: add to them, but remove none."""
+
+    name: str
+    columns: Mapping[str, type]
+    rows: Callable[[list[Study]], Iterable[Mapping[str, object]]]
+    """Given every experiment of the kind."""
+    is_always_written: bool = False
 
 
 @dataclass(frozen=True)
+class Checkup(Generic[Params]):
+    """How `tickbench doctor` meets a server: one small trial, judged step by step."""
+
+    params: Callable[[Server], dict[str, object]]
+    phases: Callable[[Server], dict[str, str]]
+    """What getting through each of them shows."""
+    steps: Callable[[Params, Evidence, Checks], Iterator[tuple[str, str]]]
+    """Each assumption, and what was seen if it did not hold."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Kind(Generic[Params]):
     params: type[Params]
-    method_version: int
-    """Raise it when the procedure changes what is measured: every trial then runs again."""
-    tools: Callable[[Params], tuple[str, ...]]
-    """Those that it needs besides the server's."""
-    refusal: Callable[[Params, Server], str | None]
-    """Why a server cannot do it."""
-    expected_seconds: Callable[[Params, Server], float]
     procedure: Callable[[Params, Session], None]
     """Only gathers evidence."""
     assess: Callable[[Params, Evidence, Checks], Assessment]
-    figures: tuple[str, ...]
-    """The columns that it adds to trials.csv."""
     primary: Metric
-    """The one that verdicts are about."""
-    shown: tuple[Metric, ...]
+    """The figure that verdicts are about."""
+
+    # Planning
+    method_version: int = 1
+    """Raise it when the procedure changes what is measured: every trial then runs again."""
+    tools: Callable[[Params], tuple[str, ...]] = lambda params: ()
+    """Those of its bots, if it has any."""
+    refusal: Callable[[Params, Server], str | None] = lambda params, server: None
+    """Why a server cannot do it."""
+    expected_seconds: Callable[[Params, Server], float] = lambda params, server: 30
+    judged_params: frozenset[str] = frozenset()
+    """Parameters that only `assess` reads, so that changing them repeats no trial."""
+    implied: Callable[[Params], Mapping[str, object]] = lambda params: {}
+    """What each unset parameter stands for, so that writing that out repeats no trial."""
+    is_profiled: Callable[[Params], bool] = lambda params: False
+    """Whether the procedure starts its server with a profiler, and has a phase `window`."""
+    keeps_world: Callable[[Params], bool] | None = None
+    """For a kind that makes its own world: whether it leaves that for `world_from`."""
+    nested: Mapping[str, type[Settings]] = field(default_factory=dict)
+    """The models within its parameters, by their heading in the config reference."""
+
+    # Which trials next?
+    next_trials: Callable[[Study], Iterable[Trial]] | None = None
+    """In place of fixed rounds: all the trials that it has asked for, given one site's outcomes.
+
+    Those with no outcome are run, and then it is asked again. It must be a pure function.
+    """
+    ladder: Callable[[Params], tuple[str, list[int]]] | None = None
+    """For a kind that searches: the parameter that it sets, and the values to choose from."""
+
+    # Verdicts
+    primary_among: Callable[[Sequence[Server]], Metric] | None = None
+    """Takes the place of `primary` where some servers cannot give that."""
+    objection: Callable[[Params, list[Figures], list[Figures]], str | None] | None = None
+    """Why a server did not do what the baseline did, given each side's valid trials."""
+    doubt: Callable[[Params, list[Figures]], str | None] | None = None
+    """Why agreeing with the baseline's valid trials would show nothing."""
+    is_check: bool = False
+    """Whether it asks only for that objection. Other experiments name it in `checked_by`."""
+
+    # The summary and the tables
+    figures: tuple[str, ...] = ()
+    """The order of its columns in trials.csv. Any others that `assess` gives come after."""
+    shown: tuple[Metric, ...] = ()
     """The summary's other columns. The CSV files have every figure."""
-    describe: Callable[[Params], str]
-    remark: Callable[[Figures], str]
+    describe: Callable[[Params], str] = lambda params: (
+        ", ".join(f"{key} {value}" for key, value in params if value is not None) or "no parameters"
+    )
+    remark: Callable[[Figures], str] | None = None
     """What a finding adds about a server, given the means of its figures."""
     note: str = ""
     """What a reader of its table should know."""
@@ -81,15 +119,9 @@ class Kind(Generic[Params]):
     timeline_of: Callable[[Metric], Timeline] | None = None
     """Takes the place of `timeline` where that depends on the primary metric."""
     breakdown: Breakdown | None = None
-    primary_among: Callable[[Sequence[Server]], Metric] | None = None
-    """Takes the place of `primary` where some servers cannot give that."""
-    judged_params: frozenset[str] = frozenset()
-    """Parameters that only `assess` reads, so that changing them repeats no trial."""
-    objection: Callable[[Params, list[Figures], list[Figures]], str | None] | None = None
-    """Why a server did not do what the baseline did, given each side's valid trials."""
-    doubt: Callable[[Params, list[Figures]], str | None] | None = None
-    """For a check: why agreeing with the baseline's valid trials would show nothing."""
-    ladder: Callable[[Params], tuple[str, list[int]]] | None = None
-    """For a kind that searches: the parameter that it sets, and the values to choose from."""
-    is_check: bool = False
-    """Whether it asks only for that objection. Other experiments name it in `checked_by`."""
+    section: Callable[[Study], Section] | None = None
+    """Takes the place of the usual section, which is made from all the above."""
+    appendix: Callable[[Study], Section] | None = None
+    """A further section."""
+    sheets: tuple[Sheet, ...] = ()
+    checkup: Checkup[Params] | None = None

@@ -4,8 +4,9 @@ from tickbench.base.digests import content_digest
 from tickbench.base.document import Document, Place
 from tickbench.planning.matrix import sharing_trial
 from tickbench.planning.models import KernelSettings
-from tickbench.planning.plan import Experiment, KernelWorld
+from tickbench.planning.plan import KernelWorld
 from tickbench.servers.server import Server
+from tickbench.trials.trial import Experiment
 from tickbench.worlds.layout import WorldError, region_folder
 
 

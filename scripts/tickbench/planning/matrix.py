@@ -9,11 +9,13 @@ from tickbench.base.digests import digest_of
 from tickbench.base.document import Document, Place
 from tickbench.base.errors import suggest
 from tickbench.base.settings import Settings
-from tickbench.kinds import KINDS
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.registry import kind_of
+from tickbench.planning.identity import digest_for
 from tickbench.planning.models import ExperimentSettings
-from tickbench.planning.plan import Experiment, Trial
+from tickbench.planning.named_kinds import named_kind, outline_of
 from tickbench.servers.server import Server
-from tickbench.servers.tools import TOOLS
+from tickbench.trials.trial import Experiment, Trial
 
 _MAX_LABEL_LENGTH = 40
 
@@ -26,21 +28,21 @@ def expand(
     available: dict[str, Server],
     earlier: list[Experiment],
 ) -> Experiment:
-    kind = KINDS[entry.kind]
+    kind = named_kind(document, place, entry.kind)
     servers = {name: available[name] for name in entry.measured if name in available}
     baseline = entry.baseline_name
     if baseline not in servers:
         raise document.error((*place, "baseline"), f"'{baseline}' cannot run on this machine")
     for key in entry.params.keys() & entry.matrix.keys():
         raise document.error((*place, "matrix", key), "is also set under 'params:'")
-    _check_published(document, place, entry)
+    _check_published(document, place, entry, kind)
+    if entry.world_from and kind.keeps_world:
+        raise document.error((*place, "world_from"), f"{entry.kind} makes its own world")
     world = _world_trial(document, place, entry, available, earlier)
-    measured = {name: digest_of(server.measured(), 32) for name, server in servers.items()}
 
     configs: dict[str, dict[str, Any]] = {}
-    digests: dict[str, dict[str, str]] = {}
     ladders: dict[str, list[str]] = {}
-    for point, variants in _configs(document, place, entry):
+    for point, variants in _configs(document, place, entry, kind):
         if point in configs or point in ladders:
             raise document.error((*place, "matrix"), f"gives the config '{point}' twice")
         if kind.ladder:
@@ -51,34 +53,35 @@ def expand(
                     index = entry.servers.index(baseline if name == entry.twin else name)
                     message = f"'{name}' cannot do this experiment: {refusal}"
                     raise document.error((*place, "servers", index), message)
-            # Unset keys stay out, so that a release which adds an optional one repeats no trial.
-            configs[label] = params.model_dump(mode="json", exclude_none=True)
-            load = {k: v for k, v in configs[label].items() if k not in kind.judged_params}
-            tools = [TOOLS[tool].digest for tool in kind.tools(params)]
-            method = [entry.kind, kind.method_version, tools, world and world.digest]
-            digests[label] = {name: digest_of([method, load, it]) for name, it in measured.items()}
-    return Experiment(
+            configs[label] = params.model_dump(mode="json", exclude_none=True, by_alias=True)
+    experiment = Experiment(
         name=entry.name,
         kind=entry.kind,
+        own_kind=outline_of(document, place, entry.kind),
         servers=list(servers),
         baseline=baseline,
         repeats=repeats,
         axes=list(entry.matrix),
         configs=configs,
-        digests=digests,
+        digests={},
+        is_open=bool(kind.next_trials),
         ladders=ladders,
         world_trial=world.id if world else None,
         checked_by=entry.checked_by,
         twin=entry.twin,
         published=entry.published,
     )
+    experiment.digests = {
+        label: {name: digest_for(experiment, server, label) for name, server in servers.items()}
+        for label in configs
+    }
+    return experiment
 
 
 def _configs(
-    document: Document, place: Place, entry: ExperimentSettings
+    document: Document, place: Place, entry: ExperimentSettings, kind: Kind[Any]
 ) -> Iterator[tuple[str, dict[str, Settings]]]:
     """Each point of the matrix by label, with its one config, or all those that a search has."""
-    kind = KINDS[entry.kind]
     for point in itertools.product(*map(enumerate, entry.matrix.values())):
         chosen = dict(zip(entry.matrix, point, strict=True))
         values = entry.params | {key: value for key, (_, value) in chosen.items()}
@@ -110,8 +113,6 @@ def _world_trial(
 ) -> Trial | None:
     if entry.world_from is None:
         return None
-    if entry.kind == "chunkgen":
-        raise document.error((*place, "world_from"), "chunkgen makes its own world")
     source = sharing_trial(document, place, entry.world_from, available, earlier)
     place, maker = (*place, "world_from"), source.server
     for server in (available[name] for name in entry.servers if name in available):
@@ -130,23 +131,28 @@ def sharing_trial(
     earlier: list[Experiment],
 ) -> Trial:
     """The trial that makes the world which the entry at `place` names in `world_from`."""
-    sharing = {
-        each.name: each
-        for each in earlier
-        if [params.get("share") for params in each.configs.values()] == [True]
-    }
+    sharing = {each.name: each for each in earlier if _leaves_one_world(each)}
     if not (source := sharing.get(name)):
         message = "should name an earlier experiment with one config and 'share: true'."
         raise document.error((*place, "world_from"), f"{message} {suggest(name, sharing)}")
     return Trial(source, available[source.baseline], next(iter(source.configs)), 1)
 
 
-def _check_published(document: Document, place: Place, entry: ExperimentSettings) -> None:
+def _leaves_one_world(experiment: Experiment) -> bool:
+    kind = kind_of(experiment)
+    if not kind.keeps_world or len(configs := [*experiment.configs.values()]) != 1:
+        return False
+    return kind.keeps_world(kind.params.model_validate(configs[0]))
+
+
+def _check_published(
+    document: Document, place: Place, entry: ExperimentSettings, kind: Kind[Any]
+) -> None:
     for index, runs in enumerate(entry.published.runs if entry.published else []):
         for key, given, known in (
             ("server", [runs.server], entry.measured),
             ("where", runs.where, entry.matrix),
-            ("figures", runs.figures, KINDS[entry.kind].figures),
+            ("figures", runs.figures, [*kind.figures, kind.primary.column]),
         ):
             for word in (word for word in given if word not in known):
                 message = f"this experiment has no '{word}'. {suggest(word, known)}"

@@ -6,42 +6,17 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from tickbench.base.settings import (
-    Line,
     Name,
     Names,
-    Scalar,
-    Seconds,
     Settings,
-    Share,
     Values,
-    Word,
     folded,
-    matching,
 )
+from tickbench.kinds.registry import kind_name
 from tickbench.profiling.rules import Profiling
 from tickbench.servers.downloads.requests import Apis
-
-
-class PublishedRuns(Settings):
-    """One row of figures from elsewhere."""
-
-    server: Line
-    """The server of this experiment that they stand beside."""
-    where: dict[str, Scalar] = Field(default_factory=dict)
-    """The matrix values that they belong to. By default, every config."""
-    figures: dict[str, list[float]]
-    """Each run's value, by the name of our column in `trials.csv`."""
-
-
-class Published(Settings):
-    """Figures from elsewhere, to show beside your own. They enter no verdict."""
-
-    credit: Line
-    """Who measured them, and on what."""
-    note: Line = ""
-    """What a reader should know before comparing."""
-    runs: list[PublishedRuns]
-    """The figures."""
+from tickbench.trials.settings import Checks, Limits
+from tickbench.trials.trial import Published
 
 
 class ExperimentSettings(Settings):
@@ -49,8 +24,8 @@ class ExperimentSettings(Settings):
 
     name: Name
     """Names its folder and its section of the summary."""
-    kind: Word
-    """One of the experiment kinds."""
+    kind: Annotated[str, BeforeValidator(kind_name)]
+    """One of the experiment kinds, or `module:NAME` for a kind of your own."""
     servers: Annotated[list[str], Field(min_length=1)]
     """The servers to measure."""
     baseline: str | None = None
@@ -107,44 +82,6 @@ class KernelSettings(Settings):
         if "storage" not in self.benchmarks and worlds:
             raise ValueError("has a world, but 'storage' is not among its benchmarks")
         return self
-
-
-class Checks(Settings):
-    """How evidence is judged. Changing these repeats no trial."""
-
-    same_within: Share = 0.05
-    """A verdict is `same` when its whole interval lies within this share of the baseline."""
-    mob_shortfall: Share = 0.02
-    """A trial is invalid when a larger share of its mobs is missing."""
-    silence_seconds: Seconds = 5
-    """A trial is invalid when a bot hears nothing for this long while 40 ticks pass."""
-    drift: Annotated[float, Field(gt=0)] = 0.25
-    """Warn when the mean tick differs by this share between the halves of the window."""
-    foreign_cores: Annotated[float, Field(gt=0)] = 0.25
-    """Other programs may use this many cores. Above it a trial waits to start, or warns."""
-    bot_cores: Annotated[float, Field(gt=0)] = 0.85
-    """Warn when the bots, which have one thread, use this many cores."""
-    parity_floor: Share = 0.0001
-    """The smallest share of blocks by which terrain must differ to count as beyond the noise."""
-    world_reader: Literal["own", "amulet"] = "own"
-    """What reads worlds for the comparison. docs/worlds.md says what amulet's licence means."""
-    amulet_version: Annotated[str, matching(r"\d+(\.\d+)+", "a version")] = "1.9.32"
-    """Newer releases need a purchased licence."""
-
-
-class Limits(Settings):
-    """Caps by the clock, in seconds. Changing these repeats no finished trial."""
-
-    quiet: Annotated[float, Field(ge=0, le=86_400)] = 60
-    """Wait this long for a quiet machine, then start anyway."""
-    start: Seconds = 600
-    """For a server to print its ready line."""
-    reply: Seconds = 120
-    """For a server to answer a batch of commands before it counts as hung."""
-    phase: Seconds = 900
-    """For each phase of set-up within a trial, such as joining or summoning."""
-    stop: Seconds = 1800
-    """For a server to save and exit."""
 
 
 class Config(Settings):

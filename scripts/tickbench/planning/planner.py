@@ -6,25 +6,30 @@ from typing import Any
 
 from tickbench.base.document import Document, Place
 from tickbench.base.errors import suggest
-from tickbench.base.settings import folded
-from tickbench.kinds import KINDS
-from tickbench.kinds.capacity.probes import with_probes
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.registry import KINDS, kind_name
+from tickbench.planning.benchmarks import benchmarks_here
 from tickbench.planning.kernel_worlds import kernel_world
 from tickbench.planning.matrix import expand
 from tickbench.planning.models import Config, ExperimentSettings, KernelSettings
+from tickbench.planning.named_kinds import KERNELS, named_kind
 from tickbench.planning.pinning import require_eula, with_artifacts
-from tickbench.planning.plan import Experiment, Plan
+from tickbench.planning.plan import Plan
 from tickbench.planning.servers import read_servers, with_own_files
 from tickbench.planning.sources import Sources
 from tickbench.servers.downloads.requests import Apis
 from tickbench.system.host import has_gpu
+from tickbench.trials.trial import Experiment
 
 MAX_TRIALS = 10_000
 _PROBES_PER_SEARCH = 10  # for each repeat, towards that limit
 
 
 def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
-    """Offline, unless `for_real`: that needs the EULA, and resolves what the lock file lacks."""
+    """Offline, unless `for_real`: that needs the EULA, and resolves what the lock file lacks.
+
+    Open experiments have no trials in it yet: `analysis.next_trials` adds those.
+    """
     document = sources.read()
     config = document.validate(Config, document.data, ())
     defined = read_servers(document)
@@ -39,12 +44,13 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
     _refuse_namesakes(document, (((*place, "name"), entry.name) for place, entry in entries))
     with_trials = [(at, entry) for at, entry in entries if isinstance(entry, ExperimentSettings)]
 
+    kinds = {entry.name: named_kind(document, at, entry.kind) for at, entry in with_trials}
     total = 0
     for place, entry in with_trials:
         _check_server_names(document, place, entry, defined)
-        _check_gates(document, place, entry, [each for _, each in with_trials])
+        _check_gates(document, place, entry, [each for _, each in with_trials], kinds)
         configs = math.prod(map(len, entry.matrix.values()))
-        configs *= _PROBES_PER_SEARCH if KINDS[entry.kind].ladder else 1
+        configs *= _PROBES_PER_SEARCH if kinds[entry.name].ladder else 1
         total += configs * len(entry.measured) * (entry.repeats or config.repeats)
         if total > MAX_TRIALS:
             raise document.error(place, f"makes {total:,} trials; the limit is {MAX_TRIALS:,}")
@@ -83,21 +89,19 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
     if for_real:
         require_eula(servers, config.accept_eula)
         plan = assemble(config.apis)
-    return with_probes(plan)
+    return plan.changed(benchmarks=benchmarks_here(plan))
 
 
 def _read_entry(
     document: Document, index: int, entry: dict[str, Any]
 ) -> ExperimentSettings | KernelSettings:
     place = ("experiments", index)
-    kind = folded(entry.get("kind"))
-    if kind == "kernels":
+    name = kind_name(entry.get("kind"))
+    if name == KERNELS:
         return document.validate(KernelSettings, entry, place)
-    if isinstance(kind, str):
-        if kind not in KINDS:
-            hint = suggest(kind, [*KINDS, "kernels"])
-            raise document.error((*place, "kind"), f"unknown kind '{kind}'. {hint}")
-        for key in entry.keys() & KINDS[kind].params.model_fields.keys():
+    if isinstance(name, str):
+        params = named_kind(document, place, name).params.model_fields.keys()
+        for key in (entry.keys() & params) - ExperimentSettings.model_fields.keys():
             raise document.error((*place, key), "belongs under 'params:' or 'matrix:'")
     return document.validate(ExperimentSettings, entry, place)
 
@@ -129,16 +133,20 @@ def _check_server_names(
 
 
 def _check_gates(
-    document: Document, place: Place, entry: ExperimentSettings, entries: list[ExperimentSettings]
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    entries: list[ExperimentSettings],
+    kinds: dict[str, Kind[Any]],
 ) -> None:
     place = (*place, "checked_by")
-    checks = {each.name: each for each in entries if KINDS[each.kind].is_check}
-    if entry.checked_by and (entry.name in checks or KINDS[entry.kind].ladder):
+    checks = {each.name: each for each in entries if kinds[each.name].is_check}
+    if entry.checked_by and (entry.name in checks or kinds[entry.name].ladder):
         raise document.error(place, f"a {entry.kind} experiment has no speed verdict to overrule")
     for name in entry.checked_by:
         if name not in checks:
-            kinds = " or ".join(key for key, kind in KINDS.items() if kind.is_check)
-            raise document.error(place, f"no {kinds} experiment '{name}'. {suggest(name, checks)}")
+            known = " or ".join(key for key, kind in KINDS.items() if kind.is_check)
+            raise document.error(place, f"no {known} experiment '{name}'. {suggest(name, checks)}")
         if checks[name].baseline_name != entry.baseline_name:
             raise document.error(place, f"'{name}' needs the same baseline, {entry.baseline_name}")
         for server in (server for server in entry.servers if server not in checks[name].servers):

@@ -1,19 +1,25 @@
 """Makes the JSON schema and the reference page from the models. Run it with `make reference`."""
 
+import ast
+import inspect
 import json
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from tickbench.base import paths
-from tickbench.kinds import KINDS
-from tickbench.kinds.behaviour.params import Scenario
+from tickbench.base.settings import Settings
+from tickbench.kinds.registry import KINDS
 from tickbench.planning import models
 from tickbench.servers import settings as server_models
-from tickbench.servers.builds.settings import Recipe, Source
 from tickbench.servers.downloads.requests import Apis
+from tickbench.servers.recipes import Recipe, Source
 from tickbench.servers.status_settings import Status
+from tickbench.trials.settings import Checks, Limits
+from tickbench.trials.trial import Published, PublishedRuns
 
 _SECTIONS: dict[str, type[BaseModel]] = {
     "Top level": models.Config,
@@ -24,12 +30,12 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`servers.NAME.status`": Status,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},
-    "One of a `behaviour` experiment's `scenarios`": Scenario,
+    **{title: model for kind in KINDS.values() for title, model in kind.nested.items()},
     "`experiments` of kind `kernels`": models.KernelSettings,
-    "`published`": models.Published,
-    "`published.runs`": models.PublishedRuns,
-    "`checks`": models.Checks,
-    "`limits`": models.Limits,
+    "`published`": Published,
+    "`published.runs`": PublishedRuns,
+    "`checks`": Checks,
+    "`limits`": Limits,
     "`apis`": Apis,
     "`server_types.NAME`": server_models.ServerType,
     "A type's `download`": server_models.Download,
@@ -40,10 +46,35 @@ _SECTIONS: dict[str, type[BaseModel]] = {
 }
 
 
+def _models(base: type[BaseModel]) -> Iterator[type[BaseModel]]:
+    for model in base.__subclasses__():
+        yield from [model] if model.__module__.startswith("tickbench.") else []
+        yield from _models(model)
+
+
+def _meanings(model: type[BaseModel]) -> dict[str, str]:
+    """The docstring under each field, by its key. Pydantic would read them at every import."""
+    found = {}
+    for owner in reversed(model.__mro__[: model.__mro__.index(BaseModel)]):
+        (definition,) = ast.parse(inspect.getsource(owner)).body
+        assert isinstance(definition, ast.ClassDef)
+        for pair in pairwise(definition.body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = inspect.cleandoc(text)
+    fields = model.model_fields
+    return {fields[name].alias or name: text for name, text in found.items() if name in fields}
+
+
 def schema() -> dict[str, Any]:
     """For editors. tickbench itself also takes quoted numbers, and words in any letter case."""
     _, generated = models_json_schema([(model, "validation") for model in _SECTIONS.values()])
     definitions = generated["$defs"]
+
+    for model in (each for each in _models(Settings) if each.__name__ in definitions):
+        keys = definitions[model.__name__]["properties"]
+        for key, meaning in _meanings(model).items():
+            keys[key] = dict(sorted((keys[key] | {"description": meaning}).items()))
 
     def refer(model: type[BaseModel]) -> dict[str, str]:
         return {"$ref": f"#/$defs/{model.__name__}"}
@@ -60,7 +91,7 @@ def schema() -> dict[str, Any]:
         "anyOf": [refer(models.ExperimentSettings), refer(models.KernelSettings)]
     }
     experiment = definitions["ExperimentSettings"]
-    experiment["properties"]["kind"]["enum"] = list(KINDS)
+    experiment["properties"]["kind"]["anyOf"] = [{"enum": list(KINDS)}, {"pattern": ".:."}]
     experiment["properties"]["matrix"]["additionalProperties"] = True
     experiment["allOf"] = []
     for name, kind in KINDS.items():
@@ -83,6 +114,7 @@ def reference() -> str:
     ]
     for title, model in _SECTIONS.items():
         rows = ["| key | default | meaning |", "| --- | --- | --- |"]
+        meanings = _meanings(model)
         parents = (each for each in _SECTIONS.values() if each in model.__bases__)
         inherited = {name for parent in parents for name in parent.model_fields}
         for name, field in model.model_fields.items():
@@ -94,7 +126,7 @@ def reference() -> str:
                 shown = "required"
             elif default not in (None, "", [], {}) and not isinstance(default, BaseModel):
                 shown = f"`{default if isinstance(default, str) else json.dumps(default)}`"
-            meaning = " ".join((field.description or "").split())
+            meaning = " ".join(meanings.get(field.alias or name, "").split())
             rows.append(f"| `{field.alias or name}` | {shown} | {meaning} |")
         note = [f"{model.__doc__}"] if inherited else []
         parts += [f"## {title}", *note, "\n".join(rows)]
@@ -104,7 +136,7 @@ def reference() -> str:
 def generated_files() -> dict[str, str]:
     return {
         "config/schema.json": json.dumps(schema(), indent=1) + "\n",
-        "docs/config-reference.md": reference(),
+        "docs/reference/config-reference.md": reference(),
     }
 
 

@@ -1,20 +1,15 @@
-"""JFR recordings, through the JDK's own reader."""
+"""JFR recordings, as far as they can be read without a JDK."""
 
 import struct
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from tickbench.base.errors import UserError
-from tickbench.profiling.recording import WHOLE, Recording, Stack
-from tickbench.servers.tools import JFR_READER, java_program
-from tickbench.system.child import run_to_end
+from tickbench.profiling.recording import Recording, Stack
 
 _MAGIC = b"FLR\0"
 _CHUNK_HEADER = struct.Struct(">4s4xq48xB3x")  # magic, size in bytes, state
 _FINISHED = 0
-# The run is over before a concurrent collector would pay off.
-_SHORT_RUN = ("-XX:+UseParallelGC", "-Xms200m")
 
 
 def check_whole(file: Path) -> None:
@@ -42,24 +37,8 @@ def check_whole(file: Path) -> None:
                 return
 
 
-def read_jfr(file: Path, window: tuple[float, float] = WHOLE) -> Recording:
-    check_whole(file)
-    JFR_READER.install()
-    with tempfile.TemporaryDirectory(prefix="tickbench-") as name:
-        folder = Path(name)
-        ends = [str(end).replace("inf", "Infinity") for end in window]
-        java: list[str | Path] = [java_program(), *_SHORT_RUN, "-cp", JFR_READER.folder]
-        command = [*java, "FoldSamples", file.resolve(), "folded", *ends]
-        try:
-            run_to_end(command, folder=folder, log=folder / "log")
-        except UserError as error:
-            cause = str(error).splitlines()[-1]
-            raise UserError(f"{file} is damaged. The JDK's reader says: {cause:.200}") from None
-        with (folder / "folded").open(encoding="utf-8") as lines:
-            return _parse(lines)
-
-
-def _parse(lines: Iterable[str]) -> Recording:
+def parse_folded(lines: Iterable[str]) -> Recording:
+    """What FoldSamples.java prints."""
     recording = Recording()
     places: dict[str, int] = {}  # so that all stacks share one object for each number
     for line in lines:

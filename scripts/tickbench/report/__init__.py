@@ -1,1 +1,1 @@
-"""Tables, charts and SUMMARY.md, made from reduced evidence."""
+"""Rendering only: sections as Markdown and HTML, charts as pictures, tables as CSV."""

@@ -4,16 +4,14 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 
-from tickbench.analysis.reduce import Outcome
+from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import primary_metric
-from tickbench.base import paths
 from tickbench.base.digests import digest_of
-from tickbench.base.errors import UserError
 from tickbench.base.words import number, timestamp
-from tickbench.kinds import KINDS
-from tickbench.planning.plan import Plan
-from tickbench.report.charts import thinned
-from tickbench.trials.evidence import CONSOLE_LOG
+from tickbench.kinds.registry import kind_of
+from tickbench.kinds.study import Study
+from tickbench.trials.evidence import CONSOLE_LOG, EvidenceError
+from tickbench.trials.outcome import Outcome
 
 MAX_CARDS = 2000
 _LOG_BYTES = 16_000
@@ -36,7 +34,7 @@ class Trace:
 
 @dataclass(frozen=True)
 class Card:
-    plan: Plan
+    study: Study
     outcome: Outcome
 
     @cached_property
@@ -46,11 +44,11 @@ class Card:
     @property
     def log_address(self) -> str:
         """As the summary links to it."""
-        return (self.outcome.attempt.folder / CONSOLE_LOG).relative_to(paths.RESULTS).as_posix()
+        return f"{self.outcome.address}/{CONSOLE_LOG}"
 
     @property
     def headline(self) -> str:
-        metric = primary_metric(self.plan, self.outcome.trial.experiment)
+        metric = primary_metric(self.study)
         value = self.outcome.assessment.figures.get(metric.column)
         is_shown = self.outcome.status == "ok" and value is not None
         return f"{number(value)} {metric.unit}" if is_shown else ""
@@ -89,16 +87,16 @@ class Card:
         }
 
     def trace(self) -> Trace | None:
-        timeline = KINDS[self.outcome.trial.experiment.kind].timeline
-        if not timeline or self.outcome.status == "failed":
+        timeline = kind_of(self.study.experiment).timeline
+        if not timeline or not self.outcome.assessment.figures:
             return None
         try:
             whole = timeline.read(self.outcome.evidence())
-        except (OSError, ValueError, KeyError, UserError):
-            return None  # its checks say that the evidence cannot be read
+        except EvidenceError:
+            return None
         if len(whole.times) < 2:
             return None
-        series = thinned(whole, _TRACE_POINTS)
+        series = whole.thinned(_TRACE_POINTS)
         highest, seconds = float(whole.values.max()), float(whole.times[-1] - whole.times[0])
         across = (series.times - series.times[0]) / (seconds or 1) * _TRACE_WIDTH
         down = (1 - series.values / (highest or 1)) * _TRACE_HEIGHT
@@ -116,14 +114,16 @@ class Card:
         return "\n".join(_cut(line, _MAX_LINE_LENGTH) for line in lines[-_LOG_LINES:])
 
 
-def cards_of(plan: Plan, outcomes: list[Outcome]) -> list[Card]:
+def cards_of(results: Results) -> list[Card]:
     """In the plan's order. Past the limit, attempts that went wrong are kept first."""
+    outcomes = results.outcomes
 
     def is_plain(index: int) -> bool:
         return outcomes[index].status == "ok" and not outcomes[index].assessment.warnings
 
     kept = sorted(range(len(outcomes)), key=is_plain)[:MAX_CARDS]
-    return [Card(plan, outcomes[index]) for index in sorted(kept)]
+    shown = (outcomes[index] for index in sorted(kept))
+    return [Card(results.studies[each.trial.experiment.name], each) for each in shown]
 
 
 def _cut(words: str, length: int) -> str:

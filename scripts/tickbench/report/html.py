@@ -3,23 +3,32 @@
 import base64
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import pairwise
 from pathlib import Path
 
 import jinja2
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from tickbench.analysis.reduce import Outcome
-from tickbench.base import paths
+from tickbench.analysis.results import Results
 from tickbench.base.words import printable
-from tickbench.planning.plan import Plan
+from tickbench.kinds.section import (
+    Block,
+    Bullets,
+    Chart,
+    Drawing,
+    Heading,
+    Picture,
+    Section,
+    Styled,
+    Table,
+    Text,
+    WorldMap,
+    pieces,
+)
 from tickbench.report.cards import MAX_CARDS, Card, cards_of
-from tickbench.report.markdown import Section
+from tickbench.report.pictures import address_of
 
 _TONES = {
     **dict.fromkeys(("better", "ok"), "good"),
@@ -32,16 +41,9 @@ _FIGURE = re.compile(r"(?:[-+\d,.%×/ e]|to)*|n/a")
 _MAX_UNBROKEN_LENGTH = 36
 
 
-@dataclass(frozen=True)
-class _Part:
-    anchor: str
-    title: Markup
-    body: Markup
-
-
-def write_report(plan: Plan, sections: list[Section], outcomes: list[Outcome]) -> None:
-    cards = cards_of(plan, outcomes)
-    renderer = _Renderer({card.log_address: f"#{card.anchor}" for card in cards})
+def html_of(results: Results, sections: list[Section], pictures: Mapping[str, bytes]) -> str:
+    cards = cards_of(results)
+    renderer = _Renderer({card.log_address: card.anchor for card in cards}, pictures)
     by_experiment: dict[str, list[Card]] = {}
     for card in cards:
         by_experiment.setdefault(card.outcome.trial.experiment.name, []).append(card)
@@ -53,104 +55,100 @@ def write_report(plan: Plan, sections: list[Section], outcomes: list[Outcome]) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = templates.get_template("page.html").render(
-        parts=[renderer.part(f"part-{index}", each) for index, each in enumerate(sections, 1)],
-        statuses=Counter(outcome.status for outcome in outcomes if outcome.counts),
+    return templates.get_template("page.html").render(
+        parts=[
+            {"anchor": f"part-{index}", "title": each.title, "body": renderer.body(each)}
+            for index, each in enumerate(sections, 1)
+        ],
+        statuses=Counter(outcome.status for outcome in results.counted),
         experiments=by_experiment,
-        attempts_left_out=len(outcomes) - len(cards),
+        attempts_left_out=len(results.outcomes) - len(cards),
         max_cards=MAX_CARDS,
         tones=_TONES,
         version=version("tickbench"),
     )
-    paths.write_atomically(paths.REPORT, page)
 
 
+@dataclass(frozen=True)
 class _Renderer:
-    """From Markdown to HTML that refers to no other file. Raw HTML stays text."""
+    """Its HTML refers to no other file: the report travels without those beside it."""
 
-    def __init__(self, anchors: Mapping[str, str]) -> None:
-        self._anchors = anchors
-        self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    anchors: Mapping[str, str]
+    """By the address of an attempt's log."""
+    pictures: Mapping[str, bytes]
 
-    def part(self, anchor: str, section: Section) -> _Part:
-        tokens = self._markdown.parse(section.body)
-        _style_tables(tokens)
-        for token in tokens:
-            self._adapt_inline(token.children or [])
-        body = self._markdown.renderer.render(tokens, self._markdown.options, {})
-        # A wide table scrolls by itself, so that the page does not.
-        body = body.replace("<table>", '<div class="wide" tabindex="0"><table>')
-        body = body.replace("</table>", "</table></div>")
-        return _Part(anchor, Markup(self._markdown.renderInline(section.title)), Markup(body))
+    def body(self, section: Section) -> Markup:
+        return Markup("\n").join(self._block(block) for block in section.blocks if block)
 
-    def _adapt_inline(self, tokens: list[Token]) -> None:
-        starts = []
-        for index, token in enumerate(tokens):
-            if token.type == "image":
-                _replace(token, _embedded(str(token.attrs["src"]), token.children or []))
-            elif token.type == "link_open":
-                starts.append(index)
-            elif token.type == "link_close":
-                self._adapt_link(tokens[starts.pop() : index + 1])
-        for opening, word in pairwise(tokens):
-            if opening.type == "strong_open" and word.content in _TONES:
-                opening.attrs["class"] = f"badge {_TONES[word.content]}"
+    def _block(self, block: Block) -> Markup:
+        match block:
+            case Heading(words):
+                return _element("h3", _inert(words))
+            case Bullets(items):
+                return _element("ul", *(_element("li", self._text(item)) for item in items))
+            case Table():
+                return _table(block)
+            case Drawing(is_folded=True):
+                title = _element("summary", _inert(block.title))
+                return _element("details", title, self._picture(block))
+            case Chart() | WorldMap() | Drawing():
+                return _element("p", self._picture(block))
+        return _element("p", self._text(block))
 
-    def _adapt_link(self, link: list[Token]) -> None:
-        """The report travels without the files beside it."""
-        opening, *words, closing = link
-        address = str(opening.attrs["href"])
-        if address in self._anchors:
-            opening.attrs["href"] = self._anchors[address]
-        elif address.startswith(f"{paths.CHARTS.name}/"):
-            _replace(opening, Markup("<details><summary>"))
-            _replace(closing, Markup("</summary>{}</details>").format(_embedded(address, words)))
-        elif not address.startswith("https://"):
-            opening.hidden = closing.hidden = True
+    def _text(self, text: Text) -> Markup:
+        shown = (_inert(p) if isinstance(p, str) else self._styled(p) for p in pieces(text))
+        return Markup().join(shown)
 
+    def _styled(self, piece: Styled) -> Markup:
+        words = _inert(piece.words)
+        if piece.style == "link":
+            anchor = self.anchors.get(piece.address)
+            return Markup('<a href="#{}">{}</a>').format(anchor, words) if anchor else words
+        if piece.style == "strong" and piece.words in _TONES:
+            return _element("strong", words, looks=f"badge {_TONES[piece.words]}")
+        return _element("em" if piece.style == "aside" else piece.style, words)
 
-def _replace(token: Token, html: Markup) -> None:
-    token.type, token.content = "html_inline", str(html)
-
-
-def _embedded(address: str, words: list[Token]) -> Markup:
-    file = paths.RESULTS / address
-    title = "".join(word.content for word in words)
-    if file.parent != paths.CHARTS or not file.is_file():
-        return Markup("<em>{} (the picture is missing)</em>").format(title)
-    if file.suffix == ".svg":
-        # As an image it would lose its tooltips. We drew it, and the page allows no script.
-        drawing = Markup(file.read_text(encoding="utf-8"))
-        frame = Markup('<span class="wide drawing" role="img" aria-label="{}">{}</span>')
-        return frame.format(title, drawing)
-    data = base64.b64encode(file.read_bytes()).decode()
-    return Markup('<img src="data:image/png;base64,{}" alt="{}">').format(data, title)
+    def _picture(self, picture: Picture) -> Markup:
+        title = _inert(picture.title)
+        if isinstance(picture, Drawing):
+            # As an image it would lose its tooltips. We drew it, and the page allows no script.
+            frame = Markup('<span class="wide drawing" role="img" aria-label="{}">{}</span>')
+            return frame.format(title, Markup(picture.svg))
+        data = base64.b64encode(self.pictures[address_of(picture)]).decode()
+        return Markup('<img src="data:image/png;base64,{}" alt="{}">').format(data, title)
 
 
-def _style_tables(tokens: list[Token]) -> None:
-    columns: list[list[tuple[Token, str]]] = []
-    index = 0
-    for token, following in pairwise([*tokens, Token("end", "", 0)]):
-        if token.type == "tr_open":
-            index = 0
-        elif token.type == "th_open":
-            columns.append([(token, following.content)])
-        elif token.type == "td_open":
-            columns[index].append((token, following.content))
-            index += 1
-        elif token.type == "table_close":
-            while columns:
-                _style_column(columns.pop())
+def _inert(words: object) -> Markup:
+    return escape(printable(words))
 
 
-def _style_column(column: list[tuple[Token, str]]) -> None:
-    (_, heading), *cells = column
-    if heading in _COLUMNS_WITH_TONES:
-        for cell, content in cells:
-            cell.attrs["class"] = _TONES.get(content.partition(" ")[0], "")
-    elif any(len(content) > _MAX_UNBROKEN_LENGTH for _, content in cells):
-        for cell, _ in cells:
-            cell.attrs["class"] = "prose"
-    elif all(_FIGURE.fullmatch(content) for _, content in cells):
-        for cell, _ in column:
-            cell.attrs["class"] = "figure"
+def _element(tag: str, *content: Markup, looks: str = "") -> Markup:
+    opening = f'<{tag} class="{looks}">' if looks else f"<{tag}>"
+    return Markup(f"{opening}{''.join(content)}</{tag}>")
+
+
+def _table(table: Table) -> Markup:
+    rows = [[str(cell) for cell in row] for row in table.rows]
+    looks = [_looks([row[index] for row in rows]) for index in range(len(table.header))]
+
+    def cell(index: int, words: str) -> Markup:
+        has_tone = table.header[index] in _COLUMNS_WITH_TONES
+        own = _TONES.get(words.partition(" ")[0], "") if has_tone else looks[index]
+        return _element("td", _inert(words), looks=own)
+
+    headings = (
+        _element("th", _inert(heading), looks=each * (each == "figure"))
+        for heading, each in zip(table.header, looks, strict=True)
+    )
+    body = (_element("tr", *(cell(*each) for each in enumerate(row))) for row in rows)
+    whole = _element(
+        "table", _element("thead", _element("tr", *headings)), _element("tbody", *body)
+    )
+    # A wide table scrolls by itself, so that the page does not.
+    return Markup('<div class="wide" tabindex="0">{}</div>').format(whole)
+
+
+def _looks(column: Sequence[str]) -> str:
+    if any(len(cell) > _MAX_UNBROKEN_LENGTH for cell in column):
+        return "prose"
+    return "figure" if all(map(_FIGURE.fullmatch, column)) else ""

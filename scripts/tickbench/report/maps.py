@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import plotnine as p9
@@ -15,12 +16,12 @@ _COLUMNS = 3
 
 
 def save_map(
-    panels: Mapping[str, Sequence[Comparison]], file: Path, title: str, caption: str = ""
+    panels: Mapping[str, Sequence[Comparison]], file: Path | BytesIO, title: str, caption: str = ""
 ) -> None:
     """Each panel shows the mean of its comparisons. In a large world a tile holds many chunks."""
     chunks = pl.concat(
         pl.DataFrame(each.chunks, schema=["x", "z", *MEASURES], orient="row").with_columns(
-            panel=pl.lit(_plain(panel)).cast(pl.Enum([*map(_plain, panels)]))
+            panel=pl.lit(plain(panel)).cast(pl.Enum([*map(plain, panels)]))
         )
         for panel, comparisons in panels.items()
         for each in comparisons
@@ -40,8 +41,8 @@ def save_map(
         + p9.coord_fixed()
         + p9.facet_wrap("panel", ncol=columns)
         + p9.labs(
-            title=_plain(title),
-            caption=_plain(textwrap.fill(caption, 110)),
+            title=plain(title),
+            caption=plain(textwrap.fill(caption, 110)),
             x="x, blocks",
             y="z, blocks (north is up)",
             fill="blocks per chunk\nthat differ\nin state\n",
@@ -50,9 +51,17 @@ def save_map(
         + p9.theme(panel_spacing=0.03, plot_background=p9.element_rect("white", "white"))
     )
     height = 1.5 + math.ceil(len(panels) / columns) * min(4.5, 6.3 / columns)
-    plot.save(file, width=8, height=height, dpi=110, verbose=False, limitsize=False)
+    plot.save(
+        file,
+        "png" if isinstance(file, BytesIO) else None,
+        width=8,
+        height=height,
+        dpi=110,
+        verbose=False,
+        limitsize=False,
+    )
 
 
-def _plain(label: str) -> str:
+def plain(label: str) -> str:
     """matplotlib reads text between dollar signs as a formula."""
     return label.replace("$", r"\$")

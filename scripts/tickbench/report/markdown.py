@@ -1,53 +1,80 @@
-"""The pieces that SUMMARY.md is made of."""
+"""SUMMARY.md."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from itertools import groupby
+from urllib.parse import quote
 
+from tickbench.base import paths
 from tickbench.base.words import printable
+from tickbench.kinds.section import (
+    Block,
+    Bullets,
+    Chart,
+    Drawing,
+    Heading,
+    Section,
+    Styled,
+    Table,
+    Text,
+    WorldMap,
+    pieces,
+)
+from tickbench.report.pictures import address_of
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 # The place for a backslash in what would start a heading, a list or a rule.
 _BLOCK_START = re.compile(r"^(\d+(?=[.)] |[.)]$)|(?=(?:#+|-+|\+)(?: |$)))")
 
 
-@dataclass
-class Section:
-    """One part of the summary. Every field is Markdown."""
-
-    title: str
-    findings: list[str] = field(default_factory=list)
-    blocks: list[str] = field(default_factory=list)
-    not_run: list[str] = field(default_factory=list)
-
-    @property
-    def body(self) -> str:
-        return "\n\n".join(filter(None, self.blocks))
+def markdown_of(sections: Iterable[Section], to_evidence: str = "") -> str:
+    """`to_evidence` leads from the summary's folder to the results folder, if that is another."""
+    parts = ["# tickbench summary"]
+    for section in sections:
+        parts.append(f"## {line(section.title)}")
+        parts += [_block(block, to_evidence) for block in section.blocks if block]
+    return "\n\n".join(parts) + "\n"
 
 
-def text(value: object) -> str:
-    """Text from a user or a server, made inert and kept on one line."""
-    line = _MARKUP.sub(r"\\\g<0>", printable(" ".join(str(value).split())))
-    return _BLOCK_START.sub(r"\1\\", line)
+def line(text: Text, to_evidence: str = "") -> str:
+    """Inert, whoever wrote its words, and on one line."""
+    parts = []
+    for is_plain, run in groupby(pieces(text), lambda piece: isinstance(piece, str)):
+        if is_plain:
+            parts.append(_inert("".join(map(str, run))))
+        else:
+            parts += [_styled(piece, to_evidence) for piece in run if isinstance(piece, Styled)]
+    return _BLOCK_START.sub(r"\1\\", "".join(parts).strip())
 
 
-def code(value: object) -> str:
-    """Inline code. Not for table cells, where a pipe would end it."""
-    content = printable(" ".join(str(value).splitlines()))
-    fence = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
-    padding = " " if "`" in content else ""
-    return f"{fence}{padding}{content}{padding}{fence}"
+def _block(block: Block, to_evidence: str) -> str:
+    match block:
+        case Heading(words):
+            return f"### {line(words)}"
+        case Bullets(items):
+            return "\n".join(f"- {line(item, to_evidence)}" for item in items)
+        case Table(header, rows):
+            cells = [[line(str(cell)) for cell in row] for row in (header, *rows)]
+            cells.insert(1, ["---"] * len(header))
+            return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+        case Chart() | WorldMap() | Drawing():
+            opening = "- " if isinstance(block, Drawing) and block.is_folded else "!"
+            return f"{opening}[{line(block.title)}]({address_of(block)})"
+    return line(block, to_evidence)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Cells are escaped here, so pass them as plain text."""
-    lines = [map(text, header), ["---"] * len(header), *(map(text, row) for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def _inert(words: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(re.sub(r"\s+", " ", words)))
 
 
-def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
-
-
-def chart(description: str, file_name: str) -> str:
-    return f"![{text(description)}](charts/{file_name})"
+def _styled(piece: Styled, to_evidence: str) -> str:
+    if piece.style == "code":
+        content = printable(" ".join(piece.words.splitlines()))
+        fence = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
+        padding = " " if "`" in content else ""
+        return f"{fence}{padding}{content}{padding}{fence}"
+    words = _inert(piece.words).strip()
+    if piece.style == "link":
+        is_evidence = piece.address.startswith(f"{paths.TRIALS.name}/")
+        return f"[{words}]({quote(to_evidence * is_evidence + piece.address)})"
+    return f"**{words}**" if piece.style == "strong" else f"*{words}*"

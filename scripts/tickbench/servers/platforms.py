@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 from xml.sax.saxutils import escape
 
+from tickbench.base.digests import digest_of
 from tickbench.base.machine import usable_cores
 from tickbench.servers.builds.build import Build
 from tickbench.servers.folder import JAR
@@ -14,6 +15,7 @@ from tickbench.servers.server import Server
 from tickbench.servers.tools import (
     JDKS,
     JFR_READER,
+    NODE,
     TOOLS,
     java_program,
     node_environment,
@@ -25,6 +27,17 @@ TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 _EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
+_JVM_FLAGS = (
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    # With the repository here, a kill litters nowhere else.
+    f"-XX:FlightRecorderOptions:repository=tmp,stackdepth={_STACK_DEPTH}",
+    f"-XX:StartFlightRecording:settings=./trace.jfc,filename={JFR_RECORDING},maxsize=0",
+)
+# On a small machine the JVM would silently choose the serial collector.
+DEFAULT_COLLECTOR = "-XX:+UseG1GC"
 # Only these events, so that a recording holds no environment variables or process list.
 _RECORDING_SETTINGS = """<configuration version="2.0">
   <event name="jdk.MethodTrace">
@@ -58,7 +71,18 @@ class Launch:
     """Where it runs, if not in the trial's own folder."""
 
 
+def collectors_in(flags: list[str]) -> list[str]:
+    return [flag for flag in flags if re.fullmatch(r"-XX:\+Use\w+GC", flag)]
+
+
+def mebibytes(size: str) -> int:
+    return int(size[:-1]) * (1024 if size.endswith("G") else 1)
+
+
 class Platform(Protocol):
+    def method(self, server: Server, profiled: bool) -> dict[str, object]:
+        """What tickbench adds of its own to the way that it runs, for a trial's identity."""
+
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
@@ -66,6 +90,15 @@ class Platform(Protocol):
 
 
 class Jvm:
+    def method(self, server: Server, profiled: bool) -> dict[str, object]:
+        return {
+            "our JVM flags": [*_JVM_FLAGS],
+            "our flags for profiles": [*_EXACT_FRAMES] if profiled else None,
+            "our collector": None if collectors_in(server.settings.jvm) else DEFAULT_COLLECTOR,
+            "recording settings": digest_of(_RECORDING_SETTINGS.split()),
+            **({} if server.container else JDKS[server.java].identity),
+        }
+
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         method = server.type.tick_method if server.is_traced else None
         settings = _RECORDING_SETTINGS.format(
@@ -77,18 +110,10 @@ class Jvm:
         flags = [
             f"-Xms{server.settings.heap}",
             f"-Xmx{server.settings.heap}",
-            "-Dstdout.encoding=UTF-8",
-            "-Dstderr.encoding=UTF-8",
-            "-Duser.language=en",
-            "-Duser.country=US",
-            # With the repository here, a kill litters nowhere else.
-            f"-XX:FlightRecorderOptions:repository=tmp,stackdepth={_STACK_DEPTH}",
-            f"-XX:StartFlightRecording:settings=./trace.jfc,filename={JFR_RECORDING},maxsize=0",
+            *_JVM_FLAGS,
             *(_EXACT_FRAMES if profiled else ()),
+            *([] if collectors_in(server.settings.jvm) else [DEFAULT_COLLECTOR]),
         ]
-        # On a small machine the JVM would silently choose the serial collector.
-        if not any(re.fullmatch(r"-XX:\+Use\w+GC", flag) for flag in server.settings.jvm):
-            flags.append("-XX:+UseG1GC")
         for knob, count in server.knobs(usable_cores()).values():
             flags += [knob.flag.replace("{n}", str(count))] if knob.flag else []
         java = "java" if server.container else str(java_program(jdk=JDKS[server.java]))
@@ -104,13 +129,15 @@ class Jvm:
 
 
 class Node:
+    def method(self, server: Server, profiled: bool) -> dict[str, object]:
+        return {**NODE.identity}
+
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         host, heap = TOOLS[str(server.type.host)], server.settings.heap
-        mebibytes = int(heap[:-1]) * (1024 if heap.endswith("G") else 1)
         # A build has its own packages beside its launcher.
         launcher = Build(server).product if server.is_built else host.source / "launcher.js"
         profiler = ["--require", str(host.source / "profile.js")] if profiled else []
-        command = [node_program(), f"--max-old-space-size={mebibytes}", *profiler, launcher]
+        command = [node_program(), f"--max-old-space-size={mebibytes(heap)}", *profiler, launcher]
         return Launch(list(map(str, command)), {} if server.is_built else node_environment(host))
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
@@ -120,6 +147,9 @@ class Node:
 
 
 class BareCommand:
+    def method(self, server: Server, profiled: bool) -> dict[str, object]:
+        return {}
+
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
 

@@ -36,6 +36,7 @@ _DEFAULTS = {
     "resource-pack": "",  # bots would never answer the offer
     "spawn-protection": "0",
 }
+OWN_PROPERTIES = _DEFAULTS | _FIXED
 _FROM_THE_TRIAL = {
     "difficulty",
     "level-name",

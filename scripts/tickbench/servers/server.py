@@ -16,18 +16,14 @@ from tickbench.servers.downloads.requests import (
 )
 from tickbench.servers.settings import Docker, Knob, ServerSettings, ServerType
 from tickbench.servers.status_settings import Status
-from tickbench.servers.tools import JDK, JDKS, TOOLS, Tool
+from tickbench.servers.tools import TOOLS, Tool
 from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
 from tickbench.system.cores import expand_cpu_list
 
 Origin = Request | Path
 
-_MEASURED_SETTINGS = {
+_DESCRIBED_SETTINGS = {
     *("threads", "chunk_threads", "heap", "jvm", "properties", "files", "command", "console"),
-}
-_MEASURED_TYPE = {
-    *("platform", "flags", "arguments", "files", "tick_method"),
-    *("commands_from", "prepare", "report_commands", "driver", "command"),
 }
 
 
@@ -168,33 +164,8 @@ class Server(BaseModel):
         patches = [self.contents[path] for path in self.settings.patches or []]
         return [origin, patches, recipe and recipe.model_dump(exclude_defaults=True)]
 
-    def measured(self) -> object:
-        """All that can change a measurement, and nothing else: no names, paths or wording."""
-        settings = self.settings
-        parts = {
-            **settings.model_dump(include=_MEASURED_SETTINGS),
-            "type": _without_empty(self.type.model_dump(include=_MEASURED_TYPE)),
-            "knobs": [knob.model_dump(exclude={"reported"}) for knob, _ in self.knobs(1).values()],
-            "minecraft": self.minecraft,
-            "java": self.type.platform == "jvm" and JDKS.get(self.java, JDK).digest,
-            "host": self.stock_host and self.stock_host.digest,
-            "build": self.is_built and self.built_from(),
-            "jar": self.identity(self.jar),
-            "addons": sorted(str(self.identity(addon)) for addon in self.addons),
-            "protocol": settings.protocol and self.identity(settings.protocol.report),
-            "world": self.identity(settings.world),
-            "from": self.identity(settings.folder),
-            "programs": [self.contents[word] for word in settings.command if word in self.contents],
-            "binary": self.identity(settings.binary),
-            "checkout": settings.checkout and sorted(self.contents.values()),
-            "status": self.status and self.status.model_dump(exclude={"url"}),
-            "container": self.container and self.container.model_dump(exclude_none=True),
-        }
-        # Unset keys stay out, so that a release which adds one repeats no trial.
-        return _without_empty(parts)
-
     def describe_settings(self) -> str:
-        shown = _MEASURED_SETTINGS - ({"heap"} if self.type.platform == "command" else set())
+        shown = _DESCRIBED_SETTINGS - ({"heap"} if self.type.platform == "command" else set())
         chosen = _without_empty(self.settings.model_dump(include=shown))
         if self.container:
             chosen |= self.container.model_dump(exclude_none=True)

@@ -23,7 +23,6 @@ from tickbench.base.settings import (
     folded,
     matching,
 )
-from tickbench.servers.builds.settings import Recipe, Source
 from tickbench.servers.dialect import Dialect, dialect_named
 from tickbench.servers.downloads.requests import (
     LATEST,
@@ -36,6 +35,7 @@ from tickbench.servers.downloads.requests import (
     Url,
     UrlRequest,
 )
+from tickbench.servers.recipes import Recipe, Source
 from tickbench.servers.status_settings import Status
 from tickbench.servers.versions import OLDEST_PROTOCOL
 from tickbench.servers.views import ViewShape
@@ -252,7 +252,7 @@ class ServerType(Settings):
     tick_threads: Line | None = None
     """A regular expression for the whole names of the threads that tick, for profiles."""
     view_shape: ViewShape = "rounded"
-    """Which chunks it sends for a view distance. docs/clients.md has the shapes."""
+    """Which chunks it sends for a view distance. docs/reference/clients.md has the shapes."""
     chunky_world: str = "minecraft:overworld"
     """What Chunky calls the overworld."""
     can: list[Ability] = Field(default_factory=list)

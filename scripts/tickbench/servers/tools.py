@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from tickbench.base import paths
-from tickbench.base.digests import digest_of, sha256_of, source_digest
+from tickbench.base.digests import code_digest, digest_of, sha256_of, source_digest
 from tickbench.base.errors import UserError
 from tickbench.system.child import run_to_end
 from tickbench.system.installable import Installable, Versions
@@ -36,6 +36,17 @@ class Tool(Installable):
     def digest(self) -> str:
         """Of all that goes into it."""
         return digest_of([source_digest(self.source), self.needs and self.needs.digest])
+
+    @cached_property
+    def identity(self) -> dict[str, str]:
+        """What of it can change a measurement, by name. Comments and build tools cannot."""
+        if self.source.is_dir():
+            return {self.name: code_digest(self.source)} | (
+                self.needs.identity if self.needs else {}
+            )
+        # An environment lists its runtime first, and then what only builds.
+        runtime, *_ = yaml.safe_load(self.source.read_bytes())["dependencies"]
+        return {self.name: runtime.split()[-1].lstrip("=")}
 
     @cached_property
     def install_digest(self) -> str:

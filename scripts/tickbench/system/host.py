@@ -1,8 +1,11 @@
 """The machine that a trial ran on."""
 
+import functools
 import os
 import platform
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import psutil
@@ -29,6 +32,16 @@ class Host(BaseModel, frozen=True):
         place = self.cluster or self.machine
         return digest_of([place, self.processor, self.cores, self.memory_gib], 6)
 
+    @property
+    def site(self) -> str:
+        """Where a run's trials may land: on any node of a cluster, or on one machine."""
+        return self.cluster or self.id
+
+    @property
+    def is_here(self) -> bool:
+        """Whether it is this machine, or a node that this machine can send trials to."""
+        return self.site == _own_site() or bool(self.cluster and self.cluster == _near_cluster())
+
     def __str__(self) -> str:
         return f"{self.processor}, {self.cores} logical cores, {self.memory_gib} GiB, {self.system}"
 
@@ -44,6 +57,20 @@ def this_host() -> Host:
         system=f"{platform.system()} {platform.release()}",
         cluster=digest_of(cluster) if cluster else None,
     )
+
+
+@functools.cache
+def _own_site() -> str:
+    return this_host().site
+
+
+@functools.cache
+def _near_cluster() -> str | None:
+    if not (scontrol := shutil.which("scontrol")):
+        return None
+    told = subprocess.run([scontrol, "show", "config"], capture_output=True, text=True, check=False)
+    name = re.search(r"^ClusterName *= *(\S+)", told.stdout, re.MULTILINE)
+    return digest_of(name[1]) if name else None
 
 
 def has_gpu() -> bool:

@@ -1,1 +1,1 @@
-"""Running attempts at trials, storing their evidence, and reducing it to figures."""
+"""Attempts at trials, their evidence, and the session that drives a server and its bots."""

@@ -9,14 +9,21 @@ from pydantic import BaseModel, Field, ValidationError
 
 from tickbench.base import paths
 from tickbench.base.errors import UserError
-from tickbench.planning.plan import Trial
 from tickbench.system.cores import Allotment
 from tickbench.system.host import Host
+from tickbench.trials.identity import Identity
+from tickbench.trials.store import FORMAT
+from tickbench.trials.trial import Trial
 
-FORMAT = 1
-_RECORD = "attempt.json"
+RECORD = "attempt.json"
+FIGURES_CACHE = "reduced.json"
 _RETRY_REQUEST = "retry"
 INTERRUPTED = "the attempt was interrupted"
+
+
+class Sealed(BaseModel):
+    size: int
+    sha256: str
 
 
 class Record(BaseModel):
@@ -39,10 +46,22 @@ class Record(BaseModel):
     command: list[str] = Field(default_factory=list)
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""
+    identity: Identity | None = None
+    """Format 1 has none, and no seal."""
+    seal: dict[str, Sealed] = Field(default_factory=dict)
+    """Each file of evidence as it was when the attempt ended."""
 
 
 class _Format(BaseModel):
     format: int
+
+
+def require_known_format(file: Path, stored: bytes) -> None:
+    if (found := _Format.model_validate_json(stored).format) > FORMAT:
+        raise UserError(
+            f"{file} has format {found}: it needs a newer tickbench than this one, which reads "
+            f"up to format {FORMAT}. Upgrade, or work in another folder. Nothing was changed."
+        )
 
 
 @dataclass(frozen=True)
@@ -57,34 +76,53 @@ class Attempt:
     def record(self) -> Record | None:
         """None if it is missing or damaged."""
         try:
-            stored = (self.folder / _RECORD).read_bytes()
-            if (found := _Format.model_validate_json(stored).format) > FORMAT:
-                raise UserError(f"{self.folder} has format {found}: it needs a newer tickbench.")
+            stored = (self.folder / RECORD).read_bytes()
+            require_known_format(self.folder / RECORD, stored)
             return Record.model_validate_json(stored)
         except (FileNotFoundError, ValidationError):
             return None
 
     @property
+    def has_lost_its_record(self) -> bool:
+        """A kill or a full disk can also come before the record, but then there is no evidence."""
+        return not self.record and any(f.suffix != ".part" for f in self.folder.iterdir())
+
+    @property
     def failure(self) -> str | None:
-        return self.record.failure if self.record else f"its {_RECORD} is missing or damaged"
+        if self.has_lost_its_record:
+            return f"{RECORD} is missing or damaged, so the next run measures this trial again"
+        return self.record.failure if self.record else INTERRUPTED
+
+    @property
+    def site(self) -> str | None:
+        return self.record.host.site if self.record else None
 
     def save(self, record: Record) -> None:
-        paths.write_atomically(self.folder / _RECORD, record.model_dump_json(indent=1))
+        paths.write_atomically(self.folder / RECORD, record.model_dump_json(indent=1))
 
 
 def attempts_at(trial: Trial) -> list[Attempt]:
-    """Oldest first. The last one counts."""
+    """Oldest first, from every host."""
     entries = trial.folder.iterdir() if trial.folder.is_dir() else ()
     attempts = [Attempt(entry) for entry in entries if entry.name.isdecimal()]
     return sorted(attempts, key=lambda attempt: attempt.number)
 
 
+def is_replaced(attempt: Attempt, attempts: list[Attempt]) -> bool:
+    """On each site the last attempt counts. One with no record may be of any site."""
+    later = (each for each in attempts if each.number > attempt.number)
+    return any(each.site == attempt.site or None in (each.site, attempt.site) for each in later)
+
+
+def last_attempt_here(trial: Trial) -> Attempt | None:
+    attempts = reversed(attempts_at(trial))
+    return next((each for each in attempts if not each.record or each.record.host.is_here), None)
+
+
 def finished_attempt(trial: Trial) -> Attempt | None:
-    """None while the trial is pending."""
-    attempts = attempts_at(trial)
-    if attempts and attempts[-1].failure is None and not is_retry_requested(trial):
-        return attempts[-1]
-    return None
+    """None while the trial is pending on this machine."""
+    attempt = last_attempt_here(trial)
+    return attempt if attempt and not attempt.failure and not is_retry_requested(trial) else None
 
 
 def begin_attempt(trial: Trial, record: Record) -> Attempt:

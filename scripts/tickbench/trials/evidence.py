@@ -1,16 +1,18 @@
-"""The raw files of an attempt, and how to read them. docs/results.md describes each."""
+"""The raw files of an attempt, and how to read them. docs/reference/results.md describes each."""
 
 import csv
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from tickbench.base.errors import UserError
 from tickbench.bots.swarm import parse_event
 from tickbench.servers.dialect import Dialect
 from tickbench.servers.platforms import TRACE
@@ -20,6 +22,8 @@ CONSOLE_LOG = "console.log"
 BOT_LOG = "bots.log"
 BATCHES = "commands.jsonl"
 SAMPLES = "samples.csv"
+WINDOW = "window"
+"""The phase that a profile covers."""
 REPORT = "report"
 """The purpose of the batches that ask a server for its own figures."""
 SAMPLE_COLUMNS = (
@@ -35,6 +39,11 @@ _TRACE_ROW = np.dtype([("event", "U16"), ("time", np.float64), ("value", np.floa
 
 Floats = NDArray[np.float64]
 Span = tuple[float, float]
+Parsed = TypeVar("Parsed")
+
+
+class EvidenceError(UserError):
+    """A file of evidence cannot be read. Any other error in a reducer is the reducer's own."""
 
 
 class Batch(BaseModel):
@@ -54,12 +63,33 @@ class Series:
         chosen = (self.times >= span[0]) & (self.times < span[1])
         return Series(self.times[chosen], self.values[chosen])
 
+    def thinned(self, most_points: int) -> "Series":
+        """Keeping each stretch's highest value thins a line without hiding a spike."""
+        starts = np.arange(0, len(self.times), 1 + len(self.times) // most_points)
+        return Series(self.times[starts], np.maximum.reduceat(self.values, starts))
+
 
 @dataclass(frozen=True)
 class Evidence:
     folder: Path
     spans: dict[str, Span]
     server: Server
+    is_sealed: bool = True
+    """False for format 1, whose files may have been cut unnoticed."""
+
+    def text(self, name: str) -> str:
+        try:
+            return (self.folder / name).read_text(encoding="utf-8", errors="replace")
+        except FileNotFoundError:
+            raise EvidenceError(f"{name} is missing") from None
+
+    def parsed(self, name: str, parse: Callable[[str], Parsed]) -> Parsed:
+        """`parse` raises ValueError for text that it cannot take."""
+        try:
+            return parse(self.text(name))
+        except (ValueError, csv.Error) as error:
+            cause = " ".join(str(error).split())
+            raise EvidenceError(f"{name} is damaged: {cause:.150}") from None
 
     @property
     def dialect(self) -> Dialect:
@@ -67,8 +97,7 @@ class Evidence:
 
     @cached_property
     def console_messages(self) -> list[str]:
-        text = (self.folder / CONSOLE_LOG).read_text(encoding="utf-8", errors="replace")
-        return [self.dialect.message(line) for line in text.split("\n")]
+        return [self.dialect.message(line) for line in self.text(CONSOLE_LOG).split("\n")]
 
     @property
     def has_trace(self) -> bool:
@@ -76,8 +105,7 @@ class Evidence:
 
     @cached_property
     def batches(self) -> list[Batch]:
-        lines = (self.folder / BATCHES).read_bytes().splitlines() if self.server.has_console else []
-        return [Batch.model_validate_json(line) for line in lines]
+        return self.parsed(BATCHES, _parse_batches) if self.server.has_console else []
 
     def replies(self, purpose: str) -> list[str]:
         chosen = (batch for batch in self.batches if batch.purpose == purpose)
@@ -102,27 +130,35 @@ class Evidence:
 
     @cached_property
     def _bot_events(self) -> dict[str, list[dict[str, Any]]]:
-        events = defaultdict(list)
-        text = (self.folder / BOT_LOG).read_text(encoding="utf-8", errors="replace")
-        for event in filter(None, map(parse_event, text.split("\n"))):
-            events[event["event"]].append(event)
-        return events
+        return self.parsed(BOT_LOG, _parse_bot_events)
 
     @cached_property
     def _trace(self) -> NDArray[np.void]:
-        whole = (self.folder / TRACE).read_text(encoding="utf-8") if self.has_trace else ""
-        if not (rows := whole.partition("\n")[2].strip()):
-            return np.empty(0, _TRACE_ROW)
-        lines = rows.split("\n")
-        return np.loadtxt(
-            lines, _TRACE_ROW, delimiter=",", quotechar='"', usecols=(0, 1, 2), ndmin=1
-        )
+        return self.parsed(TRACE, _parse_trace) if self.has_trace else _parse_trace("")
 
     @cached_property
     def _samples(self) -> dict[str, Floats]:
-        rows = self._rows(SAMPLES)
-        return {key: np.array([float(row[key]) for row in rows]) for key in SAMPLE_COLUMNS}
+        return self.parsed(SAMPLES, _parse_samples)
 
-    def _rows(self, name: str) -> list[dict[str, str]]:
-        with (self.folder / name).open(encoding="utf-8", newline="") as file:
-            return list(csv.DictReader(file, restval=""))
+
+def _parse_batches(text: str) -> list[Batch]:
+    return [Batch.model_validate_json(line) for line in text.split("\n") if line]
+
+
+def _parse_bot_events(text: str) -> dict[str, list[dict[str, Any]]]:
+    events = defaultdict(list)
+    for event in filter(None, map(parse_event, text.split("\n"))):
+        events[event["event"]].append(event)
+    return events
+
+
+def _parse_trace(text: str) -> NDArray[np.void]:
+    if not (rows := text.partition("\n")[2].strip()):
+        return np.empty(0, _TRACE_ROW)
+    lines = rows.split("\n")
+    return np.loadtxt(lines, _TRACE_ROW, delimiter=",", quotechar='"', usecols=(0, 1, 2), ndmin=1)
+
+
+def _parse_samples(text: str) -> dict[str, Floats]:
+    rows = list(csv.DictReader(text.splitlines(), restval=""))
+    return {key: np.array([float(row.get(key, "")) for row in rows]) for key in SAMPLE_COLUMNS}

@@ -1,16 +1,21 @@
 """Writes samples.csv: cumulative CPU time, and memory, about once a second."""
 
+import errno
+import os
+import shutil
 import time
 from pathlib import Path
 
 import psutil
 
+from tickbench.base import paths
 from tickbench.system.child import Meter
 from tickbench.system.exclusive import workflow_process
 from tickbench.system.usage import Usage, machine_cpu_seconds
 from tickbench.trials.evidence import SAMPLE_COLUMNS
 
 _INTERVAL_SECONDS = 1.0
+_FULL_BELOW_BYTES = 2 * 2**20
 
 
 class Sampler:
@@ -29,6 +34,9 @@ class Sampler:
     def sample(self) -> float:
         """Returns the time of the sample."""
         self._due = time.monotonic() + _INTERVAL_SECONDS
+        # A server that cannot write may carry on without a word, and leave a cut trace.
+        if shutil.disk_usage(self._file).free < _FULL_BELOW_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(paths.RESULTS))
         now = time.time()
         harness, _ = self._harness.read()
         row = (now, *self.server.read(), *self.bots.read(), harness, machine_cpu_seconds())

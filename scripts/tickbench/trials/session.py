@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tickbench.base.errors import AttemptFailed
+from tickbench.base.words import printable
 from tickbench.bots.protocols import ClientName
 from tickbench.bots.swarm import Swarm
-from tickbench.planning.models import Limits
 from tickbench.servers.console import Console
 from tickbench.servers.drivers import driver_of
 from tickbench.servers.exchange import Exchange
@@ -25,6 +25,7 @@ from tickbench.system.cores import allot, pinned_to
 from tickbench.trials.attempts import Record
 from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, REPORT, SAMPLES, Batch
 from tickbench.trials.sampler import Sampler
+from tickbench.trials.settings import Limits
 
 _CONSOLE = ""
 _CONSOLE_BATCH, _PLAYER_BATCH = 500, 200
@@ -70,7 +71,7 @@ class Session(contextlib.ExitStack):
     @contextlib.contextmanager
     def phase(self, name: str, limit: float | None = None) -> Iterator[None]:
         """Times a part of the procedure, with samples at both ends, and caps it by the clock."""
-        print(f"  {name}", file=sys.stderr)
+        print(f"  {printable(name)}", file=sys.stderr)
         self._phase = name
         self._deadline = time.monotonic() + (limit or self.limits.phase)
         start = self._sampler.sample()

@@ -1,104 +1,121 @@
-"""What the rules run: `python -m tickbench.workflow.jobs NAME [ARGUMENT]`.
+"""What the rules run: `python -m tickbench.workflow.jobs LOG NAME [ARGUMENT]`.
 
 Each job imports what it needs only once it holds the machine, because loading libraries
 would disturb another checkout's trial.
 """
 
+import contextlib
 import gc
+import io
 import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import TextIO
 
-from tickbench.base.errors import UserError
+from tickbench.base.errors import UserError, explain
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, held, machine_lock
+from tickbench.workflow.interrupts import interrupt_only_once
 
 
 def install(part: str) -> None:
-    from tickbench.planning.plan import Run
     from tickbench.planning.prerequisites import needed_for
+    from tickbench.planning.runs import Run
 
-    plan = Run.current().plan
+    plan = Run.stored().plan
     needed = needed_for(plan, plan.trials.values())[part]
     needed.install()
     needed.marker.touch()
 
 
 def kernels(benchmark: str) -> None:
-    from tickbench.planning.plan import Run
+    from tickbench.planning.runs import Run
     from tickbench.workflow.benchmarks import run_benchmark
 
-    run_benchmark(Run.current().plan, benchmark)
+    run_benchmark(Run.stored().plan, benchmark)
 
 
 def trial(trial_id: str) -> None:
-    from tickbench.planning.plan import Run
+    from tickbench.planning.runs import Run
     from tickbench.workflow.runner import run_trial
 
-    run = Run.current()
+    run = Run.stored()
     chosen = run.plan.trials[trial_id]
     # A killed workflow's job lives on in a cluster, and the next run may submit its twin.
     with held(chosen.folder / "lock", "Waiting for an earlier run's job of this trial."):
         run_trial(run, chosen)
 
 
-def judge() -> None:
-    """Reduces the new probes, so that the workflow's own process finds their figures cached."""
-    from tickbench.kinds.capacity.probes import searches_of
-    from tickbench.planning.plan import Run
+def choose() -> None:
+    """Reduces the new trials, so that the workflow's own process finds their figures cached."""
+    from tickbench.analysis.next_trials import with_next_trials
+    from tickbench.planning.runs import Run
 
-    searches_of(Run.current().plan)
+    with_next_trials(Run.stored().plan)
 
 
 def reduce() -> None:
-    from tickbench.analysis.tables import write_tables
-    from tickbench.planning.plan import Run
+    from tickbench.analysis.results import Results
+    from tickbench.planning.runs import Run
+    from tickbench.report.tables import table_files
+    from tickbench.workflow import freshness
 
-    write_tables(Run.current().plan)
-
-
-def profiles() -> None:
-    from tickbench.analysis.profiles import write_profiles
-    from tickbench.planning.plan import Run
-
-    write_profiles(Run.current().plan)
-
-
-def parity() -> None:
-    from tickbench.kinds.chunkgen.parity import write_parity
-    from tickbench.planning.plan import Run
-
-    write_parity(Run.current().plan)
+    plan = Run.stored().plan
+    freshness.TABLES.replace(table_files(Results(plan)), freshness.inputs_digest(plan))
 
 
 def summarise() -> None:
-    from tickbench.analysis.sections.summary import write_summary
-    from tickbench.planning.plan import Run
+    from tickbench.analysis.results import Results
+    from tickbench.planning.runs import Run
+    from tickbench.report.summary import summary_files
+    from tickbench.workflow import freshness
 
     # Each chart sets off collections, which would walk all that the libraries have loaded.
     gc.freeze()
-    write_summary(Run.current())
+    run = Run.stored()
+    files = summary_files(run, Results(run.plan))
+    freshness.SUMMARY.replace(files, freshness.inputs_digest(run.plan))
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job
-    for job in (install, kernels, trial, judge, reduce, profiles, parity, summarise)
+    job.__name__: job for job in (install, kernels, trial, choose, reduce, summarise)
 }
 
 
-def main(name: str, *arguments: str) -> None:
+class _AlsoLogged(io.StringIO):
+    def __init__(self, terminal: TextIO, log: Path) -> None:
+        super().__init__()
+        self._terminal, self._log = terminal, log
+
+    def write(self, text: str) -> int:
+        # On a full disk, the terminal must still hear of it.
+        with contextlib.suppress(OSError), self._log.open("a", encoding="utf-8") as file:
+            file.write(text)
+        return self._terminal.write(text)
+
+    def flush(self) -> None:
+        self._terminal.flush()
+
+    def isatty(self) -> bool:
+        return self._terminal.isatty()
+
+
+def main(log: str, name: str, *arguments: str) -> None:
+    sys.stderr = _AlsoLogged(sys.stderr, Path(log))
+    sys.stderr.write("")
     if WORKFLOW_PID_VARIABLE not in os.environ:
         sys.exit(
             "tickbench's onstart handler has not run, so the saved plan may be an old one. "
             "A workflow that uses it as a module must call its handlers: see docs/installing.md."
         )
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_only_once(signal.SIGINT, signal.SIGTERM)
     exit_with_workflow()
     try:
         with machine_lock():
             JOBS[name](*arguments)
     except (UserError, OSError) as error:
-        sys.exit(str(error))
+        sys.exit(explain(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted. The next run carries on from here.")
 

@@ -1,58 +1,74 @@
 """All that the Snakefile and the rules need, so that they hold no logic."""
 
+import contextlib
 import itertools
 import os
 import shutil
+import signal
 import sys
-import uuid
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import filelock
 
-from tickbench.analysis.reduce import analysis_digest
+from tickbench.analysis.next_trials import current_plan, pending_trials, with_next_trials
+from tickbench.analysis.profiles import has_profiles
 from tickbench.base import paths
-from tickbench.base.digests import digest_of, source_digest
-from tickbench.base.errors import UserError, suggest
-from tickbench.base.words import command_line
-from tickbench.kinds.capacity.probes import with_probes
-from tickbench.planning.plan import Plan, Run, Trial
-from tickbench.planning.planner import make_plan
+from tickbench.base.errors import UserError, explain, suggest
+from tickbench.base.words import command_line, plural, printable
+from tickbench.planning.plan import Plan
 from tickbench.planning.prerequisites import needed_for
+from tickbench.planning.runs import DamagedRun, Run, has_run
+from tickbench.planning.sheets import sheets_of
 from tickbench.planning.sources import Sources
-from tickbench.profiling.rules import RULES_FILE
-from tickbench.servers.tools import JFR_READER
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
-from tickbench.trials.attempts import attempts_at, finished_attempt
+from tickbench.trials.attempts import last_attempt_here
 from tickbench.trials.evidence import CONSOLE_LOG
-from tickbench.workflow.benchmarks import kernel_files
+from tickbench.trials.trial import Trial
+from tickbench.workflow import freshness
+from tickbench.workflow.cluster import trial_resources
+from tickbench.workflow.engine import Engine
+from tickbench.workflow.interrupts import interrupt_only_once
 
 # -P keeps files in the user's folder from shadowing modules.
-JOB = command_line([sys.executable, "-P", "-m", "tickbench.workflow.jobs"])
+_JOB = command_line([sys.executable, "-P", "-m", "tickbench.workflow.jobs"])
 FOLDER_IN_USE = "Another run is using this folder. Wait for it, or stop it."
 _RUN_LOCK = paths.RESULTS / "run.lock"
 
 
-def open_pipeline(
-    files: Iterable[Path],
-    overrides: Mapping[str, Any],
-    dry: bool,
-    as_module: bool = False,
-    in_job: bool = False,
-) -> "Pipeline":
-    """A job on a cluster's node parses the Snakefile again. It must only read the saved run."""
+@contextlib.contextmanager
+def _as_message() -> Iterator[None]:
+    """Snakemake would show any other exception as a traceback."""
     try:
-        if in_job:
-            # The first Snakemake's process id means nothing on another node.
-            os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
-            return Pipeline(Run.current().plan, in_job=True)
-        sources = Sources(files=list(files), overrides=dict(overrides))
-        if as_module:
-            sources = Sources.of_module(overrides)
-        return Pipeline(make_plan(sources, for_real=not dry))
+        yield
     except (UserError, OSError) as error:
-        sys.exit(str(error))
+        sys.exit(explain(error))
+
+
+@_as_message()
+def open_pipeline(workflow: Any, config: Mapping[str, Any]) -> "Pipeline":
+    engine = Engine(workflow)
+    engine.share_with_commands("JOB", _JOB)
+    # Every rule claims the machine, so that no -j or -c lets a job overlap a trial.
+    engine.cap("machine", 1)
+    if engine.is_in_job():
+        # The first Snakemake's process id means nothing on another node.
+        os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
+        return Pipeline(engine, Run.stored().plan)
+    # Snakemake's own reading of a file turns 1.20 into 1.2 and hides duplicate keys.
+    sources = Sources(files=engine.config_files(), overrides=engine.config_overrides())
+    sources = Sources.of_module(config) if engine.is_module() else sources
+    last_plan = _last_plan()
+    return Pipeline(engine, current_plan(sources, for_real=not engine.is_dry_run()), last_plan)
+
+
+def _last_plan() -> Plan | None:
+    try:
+        return Run.stored().plan if has_run() else None
+    except DamagedRun as error:
+        print(f"Warning: {explain(error)}", file=sys.stderr)
+        return None
 
 
 def is_run_active() -> bool:
@@ -63,71 +79,82 @@ def is_run_active() -> bool:
             return False
     except filelock.Timeout:
         return True
-
-
-def _order_of(plan: Plan) -> dict[str, int]:
-    return {trial_id: index for index, trial_id in enumerate(plan.trials)}
+    except OSError:
+        return False  # no run can write to it either
 
 
 class Pipeline:
-    def __init__(self, plan: Plan, in_job: bool = False) -> None:
-        self.kernel_files = [file.as_posix() for file in kernel_files(plan)]
-        self.has_worlds = any(each.kind == "chunkgen" for each in plan.experiments)
-        settings = plan.model_dump(mode="json", exclude={"probes"})
-        self.has_profiles = any(each.is_profiled for each in plan.experiments)
-        self.profiling_digest = digest_of([source_digest(RULES_FILE), JFR_READER.digest])
-        self.analysis_digest = digest_of([analysis_digest(), settings])
-        self._run = Run(id=uuid.uuid4().hex[:8], plan=plan)
+    def __init__(self, engine: Engine, plan: Plan, last_plan: Plan | None = None) -> None:
+        self.trial_resources = trial_resources(engine.runs_locally)
+        names = ["trials", "attempts", "verdicts", *sheets_of(plan)]
+        names += ["profiles"] if any(map(has_profiles, plan.experiments)) else []
+        self.tables = [(paths.TABLES / f"{name}.csv").as_posix() for name in names]
+        self._engine, self._last_plan = engine, last_plan
+        self._run = Run(plan=plan)
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
-        self._pending = {} if in_job else self._find_pending()
-        self._order = _order_of(plan)
         self._steps: list[list[Trial]] = []
-        self._setup = needed_for(plan, self._pending.values()).values()
-        self._setup_markers = [each.marker.as_posix() for each in self._setup]
-        if not in_job and not is_run_active():
-            self._withdraw(self._pending.values())
+        self._take_stock(may_mark=not engine.is_in_job() and not is_run_active())
 
     @property
     def plan(self) -> Plan:
         return self._run.plan
 
-    def trial_markers(self, checkpoints: Any) -> list[str]:
-        """While a search goes on, `get` makes Snakemake run its step and then ask again."""
-        for step in itertools.takewhile(self.probes_of, itertools.count()):
-            checkpoints.judge_probes.get(run=self._run.id, step=str(step))
-        return [trial.marker.as_posix() for trial in self.plan.trials.values()]
+    def send_only_trials_to_nodes(self) -> None:
+        self._engine.keep_local_all_but("run_trial")
 
-    def probes_of(self, step: int) -> list[str]:
+    @_as_message()
+    def table_inputs(self, checkpoints: Any) -> list[str]:
+        """While more trials may be asked for, `get` has Snakemake run a step and call again."""
+        if self._pending or not freshness.TABLES.is_from(self._inputs_digest):
+            self._engine.force(self.tables)
+        for step in itertools.takewhile(self.trials_of_step, itertools.count()):
+            checkpoints.choose_next_trials.get(run=self._run.id, step=str(step))
+        markers = [trial.marker for trial in self.plan.trials.values()]
+        return [file.as_posix() for file in (*markers, *self.plan.benchmark_files.values())]
+
+    @_as_message()
+    def summary_inputs(self) -> list[str]:
+        if not freshness.SUMMARY.is_from(self._inputs_digest):
+            self._engine.force([paths.SUMMARY.as_posix()])
+        return self.tables
+
+    @_as_message()
+    def trials_of_step(self, step: int) -> list[str]:
+        """All that is pending and untried, for as long as an open experiment has some of it."""
         if step == len(self._steps):
             tried = {trial.id for earlier in self._steps for trial in earlier}
-            if tried:
-                self._run.plan = with_probes(self.plan, tried)
+            if tried and not self._engine.is_dry_run():
+                self._run.plan = with_next_trials(self.plan, tried)
                 self._run.save()
-                self._pending, self._order = self._find_pending(), _order_of(self.plan)
-            pending = self._pending.values()
-            self._steps.append([t for t in pending if t.experiment.ladders and t.id not in tried])
-            if tried:
-                self._withdraw(self._steps[step])
+                self._take_stock(may_mark=True, tried=tried)
+            due = [trial for trial in self._pending.values() if trial.id not in tried]
+            searching = dict.fromkeys(t.experiment.name for t in due if t.experiment.is_open)
+            self._steps.append(due if searching else [])
+            if searching and self._engine.is_dry_run():
+                more = f"A search may add more trials to these: {', '.join(searching)}."
+                print(f"Pending: {plural(len(due), 'trial')}. {more}")
         return [trial.marker.as_posix() for trial in self._steps[step]]
 
     def inputs_of(self, trial_id: str) -> list[str]:
         """A finished trial has none, so that no lost tool can make it pending."""
         if trial_id not in self.plan.trials:
             hint = suggest(trial_id, self.plan.trials)
-            sys.exit(f"This config has no trial '{trial_id}'. {hint}")
+            sys.exit(printable(f"This config has no trial '{trial_id}'. {hint}"))
         if not (trial := self._pending.get(trial_id)):
             return []
         world = self._pending.get(trial.experiment.world_trial or "")
         return self._setup_markers + ([world.marker.as_posix()] if world else [])
 
+    def benchmark_inputs(self, stem: str) -> list[str]:
+        """The trial that makes its world, while it is pending: a new world is measured again."""
+        benchmark = self.plan.benchmarks.get(stem)
+        trial = self._pending.get((benchmark and benchmark.world and benchmark.world.trial) or "")
+        return [trial.marker.as_posix()] if trial else []
+
     def priority(self, trial_id: str) -> int:
         return len(self._order) - self._order[trial_id]
 
-    def evidence_digest(self) -> str:
-        """Markers are empty, so Snakemake takes a new one for the old."""
-        trials = [(t.marker.exists(), len(attempts_at(t))) for t in self.plan.trials.values()]
-        return digest_of([trials, [Path(file).exists() for file in self.kernel_files]])
-
+    @_as_message()
     def start(self) -> None:
         paths.RESULTS.mkdir(exist_ok=True)
         try:
@@ -135,39 +162,61 @@ class Pipeline:
         except filelock.Timeout:
             sys.exit(FOLDER_IN_USE)
         os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
+        interrupt_only_once(signal.SIGINT)
+        if self._engine.runs_locally():
+            self._engine.stop_limiting_the_job_rate()  # jobs run one at a time anyway
         shutil.rmtree(paths.RESULTS / "searches", ignore_errors=True)
         self._run.save()
         for warning in self.plan.warnings():
             print(f"Warning: {warning}", file=sys.stderr)
 
+    @_as_message()
     def finish(self) -> None:
-        unfinished = [trial for trial in self._find_pending().values() if trial.marker.exists()]
-        self._withdraw(unfinished)
+        unfinished = [
+            trial for trial in pending_trials(self.plan).values() if trial.marker.exists()
+        ]
+        self.withdraw_stale_markers()
         held_back = len(unfinished)
         for trial in unfinished:
-            for attempt in attempts_at(trial)[-1:]:
-                if attempt.record and attempt.record.run == self._run.id:
-                    held_back -= 1
-                    print(
-                        f"FAILED {trial.id}: {attempt.failure}\n"
-                        f"  log:   {attempt.folder / CONSOLE_LOG}\n"
-                        f"  rerun: {self.plan.sources.run_command(trial.marker)}",
-                        file=sys.stderr,
-                    )
+            attempt = last_attempt_here(trial)
+            if attempt and attempt.record and attempt.record.run == self._run.id:
+                held_back -= 1
+                print(
+                    f"FAILED {trial.id}: {printable(attempt.failure)}\n"
+                    f"  log:   {attempt.folder / CONSOLE_LOG}\n"
+                    f"  rerun: {printable(self.plan.sources.run_command(trial.marker))}",
+                    file=sys.stderr,
+                )
         if held_back:
             print(f"Left pending, as their server kept failing: {held_back}", file=sys.stderr)
         if unfinished:
             sys.exit(1)
 
+    @_as_message()
     def withdraw_stale_markers(self) -> None:
-        self._withdraw(self._find_pending().values())
+        for trial in pending_trials(self.plan).values():
+            trial.marker.unlink(missing_ok=True)
 
-    def _find_pending(self) -> dict[str, Trial]:
-        trials = self.plan.trials.items()
-        return {key: trial for key, trial in trials if not finished_attempt(trial)}
+    @cached_property
+    def _inputs_digest(self) -> str:
+        """Matches nothing if the last run had another config: run.json must then be written too."""
+        last, settings = self._last_plan, freshness.settings_digest(self.plan)
+        if self._pending or not last or freshness.settings_digest(last) != settings:
+            return "new"
+        return freshness.inputs_digest(self.plan)
 
-    def _withdraw(self, pending: Iterable[Trial]) -> None:
-        """A marker outlives its truth when a trial fails or the cache is cleared."""
-        lost = [each.marker for each in self._setup if not each.is_installed()]
-        for marker in [*lost, *(trial.marker for trial in pending)]:
-            marker.unlink(missing_ok=True)
+    def _take_stock(self, may_mark: bool, tried: Container[str] = ()) -> None:
+        """Makes the markers true. A failure, a lost cache or another machine leaves them wrong."""
+        self._order = {trial_id: index for index, trial_id in enumerate(self.plan.trials)}
+        self._pending = {} if self._engine.is_in_job() else pending_trials(self.plan)
+        setup = needed_for(self.plan, self._pending.values()).values()
+        self._setup_markers = [each.marker.as_posix() for each in setup]
+        if not may_mark:
+            return
+        for lost in (each for each in setup if not each.is_installed()):
+            lost.marker.unlink(missing_ok=True)
+        for trial in (each for each in self.plan.trials.values() if each.id not in tried):
+            if trial.id in self._pending:
+                trial.marker.unlink(missing_ok=True)
+            elif not trial.marker.exists():
+                trial.marker.touch()

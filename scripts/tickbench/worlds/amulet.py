@@ -69,7 +69,7 @@ def install(version: str) -> Path:
 def _install_afresh(version: str, folder: Path) -> None:
     print(
         f"Installing amulet-core {version} into {folder}. It is not open source "
-        "(see docs/worlds.md), and on Linux it compiles for some minutes.",
+        "(see docs/reference/worlds.md), and on Linux it compiles for some minutes.",
         file=sys.stderr,
     )
     shutil.rmtree(folder, ignore_errors=True)

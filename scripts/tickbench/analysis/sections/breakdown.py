@@ -5,15 +5,23 @@ import heapq
 from tickbench.analysis.verdicts import Cell
 from tickbench.base.words import number
 from tickbench.kinds.kind import Breakdown
-from tickbench.report.markdown import table, text
+from tickbench.kinds.section import (
+    Block,
+    Table,
+)
+from tickbench.trials.evidence import EvidenceError
 
 _PARTS_SHOWN = 6
 
 
-def breakdown_blocks(breakdown: Breakdown, cells: list[Cell]) -> list[str]:
-    rows = []
+def breakdown_blocks(breakdown: Breakdown, cells: list[Cell]) -> list[Block]:
+    rows: list[list[str]] = []
     for cell in (cell for cell in cells if cell.valid):
-        parts = breakdown.read(cell.valid[0].evidence())
+        try:
+            parts = breakdown.read(cell.valid[0].evidence())
+        except EvidenceError as error:  # only unsealed evidence gets this far
+            rows.append([cell.config, cell.server, str(error), "", ""])
+            continue
         total = sum(parts.values())
         rows += [
             [cell.config, cell.server, f"{name:.100}", number(size), f"{size / total:.0%}"]
@@ -22,6 +30,6 @@ def breakdown_blocks(breakdown: Breakdown, cells: list[Cell]) -> list[str]:
     if not rows:
         return []
     return [
-        f"{text(breakdown.heading)}, in the first valid trial:",
-        table(["config", "server", "largest parts", breakdown.unit, "share"], rows),
+        f"{breakdown.heading}, in the first valid trial:",
+        Table(["config", "server", "largest parts", breakdown.unit, "share"], rows),
     ]

@@ -1,20 +1,19 @@
 """The summary's sections on mob kernels, from the files that `python -m kernels.bench` writes."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-import plotnine as p9
-import polars as pl
-
-from tickbench.analysis.sections.storage import storage_sections
+from tickbench.analysis.benchmarks import Record
+from tickbench.analysis.sections.storage import storage_section
 from tickbench.base.words import number
-from tickbench.report.markdown import Section, chart, table, text
+from tickbench.kinds.section import (
+    Block,
+    Chart,
+    Point,
+    Section,
+    Table,
+    Text,
+)
 
-Record = dict[str, Any]
-
-FORMAT = 1
 CREDIT = (
     "Published times are from Tsuruta (2026), doi:10.5281/zenodo.23008263, "
     "on one core of another machine (an Intel Core i5-14600KF)."
@@ -36,39 +35,36 @@ LABELS = {
     "astar": "A*",
     "field": "field",
 }
-COLOURS = ("#777777", "#0072b2", "#009e73", "#d55e00", "#e69f00")
 
 
-def kernel_sections(results: Path, files: list[Path]) -> list[Section]:
+def kernel_sections(runs: list[Record]) -> list[Section]:
     sections, storage = [], []
-    for file in files:
-        run = json.loads(file.read_text(encoding="utf-8"))
-        if run.get("format") != FORMAT:
-            raise ValueError(f"{file} is not in format {FORMAT}; delete it to measure again")
-        if run["benchmark"] == "storage":
-            storage.append(run)
+    for run in runs:
+        if "not_run" in run:
+            reason = f"The {run['benchmark']} kernel: {run['not_run']}."
+            sections.append(Section("", not_run=[reason]))
             continue
-        section = {"push": _push_section, "paths": _paths_section}[run["benchmark"]](results, run)
+        if run["benchmark"] == "storage":
+            storage.append(storage_section(run))
+            continue
+        section = {"push": _push_section, "paths": _paths_section}[run["benchmark"]](run)
         host, gpu = run["host"], run["gpu"]
         machine = f"{host['cpu']}, {host['threads']} threads" + (
             f", and {gpu['name']}; GPU times include the transfers" if "name" in gpu else ""
         )
         section.blocks.insert(
             0,
-            f"Median ms per call, ± half the interquartile range, on {text(machine)}. "
+            f"Median ms per call, ± half the interquartile range, on {machine}. "
             f"The baseline is the study's algorithm, plainly compiled. {CREDIT}",
         )
         if "not_run" in gpu:
-            section.not_run.append(f"{section.title} on the GPU: {text(gpu['not_run'])}.")
+            section.not_run.append(f"{section.title} on the GPU: {gpu['not_run']}.")
         sections.append(section)
-    return sections + storage_sections(storage)
+    return sections + storage
 
 
-def _push_section(results: Path, run: Record) -> Section:
+def _push_section(run: Record) -> Section:
     cases = run["cases"]
-    times = _times(cases)
-    times.write_csv(results / "tables" / "kernel_push.csv")
-    pl.DataFrame(run["precision"]).write_csv(results / "tables" / "kernel_push_precision.csv")
     scenarios = _grouped(cases, "scenario")
     largest = [group[-1] for group in scenarios.values()]
     biggest = max(cases, key=lambda case: case["mobs"])
@@ -76,7 +72,7 @@ def _push_section(results: Path, run: Record) -> Section:
         f"{_gain(case, 'baseline', 'cpu1')} ({case['scenario']}, {case['mobs']:,} mobs)"
         for case in largest
     )
-    findings = [
+    findings: list[Text] = [
         f"Against the study's algorithm, tuned pushing on one core runs at {gains}. "
         f"{biggest['mobs']:,} mobs ({biggest['scenario']}) take {number(_ms(biggest, 'cpu1'))} ms "
         f"of a 50 ms tick on one core and {number(_ms(biggest, 'cpu'))} ms on all."
@@ -99,11 +95,11 @@ def _push_section(results: Path, run: Record) -> Section:
         for case in cases
     ]
     header = ["scenario", "mobs", "published", *map(_label, names)]
-    error = max(times.filter(pl.col("backend") != "gpu32")["error"])
-    _draw(times, "mobs", "scenario", results / "charts" / "kernel_push.png")
-    blocks = [
-        table([*header, "one core vs baseline", "all cores vs one"], rows),
-        chart("Time to push, by number of mobs", "kernel_push.png"),
+    exact = (timing for c in cases for name, timing in c["backends"].items() if name != "gpu32")
+    error = max(timing["error"] for timing in exact)
+    blocks: list[Block] = [
+        Table([*header, "one core vs baseline", "all cores vs one"], rows),
+        _chart("push", "Time to push", cases, names, "mobs", "scenario"),
         f"In fp64 the largest difference from brute force and the sum over pairs was {error:.1e}.",
         "fp32 against fp64, computed on the CPU. The error is relative to the largest push.",
         _precision_table(run["precision"]),
@@ -125,36 +121,35 @@ def _precision_finding(losses: list[Record]) -> str:
     return finding
 
 
-def _precision_table(losses: list[Record]) -> str:
-    rows = (
+def _precision_table(losses: list[Record]) -> Table:
+    rows = [
         [
             loss["scenario"],
             *(f"{loss[key]:,}" for key in ("mobs", "distance", "mobs_gaining", "mobs_losing")),
             number(loss["worst_error"]),
         ]
         for loss in losses
-    )
+    ]
     header = ["scenario", "mobs", "blocks out", "gain a neighbour", "lose one", "worst error"]
-    return table(header, rows)
+    return Table(header, rows)
 
 
-def _paths_section(results: Path, run: Record) -> Section:
+def _paths_section(run: Record) -> Section:
     cases = run["cases"]
-    times = _times(cases)
-    times.write_csv(results / "tables" / "kernel_paths.csv")
     single = [case for case in cases if case["targets"] == 1]
     many = [case for case in cases if case["targets"] > 1]
     first_map = [case for case in single if case["map"] == single[0]["map"]]
     typical = min(first_map, key=lambda case: abs(case["mobs"] - 1_000))
-    findings = [
+    findings: list[Text] = [
         f"For {typical['mobs']:,} mobs after one target ({typical['map']} map, one core), "
         f"a shared flow field takes {number(_ms(typical, 'field_cpu1'))} ms and "
-        f"A\\* per mob {number(_ms(typical, 'astar_cpu1'))} ms. They run at "
+        f"A* per mob {number(_ms(typical, 'astar_cpu1'))} ms. They run at "
         f"{_gain(typical, 'field_baseline', 'field_cpu1')} and "
         f"{_gain(typical, 'astar_baseline', 'astar_cpu1')} the speed of the study's algorithms."
     ]
     tuned = [name for name in typical["backends"] if not name.endswith("baseline")]
-    blocks = [_single_target_table(single)]
+    note = "One target. Our field times include the mobs' look-ups; the published one does not."
+    blocks: list[Block] = [note, _single_target_table(single)]
     if many:
         swept = {(case["map"], case["mobs"]) for case in many}
         sweep = [case for case in cases if (case["map"], case["mobs"]) in swept]
@@ -164,7 +159,7 @@ def _paths_section(results: Path, run: Record) -> Section:
             for name, group in sweeps.items()
         )
         findings.append(
-            f"With {many[0]['mobs']:,} mobs, where A\\* overtakes a field per target: "
+            f"With {many[0]['mobs']:,} mobs, where A* overtakes a field per target: "
             f"{'; '.join(limits)}."
         )
         for rival in ("cpu1", "cpu") if "name" in run["gpu"] else ():
@@ -173,22 +168,20 @@ def _paths_section(results: Path, run: Record) -> Section:
                 for name, group in sweeps.items()
             )
             findings.append(f"Fields on the GPU beat {LABELS[rival]}: {'; '.join(wins)}.")
-        rows = (
+        rows = [
             [case["map"], f"{case['targets']:,}", *(_cell(case, name) for name in tuned)]
             for group in sweeps.values()
             for case in group
-        )
-        drawn = _times(sweep).filter(pl.col("backend").is_in(tuned))
-        _draw(drawn, "targets", "map", results / "charts" / "kernel_paths.png")
+        ]
         blocks += [
             f"{many[0]['mobs']:,} mobs after different targets:",
-            table(["map", "targets", *map(_label, tuned)], rows),
-            chart("Time to find every mob's path, by number of targets", "kernel_paths.png"),
+            Table(["map", "targets", *map(_label, tuned)], rows),
+            _chart("paths", "Time to find every mob's path", sweep, tuned, "targets", "map"),
         ]
     return Section("Mob pathfinding", findings, blocks)
 
 
-def _single_target_table(cases: list[Record]) -> str:
+def _single_target_table(cases: list[Record]) -> Table:
     names = {
         method: [name for name in cases[0]["backends"] if name.startswith(method)]
         for method in ("astar", "field")
@@ -205,8 +198,7 @@ def _single_target_table(cases: list[Record]) -> str:
             row += [_cell(case, name) for name in own]
             row.append(_gain(case, f"{method}_baseline", f"{method}_cpu1"))
         rows.append(row)
-    note = "One target. Our field times include the mobs' look-ups; the published one does not."
-    return f"{note}\n\n{table(header, rows)}"
+    return Table(header, rows)
 
 
 def _wins_from(cases: Sequence[Record], winner: str, loser: str, size: str = "mobs") -> str:
@@ -249,38 +241,23 @@ def _cell(case: Record, backend: str) -> str:
     return f"{number(timing['median_ms'])} ±{spread:.0%}{alone}"
 
 
-def _times(cases: list[Record]) -> pl.DataFrame:
-    figures = ("median_ms", "q1_ms", "q3_ms", "kernel_only_ms", "error")
-    rows = [
-        {key: value for key, value in case.items() if key != "backends"}
-        | {"backend": backend, "calls": len(timing["ms"])}
-        | {figure: timing.get(figure) for figure in figures}
+def _chart(
+    benchmark: str, what: str, cases: list[Record], backends: list[str], size: str, panel: str
+) -> Chart:
+    points = [
+        Point(
+            case[panel], _label(name), case[size], ms["median_ms"], "", (ms["q1_ms"], ms["q3_ms"])
+        )
         for case in cases
-        for backend, timing in case["backends"].items()
+        for name, ms in case["backends"].items()
+        if name in backends
     ]
-    return pl.DataFrame(rows, schema_overrides=dict.fromkeys(figures, pl.Float64))
-
-
-def _draw(times: pl.DataFrame, size: str, panel: str, path: Path) -> None:
-    def in_order(values: pl.Series) -> pl.Series:
-        return values.cast(pl.Enum(values.unique(maintain_order=True)))
-
-    def ticks(values: Sequence[Any]) -> list[str]:
-        return [f"{value:,g}" for value in values]
-
-    labels = pl.Series("label", map(_label, times["backend"]))
-    panels = times[panel].n_unique()
-    plot = (
-        p9.ggplot(times.with_columns(in_order(labels), in_order(times[panel])))
-        + p9.aes(size, "median_ms", ymin="q1_ms", ymax="q3_ms", colour="label")
-        + p9.geom_line()
-        + p9.geom_pointrange(fatten=2)
-        + p9.facet_wrap(panel, ncol=3, scales="free_x")
-        + p9.scale_x_log10(labels=ticks)
-        + p9.scale_y_log10(labels=ticks)
-        + p9.scale_colour_manual(values=COLOURS)
-        + p9.labs(y="ms per call (median and quartiles)", colour="")
-        + p9.theme_bw()
-        + p9.theme(figure_size=(10, 1 + 3 * -(-panels // 3)), legend_position="bottom")
+    return Chart(
+        f"kernel_{benchmark}",
+        f"{what}, by number of {size}",
+        size,
+        "ms per call (median and quartiles)",
+        dots=points,
+        lines=points,
+        is_logarithmic=True,
     )
-    plot.save(path, dpi=110, verbose=False)

@@ -1,32 +1,44 @@
 """The summary's sections on where the tick goes."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from tickbench.analysis.profiles import TrialProfile, analyse, is_profiled
-from tickbench.analysis.reduce import reduce_plan
-from tickbench.analysis.verdicts import Cell, cells_of, same_game
-from tickbench.base import paths
+from tickbench.analysis.verdicts import Cell, cells_of
 from tickbench.base.errors import UserError
 from tickbench.base.words import number, plural
-from tickbench.planning.plan import Experiment, Plan
+from tickbench.kinds.section import (
+    Block,
+    Drawing,
+    Heading,
+    Section,
+    Table,
+    Text,
+    aside,
+    code,
+    link,
+    spaced,
+    strong,
+)
+from tickbench.kinds.study import Study
 from tickbench.profiling.breakdown import Breakdown, break_down, percent, points, work_of
 from tickbench.profiling.flame import flame_graph, short_name
 from tickbench.profiling.recording import pooled
 from tickbench.profiling.rules import Category, Profiling, with_defaults
-from tickbench.report.markdown import Section, bullets, chart, code, table, text
 from tickbench.statistics.ratio import Ratio, ratio_of
+from tickbench.trials.evidence import WINDOW
 
 _METHODS_SHOWN = 5
 _FLAME_GRAPHS_SHOWN = 4
 _NOTABLE_SHARE = 0.01
-_METHOD = (
+_METHOD: Text = [
     "Shares are of the tick threads' busy samples within the window, over all valid trials. "
     "Milliseconds are that share of the mean tick. An Amdahl bound is the most that splitting "
-    "the work over cores in that way could gain over one core. Each trial's figures are in "
-    "[profiles.csv](tables/profiles.csv)."
-)
+    "the work over cores in that way could gain over one core. Each trial's figures are in ",
+    link("profiles.csv", "tables/profiles.csv"),
+    ".",
+]
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class _Side:
     trials: list[TrialProfile]
     whole: Breakdown
     caveat: str
-    flame_graph: str
+    flame_graph: Drawing
 
     def share(self, work: Category) -> float:
         return self.whole.share(self.whole.samples_of(work))
@@ -71,17 +83,10 @@ class _Shift:
         return ratio_of(self.side.times(self.work), self.baseline.times(self.work))
 
 
-def profile_sections(plan: Plan) -> list[Section]:
-    for old_graph in paths.CHARTS.glob("*.flame-*.svg"):
-        old_graph.unlink()
-    experiments = [each for each in plan.experiments if each.is_profiled]
-    outcomes = list(filter(is_profiled, reduce_plan(plan))) if experiments else []
-    return [_section(plan, each, cells_of(each, outcomes)) for each in experiments]
-
-
-def _section(plan: Plan, experiment: Experiment, cells: list[Cell]) -> Section:
-    section = Section(f"{text(experiment.name)} (profile)")
-    profiling = with_defaults(plan.profiling)
+def profile_section(study: Study, own_rules: Profiling) -> Section:
+    experiment, profiling = study.experiment, with_defaults(own_rules)
+    section = Section(f"{experiment.name} (profile)")
+    cells = cells_of(replace(study, outcomes=list(filter(is_profiled, study.outcomes))))
     many_hosts = len({cell.host for cell in cells if cell.host}) > 1
     sides: list[_Side] = []
     for (config, host), group in itertools.groupby(cells, lambda cell: (cell.config, cell.host)):
@@ -89,43 +94,45 @@ def _section(plan: Plan, experiment: Experiment, cells: list[Cell]) -> Section:
         context = ", ".join(filter(None, where))
         first = len(sides)
         for cell in group:
-            file = f"{experiment.name}.flame-{len(sides) + 1}.svg"
+            file = f"{experiment.name}.flame-{len(sides) + 1}"
             if side := _side(cell, profiling, context, file, section.not_run):
                 sides.append(side)
         if here := sides[first:]:
-            _add_config(section, plan, context, here, _FLAME_GRAPHS_SHOWN - first)
+            _add_config(section, study, context, here, _FLAME_GRAPHS_SHOWN - first)
     if sides:
         section.blocks += [_METHOD, *_caveats(*sides)]
     return section
 
 
 def _side(
-    cell: Cell, profiling: Profiling, context: str, file: str, problems: list[str]
+    cell: Cell, profiling: Profiling, context: str, file: str, problems: list[Text]
 ) -> _Side | None:
     analysed = []
     for outcome in cell.valid:
         try:
             analysed.append(analyse(outcome, profiling))
         except UserError as error:
-            problems.append(f"{code(outcome.trial.id)} has no profile. {text(error)}")
+            problems.append([code(outcome.trial.id), f" has no profile. {error}"])
     if not analysed:
         return None
     recording = pooled(recording for _, recording in analysed)
     caveat = cell.valid[0].trial.server.type.caveat
     graph = flame_graph(recording, profiling.rules, f"{context[:80]}: {cell.server}", caveat)
-    paths.write_atomically(paths.CHARTS / file, graph)
+    drawing = Drawing(file, f"{context}: flame graph of {cell.server}", graph)
     whole = break_down(recording, profiling, context)
-    return _Side(cell, [profile for profile, _ in analysed], whole, caveat, file)
+    return _Side(cell, [profile for profile, _ in analysed], whole, caveat, drawing)
 
 
-def _add_config(section: Section, plan: Plan, context: str, sides: list[_Side], room: int) -> None:
+def _add_config(
+    section: Section, study: Study, context: str, sides: list[_Side], room: int
+) -> None:
     """`room` is for flame graphs. Those beyond it are only linked."""
     experiment = sides[0].cell.experiment
     baseline = next((side for side in sides if side.cell.server == experiment.baseline), None)
-    section.blocks += [f"### {text(context)}"] if context != experiment.name else []
+    section.blocks += [Heading(context)] if context != experiment.name else []
     section.blocks += [_overview(sides), _work_table(sides)]
     for side in sides:
-        if baseline and side is not baseline and same_game(plan, experiment, side.cell.server):
+        if baseline and side is not baseline and study.is_same_game(side.cell.server):
             shifts = [
                 _Shift(work, baseline, side) for work in work_of([baseline.whole, side.whole])
             ]
@@ -133,35 +140,32 @@ def _add_config(section: Section, plan: Plan, context: str, sides: list[_Side], 
             section.blocks.append(_shift_table(shifts))
         else:
             finding, caveats = _lone_finding(side), _caveats(side)
-        sentences = [finding, *map(text, side.whole.doubts()), *caveats]
-        section.findings.append(f"**{text(context)}, profile:** {' '.join(sentences)}")
+        opening = strong(f"{context}, profile:")
+        section.findings.append(spaced(opening, finding, *side.whole.doubts(), *caveats))
     section.blocks += [_method_table(sides), _named_frame_table(sides)]
-    graphs = [chart(f"{context}: flame graph of {s.cell.server}", s.flame_graph) for s in sides]
-    section.blocks += graphs[: max(room, 0)]
-    section.blocks.append(bullets(graph.removeprefix("!") for graph in graphs[max(room, 0) :]))
+    section.blocks += [replace(s.flame_graph, is_folded=n >= room) for n, s in enumerate(sides)]
 
 
-def _caveats(*sides: _Side) -> list[str]:
-    return [f"*{text(caveat)}*" for caveat in dict.fromkeys(s.caveat for s in sides) if caveat]
+def _caveats(*sides: _Side) -> list[Text]:
+    return [aside(caveat) for caveat in dict.fromkeys(side.caveat for side in sides)]
 
 
-def _lone_finding(side: _Side) -> str:
+def _lone_finding(side: _Side) -> Text:
     largest, *rest = work_of([side.whole])
     parts = [
-        f"{text(work.part)} ({percent(side.share(work))})"
-        for work in rest
-        if work.kind == largest.kind
+        f"{work.part} ({percent(side.share(work))})" for work in rest if work.kind == largest.kind
     ]
     including = f", including {' and '.join(parts)}" if parts else ""
-    return (
-        f"On {text(side.cell.server)}, the largest kind of work is **{text(largest)}**, with "
-        f"{percent(side.share(largest))} of {plural(side.whole.busy, 'sample')}{including}. "
+    return [
+        f"On {side.cell.server}, the largest kind of work is ",
+        strong(largest),
+        f", with {percent(side.share(largest))} of {plural(side.whole.busy, 'sample')}{including}. "
         f"A core for each kind could gain at most {number(side.whole.amdahl_bound)}×, and one "
-        f"for the mobs {number(side.whole.amdahl_bound_mobs)}×."
-    )
+        f"for the mobs {number(side.whole.amdahl_bound_mobs)}×.",
+    ]
 
 
-def _shift_finding(shifts: list[_Shift]) -> str:
+def _shift_finding(shifts: list[_Shift]) -> Text:
     """Names the largest shift, and every part of some size: a patch is often aimed at one."""
     largest = max(shifts, key=lambda each: abs(each.of_time or each.of_share))
     parts = [
@@ -170,25 +174,23 @@ def _shift_finding(shifts: list[_Shift]) -> str:
         if each.work.part
         and max(each.side.share(each.work), each.baseline.share(each.work)) >= _NOTABLE_SHARE
     ]
-    return " ".join(
-        [
-            f"From {text(largest.baseline.cell.server)} to {text(largest.side.cell.server)}, the "
-            f"largest shift is in **{text(largest.work.part or largest.work.kind)}**.",
-            _describe(largest, "Its share"),
-            *(
-                _describe(each, f"The share of **{text(each.work.part)}**")
-                for each in parts
-                if each is not largest
-            ),
-        ]
+    sides = f"From {largest.baseline.cell.server} to {largest.side.cell.server}"
+    return spaced(
+        [f"{sides}, the largest shift is in ", strong(largest.work.part or largest.work.kind), "."],
+        f"Its share {_describe(largest)}",
+        *(
+            spaced("The share of", strong(each.work.part), _describe(each))
+            for each in parts
+            if each is not largest
+        ),
     )
 
 
-def _describe(shift: _Shift, subject: str) -> str:
+def _describe(shift: _Shift) -> str:
     work, sides = shift.work, (shift.baseline, shift.side)
     before, after = (percent(side.share(work)) for side in sides)
     moved = "went" if before == after else "fell" if shift.of_share < 0 else "rose"
-    sentence = f"{subject} {moved} from {before} to {after}"
+    sentence = f"{moved} from {before} to {after}"
     if shift.of_time is not None:
         before, after = (number(side.time(work)) for side in sides)
         sentence += f", and its time went from {before} to {after} ms per tick"
@@ -203,10 +205,11 @@ def _ratio(ratio: Ratio) -> str:
     return number(ratio.value) + (f"; 95% interval {interval}" if interval else "")
 
 
-def _overview(sides: list[_Side]) -> str:
+def _overview(sides: list[_Side]) -> Table:
     def row(side: _Side) -> list[object]:
         whole, pauses = side.whole, side.whole.gc_pauses_ms
-        seconds = sum(each.outcome.assessment.figures["window_s"] for each in side.trials)
+        windows = (each.outcome.evidence().spans[WINDOW] for each in side.trials)
+        seconds = sum(end - start for start, end in windows)
         return [
             *(side.cell.server, len(side.trials), f"{whole.busy:,}"),
             *map(percent, (whole.truncated_share, whole.unclassified_share)),
@@ -217,30 +220,30 @@ def _overview(sides: list[_Side]) -> str:
 
     header = ["server", "trials", "samples", "truncated", "unclassified"]
     header += ["Amdahl bound, a core per kind", "mobs against the rest"]
-    return table([*header, "GC pauses", "longest, ms"], map(row, sides))
+    return Table([*header, "GC pauses", "longest, ms"], list(map(row, sides)))
 
 
 def _row_name(work: Category) -> str:
     return f"… of which {work.part}" if work.part else work.kind
 
 
-def _work_table(sides: list[_Side]) -> str:
+def _work_table(sides: list[_Side]) -> Table:
     def cells(side: _Side, work: Category) -> list[str]:
         return [percent(side.share(work)), number(side.time(work))]
 
     headings = (heading for side in sides for heading in (side.cell.server, "ms per tick"))
-    rows = (
+    rows = [
         [_row_name(work), *(cell for side in sides for cell in cells(side, work))]
         for work in work_of(side.whole for side in sides)
-    )
-    return table(["kind of work", *headings], rows)
+    ]
+    return Table(["kind of work", *headings], rows)
 
 
-def _shift_table(shifts: list[_Shift]) -> str:
+def _shift_table(shifts: list[_Shift]) -> Table:
     sides = f"{shifts[0].side.cell.server} against {shifts[0].baseline.cell.server}"
-    return table(
+    return Table(
         [sides, "share, points", "ms per tick", "ratio of ms per tick"],
-        (
+        [
             [
                 _row_name(each.work),
                 points(each.of_share),
@@ -248,24 +251,24 @@ def _shift_table(shifts: list[_Shift]) -> str:
                 _ratio(each.ratio),
             ]
             for each in shifts
-        ),
+        ],
     )
 
 
-def _method_table(sides: list[_Side]) -> str:
-    rows = (
+def _method_table(sides: list[_Side]) -> Table:
+    rows = [
         [side.cell.server, short_name(method), percent(side.whole.share(samples))]
         for side in sides
         for method, samples in side.whole.methods.most_common(_METHODS_SHOWN)
-    )
-    return table(["server", "hottest method", "share, without its callees"], rows)
+    ]
+    return Table(["server", "hottest method", "share, without its callees"], rows)
 
 
-def _named_frame_table(sides: list[_Side]) -> str:
+def _named_frame_table(sides: list[_Side]) -> Block:
     frames = dict.fromkeys(frame for side in sides for frame in side.whole.named_frames)
-    rows = (
+    rows = [
         [frame, *(percent(side.whole.share(side.whole.named_frames[frame])) for side in sides)]
         for frame in frames
-    )
+    ]
     header = ["frame, with its callees", *(side.cell.server for side in sides)]
-    return table(header, rows) if frames else ""
+    return Table(header, rows) if frames else ""

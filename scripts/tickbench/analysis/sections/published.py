@@ -2,14 +2,17 @@
 
 from tickbench.analysis.verdicts import Cell
 from tickbench.base.words import number
-from tickbench.kinds import KINDS
-from tickbench.planning.models import Published
-from tickbench.report.markdown import table, text
+from tickbench.kinds.registry import kind_of
+from tickbench.kinds.section import (
+    Block,
+    Table,
+)
+from tickbench.trials.trial import Published
 
 
-def published_blocks(published: Published, cells: list[Cell]) -> list[str]:
+def published_blocks(published: Published, cells: list[Cell]) -> list[Block]:
     experiment = cells[0].experiment
-    kind = KINDS[experiment.kind]
+    kind = kind_of(experiment)
     headings = {metric.column: metric.heading for metric in (kind.primary, *kind.shown)}
     rows = [
         [
@@ -26,7 +29,7 @@ def published_blocks(published: Published, cells: list[Cell]) -> list[str]:
         for column, values in runs.figures.items()
     ]
     return [
-        f"The published figures are by {text(published.credit)}. They were not measured here, "
-        f"and enter no verdict. {text(published.note)}".strip(),
-        table(["config", "server", "figure", "yours, per run", "published, per run"], rows),
+        f"The published figures are by {published.credit}. They were not measured here, "
+        f"and enter no verdict. {published.note}".strip(),
+        Table(["config", "server", "figure", "yours, per run", "published, per run"], rows),
     ]

@@ -4,17 +4,22 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-import plotnine as p9
-import polars as pl
-
 from tickbench.analysis.verdicts import Cell
 from tickbench.base.words import number
-from tickbench.kinds.kind import Metric
-from tickbench.planning.plan import Plan
-from tickbench.report.charts import save_chart
-from tickbench.report.markdown import Section, table, text
+from tickbench.kinds.section import (
+    Chart,
+    Point,
+    Section,
+    Table,
+    Text,
+    aside,
+    spaced,
+    strong,
+)
+from tickbench.kinds.study import Study
 from tickbench.statistics.ratio import Ratio, Verdict, ratio_of
 from tickbench.statistics.scaling import MIN_POINTS, serial_share
+from tickbench.trials.assessment import Metric
 
 AXIS = "cores"
 _MAX_PANELS = 12
@@ -43,13 +48,13 @@ class Sweep:
         return all(each and each.pinning and each.pinning.is_one_class for each in records)
 
 
-def add_scaling(section: Section, plan: Plan, cells: list[Cell], metric: Metric) -> None:
+def add_scaling(section: Section, study: Study, cells: list[Cell], metric: Metric) -> None:
     if not (sweeps := _sweeps(cells, metric)):
         return
-    section.findings[:0] = [_finding(plan, sweep) for sweep in sweeps]
+    section.findings[:0] = [_finding(study, sweep) for sweep in sweeps]
     heading = ["server", "setting", AXIS, "speed-up", "95% interval", "cores busy", "one class"]
-    rows = (_row(sweep, cores) for sweep in sweeps for cores in sweep.cells)
-    section.blocks += [_chart(sweeps, plan.caveat_of(cells[0].experiment)), table(heading, rows)]
+    rows = [_row(sweep, cores) for sweep in sweeps for cores in sweep.cells]
+    section.blocks += [_chart(sweeps, study), Table(heading, rows)]
 
 
 def _sweeps(cells: list[Cell], metric: Metric) -> list[Sweep]:
@@ -68,33 +73,32 @@ def _sweeps(cells: list[Cell], metric: Metric) -> list[Sweep]:
     ]
 
 
-def _finding(plan: Plan, sweep: Sweep) -> str:
+def _finding(study: Study, sweep: Sweep) -> Text:
     counts = list(sweep.cells)
     context = ", ".join(filter(None, [sweep.cells[counts[0]].experiment.name, sweep.setting]))
     best = sweep.speed_up(counts[-1])
     span = f" (95% interval {' to '.join(map(number, best.interval))})" if best.interval else ""
-    caveat = plan.servers[sweep.server].type.caveat
-    sentences = [
-        f"**{text(context)}:** by its {sweep.metric.name}, {text(sweep.server)} is "
-        f"{number(best.value)} times as fast on {counts[-1]} cores as on {counts[0]}{span}.",
-        _where_it_stops(sweep, plan.checks.same_within),
+    return spaced(
+        strong(f"{context}:"),
+        f"by its {sweep.metric.name}, {sweep.server} is {number(best.value)} times as fast on "
+        f"{counts[-1]} cores as on {counts[0]}{span}.",
+        _where_it_stops(sweep, study.checks.same_within),
         _fit(sweep),
-        f"*{text(caveat)}*" if caveat else "",
-    ]
-    return " ".join(filter(None, sentences))
+        aside(study.servers[sweep.server].type.caveat),
+    )
 
 
-def _where_it_stops(sweep: Sweep, same_within: float) -> str:
+def _where_it_stops(sweep: Sweep, same_within: float) -> Text:
     def beyond(cores: int) -> set[Verdict]:
         ratios = (sweep.speed_up(more, cores) for more in sweep.cells if more > cores)
         return {each.verdict(lower_is_better=False, same_within=same_within) for each in ratios}
 
     enough = next(cores for cores in sweep.cells if "better" not in beyond(cores))
     if not beyond(enough):
-        return f"More cores **still help at {enough}**, the most that were tried."
+        return ["More cores ", strong(f"still help at {enough}"), ", the most that were tried."]
     if "inconclusive" in beyond(enough):
-        return f"**No gain is shown beyond {enough}**, but more repeats might show one."
-    return f"More cores **stop helping at {enough}**."
+        return [strong(f"No gain is shown beyond {enough}"), ", but more repeats might show one."]
+    return ["More cores ", strong(f"stop helping at {enough}"), "."]
 
 
 def _fit(sweep: Sweep) -> str:
@@ -116,39 +120,30 @@ def _row(sweep: Sweep, cores: int) -> list[object]:
         cores,
         number(ratio.value),
         " to ".join(map(number, ratio.interval or [None])),
-        number(sweep.cells[cores].means()["cores_busy"]),
+        number(sweep.cells[cores].means().get("cores_busy")),
         "yes" if sweep.is_one_class(cores) else "no",
     ]
 
 
-def _chart(sweeps: list[Sweep], caveat: str) -> str:
-    name = next(iter(sweeps[0].cells.values())).experiment.name
+def _chart(sweeps: list[Sweep], study: Study) -> Chart:
     settings = list(dict.fromkeys(sweep.setting for sweep in sweeps))[:_MAX_PANELS]
-    points = pl.DataFrame(
-        [
-            {
-                "panel": sweep.setting[:80].replace("$", r"\$") or name,
-                "server": sweep.server,
-                "cores": cores,
-                "ideal": cores / min(sweep.cells),
-                "mean": float(sweep.speed_up(cores).value or 0),
-                "trial": speed / geometric_mean(sweep.speeds(min(sweep.cells))),
-            }
-            for sweep in sweeps
-            if sweep.setting in settings
-            for cores in sweep.cells
-            for speed in sweep.speeds(cores)
-        ]
+    dots, means, ideal = [], [], []
+    for sweep in (each for each in sweeps if each.setting in settings):
+        fewest = min(sweep.cells)
+        for cores in sweep.cells:
+            at = sweep.setting[:80], sweep.server, cores
+            unit = geometric_mean(sweep.speeds(fewest))
+            dots += [Point(*at, speed / unit) for speed in sweep.speeds(cores)]
+            means.append(Point(*at, sweep.speed_up(cores).value or 0))
+            ideal.append(Point(*at, cores / fewest))
+    return Chart(
+        f"{study.experiment.name}.cores",
+        f"{study.experiment.name}: speed-up against cores",
+        AXIS,
+        "speed-up (a dot per trial; dashed: ideal)",
+        dots=dots,
+        lines=means,
+        guides=ideal,
+        series=study.experiment.servers,
+        caveat=study.caveat,
     )
-    plot = (
-        p9.ggplot(points, p9.aes("cores", "mean", colour="server"))
-        + p9.geom_line(p9.aes(y="ideal", group="server"), colour="grey", linetype="dashed")
-        + p9.geom_line()
-        + p9.geom_point(p9.aes(y="trial"), alpha=0.7)
-        + p9.scale_x_continuous(breaks=points["cores"].unique().to_list())
-        + p9.expand_limits(y=0)
-        + p9.facet_wrap("panel", ncol=1)
-        + p9.labs(y="speed-up (a dot per trial; dashed: ideal)", colour="")
-    )
-    title = f"{name}: speed-up against cores"
-    return save_chart(plot, f"{name}.cores", title, caveat, 1.8 + 2.4 * len(settings))

@@ -1,11 +1,12 @@
 """The `behaviour` kind: does the game still do what the baseline's does, and as promptly?"""
 
-from tickbench.bots.protocols import client_tools, protocol_refusal
+from tickbench.bots.protocols import DEFAULT_CLIENT, client_tools, protocol_refusal
 from tickbench.kinds.behaviour.assess import assess, doubt, objection
-from tickbench.kinds.behaviour.params import BUILT_IN, BehaviourParams
+from tickbench.kinds.behaviour.params import BUILT_IN, BehaviourParams, Scenario
 from tickbench.kinds.behaviour.procedure import run_behaviour
-from tickbench.kinds.kind import Figures, Kind, Metric
+from tickbench.kinds.kind import Kind
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Figures, Metric
 
 _SECONDS_BESIDES_IDLING = 22
 
@@ -26,11 +27,12 @@ def _remark(means: Figures) -> str:
     return f"{met} ({', '.join(times)} ticks)" if times else met
 
 
-BEHAVIOUR = Kind(
+KIND = Kind(
     params=BehaviourParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
+    implied=lambda params: {"client": DEFAULT_CLIENT},
     expected_seconds=lambda params, server: _SECONDS_BESIDES_IDLING + params.idle_ticks / 20,
     procedure=run_behaviour,
     assess=assess,
@@ -52,4 +54,5 @@ BEHAVIOUR = Kind(
     objection=objection,
     doubt=doubt,
     is_check=True,
+    nested={"One of a `behaviour` experiment's `scenarios`": Scenario},
 )

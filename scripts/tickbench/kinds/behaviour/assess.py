@@ -18,9 +18,9 @@ from tickbench.kinds.behaviour.procedure import (
     has_come_true,
     purpose_of,
 )
-from tickbench.kinds.kind import Assessment, Figures
-from tickbench.planning.models import Checks
+from tickbench.trials.assessment import Assessment, Figures
 from tickbench.trials.evidence import Evidence
+from tickbench.trials.settings import Checks
 
 
 def assess(params: BehaviourParams, evidence: Evidence, checks: Checks) -> Assessment:

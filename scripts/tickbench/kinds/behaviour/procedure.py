@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.behaviour.params import BehaviourParams, Scenario
-from tickbench.kinds.load.groups import FLOOR_Y, Pen
+from tickbench.kinds.pens import FLOOR_Y, Pen
 from tickbench.trials.session import Session
 
 PLAY = "play"

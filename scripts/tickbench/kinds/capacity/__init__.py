@@ -8,12 +8,14 @@ import re
 from typing import cast
 
 from tickbench.kinds.capacity.params import CapacityParams
-from tickbench.kinds.kind import Assessment, Kind
-from tickbench.kinds.load import LOAD
+from tickbench.kinds.capacity.probes import next_probes
+from tickbench.kinds.capacity.section import CAPACITY_SHEET, capacity_section
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.load import KIND as LOAD
 from tickbench.kinds.load.assess import are_bots_behind
-from tickbench.kinds.load.procedure import WINDOW
-from tickbench.planning.models import Checks
-from tickbench.trials.evidence import Evidence
+from tickbench.trials.assessment import Assessment
+from tickbench.trials.evidence import WINDOW, Evidence
+from tickbench.trials.settings import Checks
 
 _OVERLOAD = re.compile(r"timed? ?out|keep.?alive|connection closed|reset|too many|overload", re.I)
 
@@ -41,11 +43,15 @@ def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Asses
     return result
 
 
-CAPACITY: Kind[CapacityParams] = dataclasses.replace(
+KIND: Kind[CapacityParams] = dataclasses.replace(
     cast(Kind[CapacityParams], LOAD),
     params=CapacityParams,
     assess=_assess,
     figures=("size", "within_budget", "bots_gave_out", "kicked", *LOAD.figures),
     judged_params=LOAD.judged_params | {"of", "start", "most", "precision", "budget_ms", "min_tps"},
     ladder=lambda params: (params.axis, params.ladder()),
+    next_trials=next_probes,
+    section=capacity_section,
+    sheets=(CAPACITY_SHEET,),
+    checkup=None,
 )

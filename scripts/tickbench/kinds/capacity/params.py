@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from tickbench.base.settings import folded
-from tickbench.kinds.load.params import MAX_BOTS, MAX_GROUPS, MAX_MOBS, LoadParams
+from tickbench.kinds.fields import MAX_BOTS
+from tickbench.kinds.load.params import MAX_GROUPS, MAX_MOBS, LoadParams
 
 _DEFAULT_START = {"players": 16, "mobs": 800}
 

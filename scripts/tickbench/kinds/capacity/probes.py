@@ -1,19 +1,19 @@
-"""Where each search stands, worked out from the trials on disk. Nothing else is stored."""
+"""Where each search stands, replayed from its outcomes. Nothing else is stored."""
 
 import contextlib
-from collections.abc import Container
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tickbench.analysis.reduce import Outcome, reduce_attempt
 from tickbench.kinds.capacity.bracket import Bracket, find_bracket
 from tickbench.kinds.capacity.params import CapacityParams
-from tickbench.planning.plan import Experiment, Plan, Probe, Trial
-from tickbench.trials.attempts import attempts_at, is_retry_requested
+from tickbench.kinds.study import Study
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.trial import Trial
 
 
 @dataclass
 class Search:
-    experiment: Experiment
+    study: Study
     config: str
     server: str
     params: CapacityParams
@@ -28,26 +28,17 @@ class _NoAnswer(Exception):
     pass
 
 
-def searches_of(plan: Plan, tried: Container[str] = ()) -> list[Search]:
-    """A failed probe is pending. Once `tried` again, the search goes on below it."""
-    return [
-        _replay(plan, experiment, config, server, tried)
-        for experiment in plan.experiments
-        for config in experiment.ladders
-        for server in experiment.servers
-    ]
+def searches_of(study: Study) -> list[Search]:
+    """For a study of one site."""
+    experiment = study.experiment
+    return [_replay(study, c, server) for c in experiment.ladders for server in experiment.servers]
 
 
-def with_probes(plan: Plan, tried: Container[str] = ()) -> Plan:
-    """The plan with the probes so far, and the next one of each search."""
-    asked = [
-        trial
-        for search in searches_of(plan, tried)
-        for trial in (*(outcome.trial for outcome in search.outcomes.values()), search.waits_for)
-        if trial
-    ]
-    probes = [Probe(t.experiment.name, t.server.name, t.config, t.repeat) for t in asked]
-    return Plan(**{key: getattr(plan, key) for key in Plan.model_fields} | {"probes": probes})
+def next_probes(study: Study) -> Iterator[Trial]:
+    """The probes so far, and the next one of each search."""
+    for search in searches_of(study):
+        yield from (outcome.trial for outcome in search.outcomes.values())
+        yield from filter(None, [search.waits_for])
 
 
 def holds(outcome: Outcome) -> bool:
@@ -55,27 +46,21 @@ def holds(outcome: Outcome) -> bool:
     return outcome.status == "ok" and bool(figures["within_budget"] > figures["bots_gave_out"])
 
 
-def _replay(
-    plan: Plan, experiment: Experiment, config: str, server: str, tried: Container[str]
-) -> Search:
+def _replay(study: Study, config: str, server: str) -> Search:
+    experiment = study.experiment
     rungs = {
         label: CapacityParams.model_validate(experiment.configs[label])
         for label in experiment.ladders[config]
     }
     labels = {params.size: label for label, params in rungs.items()}
-    search = Search(experiment, config, server, next(iter(rungs.values())))
+    search = Search(study, config, server, next(iter(rungs.values())))
 
     def ask(size: int, repeat: int) -> bool:
-        trial = Trial(experiment, plan.servers[server], labels[size], repeat)
-        attempts = attempts_at(trial)
-        if (
-            not attempts
-            or is_retry_requested(trial)
-            or (attempts[-1].failure and trial.id not in tried)
-        ):
+        trial = study.trial(server, labels[size], repeat)
+        if not (outcome := study.outcome_of(trial)):
             search.waits_for = trial
             raise _NoAnswer
-        outcome = search.outcomes[trial.id] = reduce_attempt(trial, attempts[-1], plan.checks)
+        search.outcomes[trial.id] = outcome
         # With no size that works, a failure says nothing about size.
         has_held = any(map(holds, search.outcomes.values()))
         if outcome.status != "ok" and not has_held:

@@ -1,62 +1,73 @@
 """A `capacity` experiment's section of the summary, and capacity.csv."""
 
-import plotnine as p9
-import polars as pl
-
-from tickbench.analysis.reduce import Outcome
 from tickbench.base.words import number, plural
 from tickbench.kinds.capacity.params import CapacityParams
 from tickbench.kinds.capacity.probes import Search, holds, searches_of
-from tickbench.planning.plan import Experiment, Plan
-from tickbench.report.charts import save_chart
-from tickbench.report.markdown import Section, table, text
+from tickbench.kinds.kind import Sheet
+from tickbench.kinds.section import Chart, Point, Section, Table, Text, aside, code, spaced, strong
+from tickbench.kinds.study import Study
+from tickbench.trials.outcome import Outcome
 
-CAPACITY_COLUMNS = {
-    **dict.fromkeys(("experiment", "config", "server", "of", "activity"), pl.String),
-    **dict.fromkeys(("holds", "fails", "probes"), pl.Int64),
-    **dict.fromkeys(("limited_by", "caveat"), pl.String),
-}
 _MAX_PANELS = 12
-_LIMITS = {
+_LIMITS: dict[str, Text] = {
     "server": "was over budget in every repeat",
-    "bots": "was more than the bots could drive. They gave out before the server did, "
-    "so it may hold more: give them less in view, or if they are mineflayer's, try `client: light`",
+    "bots": [
+        "was more than the bots could drive. They gave out before the server did, so it may hold "
+        "more: give them less in view, or if they are mineflayer's, try ",
+        code("client: light"),
+    ],
     "unproven": "had failed or invalid probes, so the server may hold more",
 }
 
 
-def capacity_rows(plan: Plan) -> list[dict[str, object]]:
-    return [
-        {
-            "experiment": search.experiment.name,
-            "config": search.config,
-            "server": search.server,
-            "of": search.params.of,
-            "activity": search.params.activity_in_effect,
-            "holds": search.bracket and search.bracket.holds,
-            "fails": search.bracket and search.bracket.fails,
-            "probes": len(search.outcomes),
-            "limited_by": _limited_by(search),
-            "caveat": plan.servers[search.server].type.caveat or None,
-        }
-        for search in searches_of(plan, tried=plan.trials)
+def capacity_section(study: Study) -> Section:
+    experiment, searches = study.experiment, _searches(study)
+    many_sites = len(study.by_site()) > 1
+
+    def place(search: Search) -> str:
+        return f"{search.config} on host {_hosts(search)}" if many_sites else search.config
+
+    section = Section(f"{experiment.name} ({experiment.kind})")
+    section.findings += [_finding(search, many_sites) for search in searches]
+    points = [
+        Point(place(search), search.server, _size(o), o.assessment.figures["mspt_p95"], _result(o))
+        for search in searches[: _MAX_PANELS * len(experiment.servers)]
+        for o in search.outcomes.values()
+        if o.status == "ok" and "mspt_p95" in o.assessment.figures
     ]
-
-
-def capacity_section(plan: Plan, experiment: Experiment) -> Section:
-    searches = [each for each in searches_of(plan, plan.trials) if each.experiment is experiment]
-    caveat = plan.caveat_of(experiment)
-    section = Section(f"{text(experiment.name)} ({experiment.kind})")
-    section.findings += [_finding(plan, search) for search in searches]
-    section.blocks += [f"*{text(caveat)}*"] if caveat else []
-    section.blocks += _chart(searches[: _MAX_PANELS * len(experiment.servers)], caveat)
+    chart = Chart(
+        f"{experiment.name}.probes",
+        f"{experiment.name}: every probe",
+        searches[0].params.of,
+        "p95 tick time, ms (dashed: the budget)",
+        dots=points,
+        limits=sorted({search.params.budget_ms for search in searches}),
+        series=experiment.servers,
+        caveat=study.caveat,
+    )
     heading = ["config", "server", "size", "repeat", "result", "p95, ms", "TPS, worst group"]
-    rows = (_row(search, outcome) for search in searches for outcome in search.outcomes.values())
+    rows = [_row(place(s), outcome) for s in searches for outcome in s.outcomes.values()]
     section.blocks += [
+        aside(study.caveat),
+        chart if points else "",
         "The probes, in the order in which each search asked for them:",
-        table([*heading, "cores busy", "bots' cores"], rows),
+        Table([*heading, "cores busy", "bots' cores"], rows),
     ]
     return section
+
+
+def _searches(study: Study) -> list[Search]:
+    """A site is left out of a search that it has not begun, if another has."""
+    found = [searches_of(on_site) for on_site in study.by_site().values()]
+    return [
+        search
+        for alike in zip(*found, strict=True)
+        for search in [each for each in alike if each.outcomes] or alike[:1]
+    ]
+
+
+def _hosts(search: Search) -> str:
+    return ", ".join(dict.fromkeys(outcome.host for outcome in search.outcomes.values()))
 
 
 def _size(outcome: Outcome) -> int:
@@ -73,8 +84,7 @@ def _result(outcome: Outcome) -> str:
 
 
 def _limited_by(search: Search) -> str:
-    records = (outcome.attempt.record for outcome in search.outcomes.values())
-    if len({record.host.id for record in records if record}) > 1:
+    if len({outcome.host for outcome in search.outcomes.values()}) > 1:
         return "mixed hosts"
     if not search.bracket:
         return "unfinished"
@@ -86,76 +96,71 @@ def _limited_by(search: Search) -> str:
     return "server" if results <= {"over", "kicks"} else "unproven"
 
 
-def _finding(plan: Plan, search: Search) -> str:
+def _finding(search: Search, many_sites: bool) -> Text:
     params, bracket, limit = search.params, search.bracket, _limited_by(search)
-    server, experiment = plan.servers[search.server], search.experiment
-    context = ", ".join(filter(None, [experiment.name, experiment.describe(_a_rung(search))]))
-    opening = f"**{text(context)}:** {text(server.name)}"
+    server, experiment = search.study.servers[search.server], search.study.experiment
+    context = [experiment.name, experiment.describe(experiment.ladders[search.config][0])]
+    context += [f"host {_hosts(search)}"] if many_sites and search.outcomes else []
+    opening: Text = [strong(f"{', '.join(filter(None, context))}:"), f" {server.name} "]
     if limit == "mixed hosts":
-        return f"{opening} has no answer: its probes ran on different hardware. Retry them on one."
+        return [opening, "has no answer: its probes ran on different hardware. Retry them on one."]
     if not bracket:
-        return f"{opening} has no answer yet: its search stopped at a probe that is not ok."
+        return [opening, "has no answer yet: its search stopped at a probe that is not ok."]
     players = f"{params.activity_in_effect} players"
     if params.of == "players":
         among = f", with {params.mobs:,} × {params.mob} among them" if params.mobs else ""
         groups = f"groups of {params.bots_per_group}, {params.spacing:,} blocks apart"
-        what = f"{players}**{among} ({groups})"
+        what, how = players, f"{among} ({groups})"
     else:
-        what = f"× {params.mob}** in {plural(params.groups, 'pen')} with {players}"
+        what, how = f"× {params.mob}", f" in {plural(params.groups, 'pen')} with {players}"
     budget = f"p95 within {params.budget_ms:g} ms and " if server.is_traced else ""
     budget += f"the worst group at {params.min_tps:g} TPS or more"
-    repeats = plural(experiment.repeats, "repeat")
-    sentences = [
-        f"{opening} holds **{bracket.holds:,} {what} at view distance {params.view_distance}, "
-        f"keeping {budget} in {repeats} of {experiment.repeats}."
+    kept = (
+        f"{how} at view distance {params.view_distance}, keeping {budget} in "
+        f"{plural(experiment.repeats, 'repeat')} of {experiment.repeats}."
+    )
+    further: Text = ["No larger size was over budget in every repeat: raise ", code("most")]
+    return spaced(
+        [opening, "holds ", strong(f"{bracket.holds:,} {what}"), kept]
         if bracket.holds
-        else f"{opening} could not keep {budget} at any size.",
-        f"A size of {bracket.fails:,} {_LIMITS[limit]}."
+        else [opening, f"could not keep {budget} at any size."],
+        [f"A size of {bracket.fails:,} ", _LIMITS[limit], "."]
         if bracket.fails
-        else "No larger size was over budget in every repeat: raise `most` to search further.",
-        f"*{text(server.type.caveat)}*" if server.type.caveat else "",
-    ]
-    return " ".join(filter(None, sentences))
+        else [further, " to search further."],
+        aside(server.type.caveat),
+    )
 
 
-def _a_rung(search: Search) -> str:
-    return search.experiment.ladders[search.config][0]
-
-
-def _row(search: Search, outcome: Outcome) -> list[object]:
+def _row(place: str, outcome: Outcome) -> list[object]:
     columns = ("mspt_p95", "client_tps", "cores_busy", "bot_cores")
     figures = outcome.assessment.figures if outcome.status == "ok" else {}
-    place = [search.config, search.server, f"{_size(outcome):,}", outcome.trial.repeat]
-    return [*place, _result(outcome), *(number(figures.get(column)) for column in columns)]
+    probe = [place, outcome.trial.server.name, f"{_size(outcome):,}", outcome.trial.repeat]
+    return [*probe, _result(outcome), *(number(figures.get(column)) for column in columns)]
 
 
-def _chart(searches: list[Search], caveat: str) -> list[str]:
-    points = pl.DataFrame(
-        [
-            {
-                "panel": search.config,
-                "server": search.server,
-                "size": _size(outcome),
-                "p95": outcome.assessment.figures["mspt_p95"],
-                "probe": _result(outcome),
-            }
-            for search in searches
-            for outcome in search.outcomes.values()
-            if outcome.status == "ok" and "mspt_p95" in outcome.assessment.figures
-        ]
-    )
-    if points.is_empty():
-        return []
-    params, name = searches[0].params, searches[0].experiment.name
-    plot = (
-        p9.ggplot(points, p9.aes("size", "p95", colour="server", shape="probe"))
-        + p9.geom_hline(
-            yintercept=sorted({s.params.budget_ms for s in searches}), linetype="dashed"
-        )
-        + p9.geom_point(size=2.5, alpha=0.8)
-        + p9.expand_limits(x=0, y=0)
-        + p9.facet_wrap("panel", ncol=1)
-        + p9.labs(x=params.of, y="p95 tick time, ms (dashed: the budget)", colour="", shape="")
-    )
-    height = 1.8 + 2.2 * points["panel"].n_unique()
-    return [save_chart(plot, f"{name}.probes", f"{name}: every probe", caveat, height)]
+def _sheet_row(search: Search) -> dict[str, object]:
+    return {
+        "experiment": search.study.experiment.name,
+        "config": search.config,
+        "server": search.server,
+        "of": search.params.of,
+        "activity": search.params.activity_in_effect,
+        "holds": search.bracket and search.bracket.holds,
+        "fails": search.bracket and search.bracket.fails,
+        "probes": len(search.outcomes),
+        "limited_by": _limited_by(search),
+        "caveat": search.study.servers[search.server].type.caveat or None,
+        "host": _hosts(search) or None,
+    }
+
+
+CAPACITY_SHEET = Sheet(
+    "capacity",
+    {
+        **dict.fromkeys(("experiment", "config", "server", "of", "activity"), str),
+        **dict.fromkeys(("holds", "fails", "probes"), int),
+        **dict.fromkeys(("limited_by", "caveat", "host"), str),
+    },
+    lambda studies: (_sheet_row(search) for study in studies for search in _searches(study)),
+    is_always_written=True,
+)

@@ -4,9 +4,12 @@ from tickbench.base.words import number
 from tickbench.kinds.checks import cores_refusal
 from tickbench.kinds.chunkgen.assess import FIGURES, assess, progress
 from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in
+from tickbench.kinds.chunkgen.parity import PARITY_SHEET
 from tickbench.kinds.chunkgen.procedure import run_chunkgen
-from tickbench.kinds.kind import Kind, Metric, Timeline
+from tickbench.kinds.chunkgen.section import parity_section
+from tickbench.kinds.kind import Kind, Timeline
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 5
 # Guesses in chunks a second, saving included. The last two follow Tsuruta (2026).
@@ -34,7 +37,7 @@ def _expected_seconds(params: ChunkgenParams, server: Server) -> float:
     chunks = chunks_in(params.radius) + chunks_in(params.warmup_radius)
     if not server.type.needs_eula:
         return _SECONDS_OF_SET_UP + chunks / _HOST_RATE
-    is_parallel = server.has_addon("c2me") or server.settings.type not in ("vanilla", "fabric")
+    is_parallel = server.has_addon("c2me") or "parallel_generation" in server.type.can
     return _SECONDS_OF_SET_UP + chunks / (_PARALLEL_RATE if is_parallel else _VANILLA_RATE)
 
 
@@ -45,10 +48,10 @@ def _remark(means: dict[str, float]) -> str:
     )
 
 
-CHUNKGEN = Kind(
+KIND = Kind(
     params=ChunkgenParams,
     method_version=1,
-    tools=lambda params: (),
+    keeps_world=lambda params: params.share,
     refusal=_refusal,
     expected_seconds=_expected_seconds,
     procedure=run_chunkgen,
@@ -69,4 +72,6 @@ CHUNKGEN = Kind(
     describe=_describe,
     remark=_remark,
     timeline=Timeline("chunks generated", progress),
+    appendix=parity_section,
+    sheets=(PARITY_SHEET,),
 )

@@ -1,5 +1,6 @@
 """The figures of a `chunkgen` trial, and whether its evidence proves the square."""
 
+import itertools
 import re
 
 import numpy as np
@@ -7,10 +8,12 @@ import numpy as np
 from tickbench.base.words import number
 from tickbench.kinds import checks as common
 from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in
-from tickbench.kinds.chunkgen.records import GENERATE, WARM_UP, Generation, TaskEvent
-from tickbench.kinds.kind import Assessment
-from tickbench.planning.models import Checks
-from tickbench.trials.evidence import CONSOLE_LOG, Evidence, Series
+from tickbench.kinds.chunkgen.records import GENERATE, REGIONS, WARM_UP, Generation, TaskEvent
+from tickbench.trials.assessment import Assessment
+from tickbench.trials.evidence import CONSOLE_LOG, Evidence, EvidenceError, Series
+from tickbench.trials.settings import Checks
+from tickbench.worlds.layout import WorldError
+from tickbench.worlds.regions import Damage, open_region
 
 FIGURES = (
     "chunks_per_second",
@@ -33,7 +36,7 @@ _OPENCL_COMPILED = re.compile(r"OpenCL codegen for world \S+ finished")
 
 
 def assess(params: ChunkgenParams, evidence: Evidence, checks: Checks) -> Assessment:
-    record, result = Generation.load(evidence.folder), Assessment()
+    record, result = Generation.load(evidence), Assessment()
     common.check_commands(evidence, result)
     if record.uses_opencl:
         _check_opencl(evidence, result)
@@ -47,6 +50,8 @@ def assess(params: ChunkgenParams, evidence: Evidence, checks: Checks) -> Assess
         result.problems.append(f"the saved world cannot be read: {record.damage}")
     elif record.full_chunks < chunks:
         result.problems.append(f"only {record.full_chunks:,} of {chunks:,} chunks are full on disk")
+    elif not evidence.is_sealed:
+        _require_whole_regions(evidence, params.compared_reach)
 
     events = record.events(GENERATE)
     seconds = _ending(events).time - events[0].time
@@ -71,7 +76,7 @@ def assess(params: ChunkgenParams, evidence: Evidence, checks: Checks) -> Assess
 
 def progress(evidence: Evidence) -> Series:
     """Chunks processed, with times in seconds since the task started."""
-    events = Generation.load(evidence.folder).events(GENERATE)
+    events = Generation.load(evidence).events(GENERATE)
     times, chunks = np.array([(each.time, each.processed) for each in events], dtype=np.float64).T
     return Series(times - times[0], chunks)
 
@@ -93,8 +98,21 @@ def _task_problem(events: list[TaskEvent], chunks: int) -> str | None:
     return None
 
 
+def _require_whole_regions(evidence: Evidence, reach: int) -> None:
+    sides = range(-reach >> 5, (reach >> 5) + 1)
+    for x, z in itertools.product(sides, sides):
+        name = f"{REGIONS}/r.{x}.{z}.mca"
+        try:
+            with open_region(evidence.folder / name, (x, z), reach) as region:
+                if not region.locations:
+                    raise Damage
+                region.stored(max(region.locations, key=region.locations.__getitem__))
+        except (Damage, WorldError):
+            raise EvidenceError(f"{name} is missing or cut short") from None
+
+
 def _check_opencl(evidence: Evidence, result: Assessment) -> None:
-    log = (evidence.folder / CONSOLE_LOG).read_text(encoding="utf-8", errors="replace")
+    log = evidence.text(CONSOLE_LOG)
     if failure := _OPENCL_FAILED.search(log):
         result.problems.append(f"the GPU mod fell back to the CPU: {failure[0]}")
     elif not _OPENCL_COMPILED.search(log):

@@ -1,18 +1,13 @@
-"""What the parity rule stores under results/parity/, and the verdicts that follow from it."""
+"""The pairs of worlds that were compared, and the verdicts that follow from them."""
 
 from collections import defaultdict
-from functools import cached_property
 
 from pydantic import BaseModel, Field
 
-from tickbench.base import paths
 from tickbench.worlds import noise
 from tickbench.worlds.comparison import Comparison, Measure
 
 FORMAT = 1
-FOLDER = paths.RESULTS / "parity"
-INDEX = FOLDER / "parity.json"
-PAIRS = FOLDER / "pairs"
 
 
 class Pair(BaseModel):
@@ -20,10 +15,7 @@ class Pair(BaseModel):
     trial_b: str
     file: str
     """Its comparison, in the folder of pairs."""
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        return Comparison.model_validate_json((PAIRS / self.file).read_bytes())
+    comparison: Comparison = Field(exclude=True)
 
 
 class Side(BaseModel):
@@ -44,10 +36,11 @@ class Side(BaseModel):
 
 
 class Group(BaseModel):
-    """The worlds of one config of an experiment."""
+    """The worlds of one config of an experiment, on one host."""
 
     experiment: str
     config: str
+    host: str
     reach: int
     floor: float
     baseline: Side

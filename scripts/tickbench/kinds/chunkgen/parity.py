@@ -1,60 +1,44 @@
-"""The rule that compares the worlds of valid `chunkgen` trials."""
+"""Comparing the worlds of valid trials, and parity.csv."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterable
+from pathlib import Path
 from statistics import fmean
-from typing import Any
 
-import polars as pl
-
-from tickbench.analysis.reduce import Outcome, reduce_plan
-from tickbench.analysis.tables import write_csv
-from tickbench.analysis.verdicts import same_game
 from tickbench.base import paths
-from tickbench.base.digests import content_digest, digest_of, source_digest
+from tickbench.base.digests import digest_of, sha256_of, source_digest
 from tickbench.base.errors import suggest
-from tickbench.kinds.chunkgen.findings import INDEX, PAIRS, Findings, Group, Pair, Side, shares
+from tickbench.kinds.chunkgen.findings import Findings, Group, Pair, Side, shares
 from tickbench.kinds.chunkgen.params import ChunkgenParams
 from tickbench.kinds.chunkgen.records import REGIONS
-from tickbench.planning.models import Checks
-from tickbench.planning.plan import Experiment, Plan
-from tickbench.worlds.comparison import MEASURES, Comparison
+from tickbench.kinds.kind import Sheet
+from tickbench.kinds.study import Study
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.store import Store
+from tickbench.worlds import amulet
+from tickbench.worlds.comparison import MEASURES, Comparison, Reader
 from tickbench.worlds.layout import WorldError
 
-_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("experiment", "config", "server", "baseline", "measure"), pl.String),
-    "verdict": pl.String,
-    **dict.fromkeys(("share_mean", "share_min", "share_max"), pl.Float64),
-    **dict.fromkeys(("noise_mean", "noise_max", "limit", "own_noise_mean"), pl.Float64),
-    **dict.fromkeys(("pairs", "noise_pairs", "chunks_compared"), pl.Int64),
-    **dict.fromkeys(("reader", "caveat"), pl.String),
-}
+_INDEX, _PAIRS = Path("parity/parity.json"), Path("parity/pairs")
+# Change it when amulet's counts would. They cannot be made again where amulet is not installed.
+_AMULET_METHOD = "150251ed"
 
 
-def write_parity(plan: Plan) -> None:
-    findings = Findings()
-    experiments = [each for each in plan.experiments if each.kind == "chunkgen"]
-    outcomes = reduce_plan(plan) if experiments else []
-    for experiment in experiments:
-        problems: list[str] = []
-        valid = [
-            outcome
-            for outcome in outcomes
-            if outcome.counts and outcome.status == "ok" and outcome.trial.experiment is experiment
-        ]
-        for config in experiment.configs:
-            here = [outcome for outcome in valid if outcome.trial.config == config]
-            findings.groups.append(_compare_config(plan, experiment, config, here, problems))
-        findings.problems[experiment.name] = list(dict.fromkeys(problems))
-    paths.write_atomically(INDEX, findings.model_dump_json(indent=1))
-    rows = [row for group in findings.groups for row in _rows(plan, group)]
-    write_csv(pl.DataFrame(rows, schema=_COLUMNS), "parity.csv")
+def compare_worlds(study: Study) -> tuple[list[Group], list[str]]:
+    """Also gives the reasons why some could not be compared."""
+    problems: list[str] = []
+    groups = [
+        _compare_config(on_host, config, host, problems)
+        for config in study.experiment.configs
+        for host, on_host in study.by_host().items()
+    ]
+    return groups, list(dict.fromkeys(problems))
 
 
-def _compare_config(
-    plan: Plan, experiment: Experiment, config: str, valid: list[Outcome], problems: list[str]
-) -> Group:
+def _compare_config(study: Study, config: str, host: str, problems: list[str]) -> Group:
+    experiment = study.experiment
     params = ChunkgenParams.model_validate(experiment.configs[config])
     problems += [
         f"server_seeds names the unknown server '{name}'. {suggest(name, experiment.servers)}"
@@ -66,16 +50,16 @@ def _compare_config(
         compared = []
         for a, b in pairs:
             try:
-                compared.append(_compare_pair(a, b, params.compared_reach, plan.checks))
+                compared.append(_compare_pair(study, a, b, params.compared_reach))
             except WorldError as error:
                 problems.append(str(error))
         return compared
 
     def worlds_of(server: str) -> list[Outcome]:
-        return [outcome for outcome in valid if outcome.trial.server.name == server]
+        return [o for o in study.valid if (o.trial.server.name, o.trial.config) == (server, config)]
 
     def side(server: str) -> Side:
-        is_judged = server != experiment.baseline and same_game(plan, experiment, server)
+        is_judged = server != experiment.baseline and study.is_same_game(server)
         across = itertools.product(worlds_of(experiment.baseline), worlds_of(server))
         return Side(
             server=server,
@@ -87,38 +71,63 @@ def _compare_config(
     return Group(
         experiment=experiment.name,
         config=config,
+        host=host,
         reach=params.compared_reach,
-        floor=plan.checks.parity_floor,
+        floor=study.checks.parity_floor,
         baseline=side(experiment.baseline),
         others=[side(server) for server in experiment.servers if server != experiment.baseline],
     )
 
 
-def _compare_pair(a: Outcome, b: Outcome, reach: int, checks: Checks) -> Pair:
+def _compare_pair(study: Study, a: Outcome, b: Outcome, reach: int) -> Pair:
     folders = a.attempt.folder / REGIONS, b.attempt.folder / REGIONS
-    reader = [checks.world_reader, checks.amulet_version, source_digest(paths.PACKAGE / "worlds")]
-    key = digest_of([*map(content_digest, folders), reach, reader], 16)
-    pair = Pair(trial_a=a.trial.id, trial_b=b.trial.id, file=f"{key}.json")
+    reader, version = study.checks.world_reader, study.checks.amulet_version
+    method = _AMULET_METHOD if reader == "amulet" else source_digest(paths.PACKAGE / "worlds")
+    key = digest_of([*map(_content_of, folders), reach, [reader, version, method]], 16)
+    store = study.experiment.store
+    file = (store.root / _PAIRS / f"{key}.json").absolute()
+    found = _compared(store, file, folders, reach, reader, version)
+    return Pair(trial_a=a.trial.id, trial_b=b.trial.id, file=file.name, comparison=found)
+
+
+def _content_of(regions: Path) -> str:
+    return digest_of({file.name: sha256_of(file) for file in regions.glob("*.mc[ac]")}, 16)
+
+
+@functools.cache
+def _compared(
+    store: Store, file: Path, folders: tuple[Path, Path], reach: int, reader: Reader, version: str
+) -> Comparison:
     with contextlib.suppress(OSError, ValueError):
-        Comparison.model_validate_json((PAIRS / pair.file).read_bytes())
-        return pair
+        return Comparison.model_validate_json(file.read_bytes())
 
     from tickbench.worlds.compare import compare  # numba is slow to load
 
-    found = compare(
-        *folders, reach=reach, reader=checks.world_reader, amulet_version=checks.amulet_version
-    )
-    paths.write_atomically(PAIRS / pair.file, found.model_dump_json())
-    return pair
+    if reader == "amulet" and not store.may_install and not amulet.is_installed(version):
+        return compare(*folders, reach=reach)
+    found = compare(*folders, reach=reach, reader=reader, amulet_version=version)
+    store.remember(file, found.model_dump_json())
+    return found
 
 
-def _rows(plan: Plan, group: Group) -> Iterable[dict[str, object]]:
+def _all_rows(studies: list[Study]) -> Iterable[dict[str, object]]:
+    findings = Findings()
+    for study in studies:
+        groups, findings.problems[study.experiment.name] = compare_worlds(study)
+        findings.groups += groups
+        yield from (row for group in groups for row in _rows(study, group))
+    store = studies[0].experiment.store
+    store.remember(store.root / _INDEX, findings.model_dump_json(indent=1))
+
+
+def _rows(study: Study, group: Group) -> Iterable[dict[str, object]]:
     for side, measure in itertools.product(group.others, MEASURES):
         if side.baseline_pairs is None:
             continue
         across = shares(side.baseline_pairs, measure)
         noise, own = (shares(each.own_pairs, measure) for each in (group.baseline, side))
-        compared = [pair.comparison.chunks_compared for pair in side.baseline_pairs]
+        pairs = side.baseline_pairs
+        compared = [pair.comparison.chunks_compared for pair in pairs]
         yield {
             "experiment": group.experiment,
             "config": group.config,
@@ -136,6 +145,20 @@ def _rows(plan: Plan, group: Group) -> Iterable[dict[str, object]]:
             "pairs": len(across),
             "noise_pairs": len(noise),
             "chunks_compared": min(compared, default=None),
-            "reader": plan.checks.world_reader,
-            "caveat": plan.servers[side.server].type.caveat or None,
+            "reader": next((p.comparison.reader for p in pairs), study.checks.world_reader),
+            "caveat": study.servers[side.server].type.caveat or None,
+            "host": group.host or None,
         }
+
+
+PARITY_SHEET = Sheet(
+    "parity",
+    {
+        **dict.fromkeys(("experiment", "config", "server", "baseline", "measure", "verdict"), str),
+        **dict.fromkeys(("share_mean", "share_min", "share_max"), float),
+        **dict.fromkeys(("noise_mean", "noise_max", "limit", "own_noise_mean"), float),
+        **dict.fromkeys(("pairs", "noise_pairs", "chunks_compared"), int),
+        **dict.fromkeys(("reader", "caveat", "host"), str),
+    },
+    _all_rows,
+)

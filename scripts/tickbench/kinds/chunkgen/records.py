@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from tickbench.trials.evidence import Evidence
+
 WARM_UP, GENERATE = "warm-up", "generate"
 REGIONS = "regions"
 """The folder of the region files that parity compares."""
@@ -51,5 +53,5 @@ class Generation(BaseModel):
         (attempt / _RECORD).write_text(self.model_dump_json(indent=1), encoding="utf-8")
 
     @classmethod
-    def load(cls, attempt: Path) -> "Generation":
-        return cls.model_validate_json((attempt / _RECORD).read_bytes())
+    def load(cls, evidence: Evidence) -> "Generation":
+        return evidence.parsed(_RECORD, cls.model_validate_json)

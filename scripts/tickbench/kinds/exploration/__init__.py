@@ -7,8 +7,9 @@ from tickbench.kinds.exploration.assess import FIGURES, assess, less_terrain, me
 from tickbench.kinds.exploration.memory import source_of
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.kinds.exploration.procedure import run_exploration
-from tickbench.kinds.kind import Breakdown, Figures, Kind, Metric, Timeline
+from tickbench.kinds.kind import Breakdown, Kind, Timeline
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Figures, Metric
 
 _SECONDS_OF_SET_UP = 8
 
@@ -53,11 +54,12 @@ def _remark(means: Figures) -> str:
     )
 
 
-EXPLORATION = Kind(
+KIND = Kind(
     params=ExplorationParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
+    implied=lambda params: {"simulation_distance": params.view_distance},
     expected_seconds=lambda params, server: (
         _SECONDS_OF_SET_UP + params.stand_seconds + params.walking_seconds + params.settle_seconds
     ),

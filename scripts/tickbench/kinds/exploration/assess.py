@@ -12,10 +12,10 @@ from tickbench.kinds.exploration.memory import source_of
 from tickbench.kinds.exploration.memory.source import CAPACITY, HEAP, MIB, TICKS
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.kinds.exploration.procedure import EXPLORE, JOIN, SETTLE, STAND, WALK_BACK
-from tickbench.kinds.kind import Assessment, Figures
-from tickbench.planning.models import Checks
 from tickbench.statistics.ticks import ticks_per_second
+from tickbench.trials.assessment import Assessment, Figures
 from tickbench.trials.evidence import Evidence, Series, Span
+from tickbench.trials.settings import Checks
 
 _TPS_COLUMNS = {
     STAND: "tps_standing",

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from tickbench.base.settings import Seconds, Settings, Share
 from tickbench.bots.protocols import ClientName
-from tickbench.kinds.load.params import MAX_BOTS, Distance
+from tickbench.kinds.fields import MAX_BOTS, Distance
 
 _MAX_SECONDS = 86_400
 

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from tickbench.base.words import number
 from tickbench.bots.protocols import client_tools, protocol_refusal
 from tickbench.kinds.checks import cores_refusal
-from tickbench.kinds.kind import Kind, Metric, Timeline
+from tickbench.kinds.kind import Kind, Timeline
 from tickbench.kinds.load.assess import FIGURES, assess, window_ticks
+from tickbench.kinds.load.checkup import CHECKUP
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
+from tickbench.servers.recordings import profile_file
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
 _KEEPING_UP_TPS = 19
@@ -33,7 +36,7 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
 def _refusal(params: LoadParams, server: Server) -> str | None:
     if params.simulation_distance is not None and "simulation_distance" not in server.type.can:
         return f"{server.settings.type} has no simulation distance"
-    if params.profile and server.type.platform == "command":
+    if params.profile and not profile_file(server.type):
         return "only servers on the JVM or on Node can be profiled"
     commands = params.setup_commands or params.repeat_commands
     if not server.has_console and (params.mobs or commands or params.positions):
@@ -64,7 +67,7 @@ def _remark(means: dict[str, float]) -> str:
     return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores{regions}"
 
 
-LOAD = Kind(
+KIND = Kind(
     params=LoadParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
@@ -101,4 +104,7 @@ LOAD = Kind(
     remark=_remark,
     timeline=Timeline("tick time, ms", window_ticks),
     judged_params=frozenset({"expect_regions"}),
+    implied=LoadParams.implied,
+    is_profiled=lambda params: bool(params.profile),
+    checkup=CHECKUP,
 )

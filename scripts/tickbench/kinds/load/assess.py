@@ -9,14 +9,14 @@ import numpy as np
 from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
-from tickbench.kinds.kind import Assessment
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
-from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WINDOW
-from tickbench.planning.models import Checks
+from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP
 from tickbench.servers.reports import own_figures, read_reports
 from tickbench.statistics.ticks import drift, instability_ratio, ticks_per_second
-from tickbench.trials.evidence import REPORT, Evidence, Floats, Series
+from tickbench.trials.assessment import Assessment
+from tickbench.trials.evidence import REPORT, WINDOW, Evidence, Floats, Series
+from tickbench.trials.settings import Checks
 
 FIGURES = (
     *("tps", "client_tps", "mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),

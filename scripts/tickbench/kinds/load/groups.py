@@ -1,90 +1,9 @@
-"""Where the groups stand, and the commands that build, fill and count their places."""
+"""Where the groups stand."""
 
 import math
-import random
-from dataclasses import dataclass
 
-from tickbench.kinds.load.mobs import HOSTILE
 from tickbench.kinds.load.params import LoadParams
-
-# Above nearly all terrain, so that no group lands in the sea and all have the same floor.
-FLOOR_Y = 200
-# The roof keeps flying mobs in, and sun and lightning out.
-_ROOF_Y = FLOOR_Y + 6
-_CLEAR_OF_WALLS = 0.8
-_COUNTING_RADIUS = 48
-
-
-@dataclass(frozen=True)
-class Group:
-    """Bots at a place where the world stays as it is."""
-
-    bots: list[str]
-    x: int
-    y: int
-    z: int
-
-    @property
-    def leader(self) -> str:
-        return self.bots[0]
-
-    @property
-    def centre(self) -> str:
-        return f"{self.x} {self.y} {self.z}"
-
-    @property
-    def reach(self) -> int:
-        """How far around it the chunks must have arrived."""
-        return 16
-
-    def build_commands(self) -> list[str]:
-        return []
-
-    def summon_commands(self, mob: str, chance: random.Random) -> list[str]:
-        return []
-
-    def count_command(self, mob: str) -> str:
-        return f"execute if entity @e[type=minecraft:{mob},{self._counted_space()}]"
-
-    def _counted_space(self) -> str:
-        return f"x={self.x},y={self.y},z={self.z},distance=..{_COUNTING_RADIUS}"
-
-
-@dataclass(frozen=True)
-class Pen(Group):
-    size: int
-    mobs: int
-
-    @property
-    def reach(self) -> int:
-        return self.size // 2 + 1
-
-    @property
-    def _corner(self) -> tuple[int, int]:
-        return self.x - self.size // 2, self.z - self.size // 2
-
-    def build_commands(self) -> list[str]:
-        x, z = self._corner
-        corners = f"{x - 1} {FLOOR_Y} {z - 1} {x + self.size} {_ROOF_Y} {z + self.size}"
-        return [f"fill {corners} minecraft:stone hollow"]
-
-    def summon_commands(self, mob: str, chance: random.Random) -> list[str]:
-        data = " {PersistenceRequired:1b}" if mob in HOSTILE else ""  # or they would despawn
-
-        def inside(edge: int) -> str:
-            return f"{edge + chance.uniform(_CLEAR_OF_WALLS, self.size - _CLEAR_OF_WALLS):.2f}"
-
-        x, z = self._corner
-        return [
-            f"summon minecraft:{mob} {inside(x)} {self.y} {inside(z)}{data}"
-            for _ in range(self.mobs)
-        ]
-
-    def _counted_space(self) -> str:
-        """Only the inside, so that a village nearby cannot make up for a loss."""
-        x, z = self._corner
-        side = self.size - 1
-        return f"x={x},y={FLOOR_Y},z={z},dx={side},dy={_ROOF_Y - FLOOR_Y},dz={side}"
+from tickbench.kinds.pens import FLOOR_Y, Group, Pen
 
 
 def lay_out(params: LoadParams) -> list[Group]:

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tickbench.base.settings import Command, Seconds, Settings, Word, folded, one_of
-from tickbench.bots.protocols import ClientName
-from tickbench.kinds.load.mobs import HOSTILE, PEACEFUL
+from tickbench.bots.protocols import DEFAULT_CLIENT, ClientName
+from tickbench.kinds.fields import MAX_BOTS, Distance
+from tickbench.kinds.mobs import HOSTILE, PEACEFUL
 
-MAX_BOTS, MAX_GROUPS, MAX_MOBS = 2000, 1024, 1_000_000
-Distance = Annotated[int, Field(ge=2, le=32)]
+MAX_GROUPS, MAX_MOBS = 1024, 1_000_000
 Coordinate = Annotated[int, Field(gt=-29_999_000, lt=29_999_000)]
 Position = tuple[Coordinate, Annotated[int, Field(ge=-2032, le=2032)], Coordinate]
 
@@ -102,10 +102,18 @@ class LoadParams(Settings):
 
     @property
     def activity_in_effect(self) -> str:
-        return self.activity or ("standing" if self.positions else "wandering")
+        return self.activity or str(self.implied()["activity"])
 
     @property
     def difficulty_in_effect(self) -> str:
-        return self.difficulty or (
-            "normal" if self.mob in HOSTILE or self.positions else "peaceful"
-        )
+        return self.difficulty or str(self.implied()["difficulty"])
+
+    def implied(self) -> dict[str, object]:
+        return {
+            "activity": "standing" if self.positions else "wandering",
+            "difficulty": "normal" if self.mob in HOSTILE or self.positions else "peaceful",
+            "simulation_distance": self.view_distance,
+            "repeat_ticks": 20,
+            "client": DEFAULT_CLIENT,
+            "profile": False,
+        }

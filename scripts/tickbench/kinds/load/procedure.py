@@ -6,11 +6,13 @@ import time
 from collections import Counter
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
-from tickbench.kinds.load.groups import Group, lay_out
+from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.pens import Group
+from tickbench.trials.evidence import WINDOW
 from tickbench.trials.session import Session
 
-WARM_UP, WINDOW = "warm-up", "window"
+WARM_UP = "warm-up"
 COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
 REPEATED = "repeat_commands"
 

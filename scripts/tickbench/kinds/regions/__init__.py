@@ -11,15 +11,16 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from tickbench.base.settings import Settings
-from tickbench.bots.protocols import ClientName, client_tools, protocol_refusal
+from tickbench.bots.protocols import DEFAULT_CLIENT, ClientName, client_tools, protocol_refusal
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
-from tickbench.kinds.kind import Assessment, Kind, Metric
-from tickbench.planning.models import Checks
+from tickbench.kinds.kind import Kind
 from tickbench.servers.reports import read_reports
 from tickbench.servers.server import Server
+from tickbench.trials.assessment import Assessment, Metric
 from tickbench.trials.evidence import Evidence
 from tickbench.trials.session import Session
+from tickbench.trials.settings import Checks
 
 _BOTS = ("stays", "approaches")
 _APPROACH = "approach"
@@ -125,11 +126,12 @@ def _assess(params: RegionsParams, evidence: Evidence, checks: Checks) -> Assess
     return result
 
 
-REGIONS = Kind(
+KIND = Kind(
     params=RegionsParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
+    implied=lambda params: {"client": DEFAULT_CLIENT},
     expected_seconds=lambda params, server: (
         20 + (params.settle_ticks / 20 + 2) * (len(params.spacings) + 1)
     ),

@@ -13,10 +13,11 @@ from tickbench.base.settings import Seconds, Settings
 from tickbench.bots.light.terrain import AIR
 from tickbench.bots.light.wire import Block
 from tickbench.bots.protocols import ClientName, client_tools, protocol_refusal
-from tickbench.kinds.kind import Assessment, Figures, Kind, Metric
-from tickbench.planning.models import Checks
+from tickbench.kinds.kind import Kind
+from tickbench.trials.assessment import Assessment, Figures, Metric
 from tickbench.trials.evidence import Evidence
 from tickbench.trials.session import Session
+from tickbench.trials.settings import Checks
 
 EDITOR, WITNESS = "editor", "witness"
 ARRIVED, EDITED, LEAVING, BACK = "arrived", "edited", "leaving", "back"
@@ -163,7 +164,7 @@ def _remark(means: Figures) -> str:
     return "kept the edit and the player's position across a restart"
 
 
-RESTART = Kind(
+KIND = Kind(
     params=RestartParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from tickbench.base.document import read_document
 from tickbench.base.errors import UserError
 from tickbench.base.settings import Settings, Word, matching
-from tickbench.servers.builds.settings import InnerPath
 from tickbench.servers.builds.tree import ALREADY_APPLIED, Text, Tree
+from tickbench.servers.recipes import InnerPath
 
 MANIFEST = "patch.yaml"
 

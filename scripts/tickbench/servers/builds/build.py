@@ -11,9 +11,9 @@ from pathlib import Path
 from tickbench.base.digests import digest_of
 from tickbench.base.errors import UserError
 from tickbench.servers.builds.patches import patch_digest, read_patch
-from tickbench.servers.builds.settings import Recipe
 from tickbench.servers.builds.sources import check_out, copy_folder, folder_digest
 from tickbench.servers.builds.tree import Tree
+from tickbench.servers.recipes import Recipe
 from tickbench.servers.server import Server
 from tickbench.servers.tools import JDK, JDKS, NODE, TOOLS, Tool, build_environment
 from tickbench.system.child import run_to_end

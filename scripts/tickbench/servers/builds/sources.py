@@ -10,7 +10,7 @@ from pathlib import Path
 from tickbench.base import paths
 from tickbench.base.digests import digest_of, sha256_of
 from tickbench.base.errors import UserError
-from tickbench.servers.builds.settings import Source
+from tickbench.servers.recipes import Source
 from tickbench.system.child import run_to_end
 
 _ADDRESS = re.compile(r"\w+://|[\w.-]+@[\w.-]+:")

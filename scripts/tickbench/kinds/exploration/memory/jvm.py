@@ -42,8 +42,8 @@ class JvmSource(Source):
     def holders(self, evidence: Evidence) -> dict[str, float]:
         if not self.tells_settled_heap:
             return {}
-        text = (evidence.folder / HISTOGRAM).read_text(encoding="utf-8", errors="replace")
-        return {name: size / MIB for name, size in read_histogram(text).items()}
+        sizes = evidence.parsed(HISTOGRAM, read_histogram)
+        return {name: size / MIB for name, size in sizes.items()}
 
 
 def read_histogram(text: str) -> Counter[str]:

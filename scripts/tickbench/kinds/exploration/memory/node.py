@@ -41,7 +41,7 @@ class NodeSource(Source):
         return (int(found[1]) + int(found[2])) / MIB if found else None
 
     def holders(self, evidence: Evidence) -> dict[str, float]:
-        if not (file := evidence.folder / HOLDERS).exists():
+        if not (evidence.folder / HOLDERS).exists():
             return {}
-        sizes = _Holders.model_validate_json(file.read_bytes()).bytes_by_class
+        sizes = evidence.parsed(HOLDERS, _Holders.model_validate_json).bytes_by_class
         return {name: size / MIB for name, size in sizes.items()}

@@ -13,7 +13,7 @@ import numpy as np
 from tickbench.kinds.exploration.memory.source import CAPACITY, HEAP, MIB, TICKS, Source
 from tickbench.servers.server import Server
 from tickbench.servers.status import StatusPage
-from tickbench.trials.evidence import Evidence, Series, Span
+from tickbench.trials.evidence import Evidence, EvidenceError, Floats, Series, Span
 from tickbench.trials.session import Session
 
 STATUS_SAMPLES = "status.csv"
@@ -44,13 +44,21 @@ class StatusSource(Source):
             sampler.result()
 
     def series(self, evidence: Evidence, name: str) -> Series:
-        with (evidence.folder / STATUS_SAMPLES).open(encoding="utf-8", newline="") as file:
-            rows = [(row["time"], row[name]) for row in csv.DictReader(file) if row[name]]
-        times, values = np.array(rows, dtype=np.float64).reshape(-1, 2).T
+        def parse(text: str) -> Floats:
+            rows = csv.DictReader(text.splitlines(), restval="")
+            pairs = [(row["time"], row[name]) for row in rows if row.get(name)]
+            return np.array(pairs, dtype=np.float64).reshape(-1, 2)
+
+        times, values = evidence.parsed(STATUS_SAMPLES, parse).T
         return Series(times, values if name == TICKS else values / MIB)
 
     def settled_heap(self, evidence: Evidence, settling: Span) -> float | None:
-        values = self.series(evidence, HEAP).within(settling).values
+        heap = self.series(evidence, HEAP)
+        if not evidence.is_sealed and len(heap.times):
+            last_due = settling[1] - np.diff(heap.times).max(initial=_PAUSE_SECONDS)
+            if heap.times[-1] < last_due or not evidence.text(STATUS_SAMPLES).endswith("\n"):
+                raise EvidenceError(f"{STATUS_SAMPLES} is cut short")
+        values = heap.within(settling).values
         return float(values[-1]) if len(values) else None
 
     def _sample(self, file: Path, ended: threading.Event) -> None:

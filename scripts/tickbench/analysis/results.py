@@ -1,0 +1,47 @@
+"""All that a results folder holds for a plan."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tickbench.analysis.next_trials import asked_by, stored_trials
+from tickbench.analysis.reduce import reduce_trial
+from tickbench.kinds.study import Study
+from tickbench.planning.plan import Plan
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.trial import Experiment, Trial
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: Plan
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """Of every attempt on every host, in the plan's order."""
+        by_experiment: dict[str, dict[str, Trial]] = {e.name: {} for e in self.plan.experiments}
+        for trial in self.plan.trials.values():
+            by_experiment[trial.experiment.name][trial.id] = trial
+        for experiment in (each for each in self.plan.experiments if each.is_open):
+            by_experiment[experiment.name] |= {t.id: t for t in self._asked_anywhere(experiment)}
+        trials = (trial for own in by_experiment.values() for trial in own.values())
+        return [outcome for trial in trials for outcome in reduce_trial(trial, self.plan.checks)]
+
+    @cached_property
+    def counted(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.counts]
+
+    @cached_property
+    def studies(self) -> dict[str, Study]:
+        """By the name of the experiment."""
+        return {each.name: self._study(each, self.counted) for each in self.plan.experiments}
+
+    def _study(self, experiment: Experiment, outcomes: list[Outcome]) -> Study:
+        own = [each for each in outcomes if each.counts and each.trial.experiment is experiment]
+        return Study(experiment, self.plan.servers, self.plan.checks, own)
+
+    def _asked_anywhere(self, experiment: Experiment) -> list[Trial]:
+        """A search takes another way on another machine."""
+        stored = stored_trials(self.plan, experiment)
+        outcomes = [each for trial in stored for each in reduce_trial(trial, self.plan.checks)]
+        sites = self._study(experiment, outcomes).by_site().values()
+        return [trial for study in sites for trial in asked_by(study) if study.outcome_of(trial)]

@@ -1,0 +1,47 @@
+"""A small load as a first contact with a server."""
+
+from collections.abc import Iterator
+
+from tickbench.bots.protocols import protocol_refusal
+from tickbench.kinds.kind import Checkup
+from tickbench.kinds.load.assess import Judge
+from tickbench.kinds.load.params import LoadParams
+from tickbench.servers.server import Server
+from tickbench.trials.evidence import Evidence
+from tickbench.trials.settings import Checks
+
+_PHASES = {
+    "start": "it starts, and says that it is ready",
+    "prepare": "its console answers",
+    "join": "bots can join",
+    "place": "bots can be teleported, and get their chunks",
+    "window": "it keeps ticking",
+    "stop": "it stops when asked",
+}
+_NEEDING_A_CONSOLE = {"prepare", "place", "stop"}
+_SMALL_LOAD = {"groups": 2, "bots_per_group": 1, "spacing": 2560, "view_distance": 3}
+
+
+def _params(server: Server) -> dict[str, object]:
+    load = {"mobs": 20 * server.has_console, "warmup_ticks": 60, "window_seconds": 6}
+    client = {"client": "light"} if protocol_refusal(server, None) else {}
+    return {**_SMALL_LOAD, **load, **client}
+
+
+def _phases(server: Server) -> dict[str, str]:
+    lacking = set() if server.has_console else _NEEDING_A_CONSOLE
+    return {phase: shown for phase, shown in _PHASES.items() if phase not in lacking}
+
+
+def _steps(params: LoadParams, evidence: Evidence, checks: Checks) -> Iterator[tuple[str, str]]:
+    # Drift and a busy machine say nothing about the server.
+    lenient = dict.fromkeys(("drift", "foreign_cores", "bot_cores"), float("inf"))
+    judge = Judge(params, evidence, checks.model_copy(update=lenient))
+    for assumption, step in judge.steps().items():
+        step()
+        yield assumption, "; ".join(judge.result.problems + judge.result.warnings)
+        judge.result.problems.clear()
+        judge.result.warnings.clear()
+
+
+CHECKUP = Checkup(_params, _phases, _steps)

@@ -1,0 +1,130 @@
+"""A part of the summary, as data. All its words are plain text: each renderer makes them inert."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from tickbench.worlds.comparison import Comparison
+
+
+@dataclass(frozen=True)
+class Styled:
+    style: Literal["strong", "aside", "code", "link"]
+    words: str
+    address: str = ""
+    """Of a link: a file within the results folder."""
+
+
+Text: TypeAlias = "str | Styled | Sequence[Text]"
+"""The items of a sequence follow one another with nothing between."""
+
+
+def strong(words: object) -> Styled:
+    return Styled("strong", str(words))
+
+
+def aside(words: str) -> Text:
+    """For a caveat. Nothing, where there is none."""
+    return Styled("aside", words) if words else ""
+
+
+def code(words: object) -> Styled:
+    return Styled("code", str(words))
+
+
+def link(words: str, address: str) -> Styled:
+    return Styled("link", words, address)
+
+
+def spaced(*texts: Text) -> Text:
+    """Leaves out the empty ones."""
+    return [piece for text in texts if text for piece in (" ", text)][1:]
+
+
+def pieces(text: Text) -> Iterator[str | Styled]:
+    if isinstance(text, str | Styled):
+        yield text
+    else:
+        for each in text:
+            yield from pieces(each)
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+    def __bool__(self) -> bool:
+        return bool(self.items)
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+class Point(NamedTuple):
+    panel: str
+    series: str
+    x: float | str
+    y: float
+    shape: str = ""
+    span: tuple[float, float] | None = None
+    """A range around y."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    """Of its file, without the ending."""
+    title: str
+    x_label: str
+    y_label: str
+    dots: Sequence[Point] = ()
+    lines: Sequence[Point] = ()
+    bars: Sequence[Point] = ()
+    """With these, x is a name, and the chart lies on its side."""
+    guides: Sequence[Point] = ()
+    """Dashed lines, for comparison."""
+    limits: Sequence[float] = ()
+    """Dashed lines, at these values of y."""
+    series: Sequence[str] = ()
+    """Their order, which gives their colours. By default, as they come."""
+    is_logarithmic: bool = False
+    caveat: str = ""
+
+
+@dataclass(frozen=True)
+class WorldMap:
+    name: str
+    title: str
+    panels: Mapping[str, Sequence[Comparison]]
+    caveat: str = ""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """SVG that tickbench has drawn itself. It goes into the page as it is."""
+
+    name: str
+    title: str
+    svg: str
+    is_folded: bool = False
+
+
+Picture: TypeAlias = Chart | WorldMap | Drawing
+Block: TypeAlias = "Text | Heading | Bullets | Table | Picture"
+
+
+@dataclass
+class Section:
+    title: str
+    findings: list[Text] = field(default_factory=list)
+    """They go to the top of the summary."""
+    blocks: list[Block] = field(default_factory=list)
+    not_run: list[Text] = field(default_factory=list)

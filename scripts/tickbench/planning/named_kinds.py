@@ -1,0 +1,45 @@
+"""The kind that an entry of `experiments` names."""
+
+from pathlib import Path
+from typing import Any
+
+from tickbench.base.document import Document, Place
+from tickbench.base.errors import UserError, suggest
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.registry import KINDS, is_own, load_own
+from tickbench.trials.trial import OwnKind
+
+KERNELS = "kernels"
+"""It stands where a kind does, but has benchmarks in place of trials."""
+
+
+def named_kind(document: Document, place: Place, name: str) -> Kind[Any]:
+    try:
+        if is_own(name):
+            return load_own(name, _folder_of(document, place))
+        if name not in KINDS:
+            raise UserError(f"unknown kind '{name}'. {suggest(name, [*KINDS, KERNELS])}")
+    except UserError as error:
+        raise document.error((*place, "kind"), str(error)) from None
+    return KINDS[name]
+
+
+def outline_of(document: Document, place: Place, name: str) -> OwnKind | None:
+    if not is_own(name):
+        return None
+    kind = named_kind(document, place, name)
+    return OwnKind(
+        folder=_folder_of(document, place),
+        figures=kind.figures,
+        primary=kind.primary,
+        shown=kind.shown,
+        is_check=kind.is_check,
+        may_object=bool(kind.objection),
+        is_at_hand=True,
+    )
+
+
+def _folder_of(document: Document, place: Place) -> Path:
+    """Of the file in which the entry stands. One from the command line has the working folder."""
+    file, _, _line = document.origins.get((*place, "kind"), "").rpartition(":")
+    return Path(file).parent.resolve()

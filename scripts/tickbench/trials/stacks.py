@@ -1,0 +1,31 @@
+"""The stacks of a profiled window. They are kept beside the recording, whose reader needs a JDK."""
+
+import contextlib
+
+from pydantic import BaseModel
+
+from tickbench.base.errors import UserError
+from tickbench.profiling.recording import Recording
+from tickbench.servers.recordings import needs_jdk, profile_file, read_recording
+from tickbench.trials.evidence import WINDOW, Evidence
+from tickbench.trials.store import Store
+
+STACKS = "stacks.json"
+
+
+class _Stored(BaseModel):
+    format: int = 1
+    recording: Recording
+
+
+def window_stacks(evidence: Evidence, store: Store) -> Recording:
+    with contextlib.suppress(OSError, ValueError):
+        return _Stored.model_validate_json((evidence.folder / STACKS).read_bytes()).recording
+    kind = evidence.server.type
+    if not (file := evidence.folder / str(profile_file(kind))).exists():
+        raise UserError(f"{file} is missing.")
+    if not store.may_install and needs_jdk(kind):
+        raise UserError(f"Its {STACKS} is missing or damaged, and {file.name} needs a JDK.")
+    recording = read_recording(kind, file, evidence.spans[WINDOW])
+    store.remember(evidence.folder / STACKS, _Stored(recording=recording).model_dump_json())
+    return recording

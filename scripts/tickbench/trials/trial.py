@@ -1,0 +1,126 @@
+"""A trial, and the experiment that it belongs to, as a plan stores them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, InstanceOf
+
+from tickbench.base import paths
+from tickbench.base.settings import Line, Name, Scalar, Settings
+from tickbench.servers.server import Server
+from tickbench.trials.assessment import Metric
+from tickbench.trials.store import Store
+
+# These name folders, and a stored plan may come from anyone.
+_Label = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+
+
+class PublishedRuns(Settings):
+    """One row of figures from elsewhere."""
+
+    server: Line
+    """The server of this experiment that they stand beside."""
+    where: dict[str, Scalar] = Field(default_factory=dict)
+    """The matrix values that they belong to. By default, every config."""
+    figures: dict[str, list[float]]
+    """Each run's value, by the name of our column in `trials.csv`."""
+
+
+class Published(Settings):
+    """Figures from elsewhere, to show beside your own. They enter no verdict."""
+
+    credit: Line
+    """Who measured them, and on what."""
+    note: Line = ""
+    """What a reader should know before comparing."""
+    runs: list[PublishedRuns]
+    """The figures."""
+
+
+class OwnKind(BaseModel):
+    """Where a user's kind is, and enough of it to show its results where it is not."""
+
+    folder: Path | None
+    """That of the config file which names it."""
+    figures: tuple[str, ...]
+    primary: Metric
+    shown: tuple[Metric, ...]
+    is_check: bool
+    may_object: bool
+    is_at_hand: bool = Field(True, exclude=True)
+
+
+class Experiment(BaseModel):
+    name: Name
+    kind: str
+    own_kind: OwnKind | None = None
+    servers: list[_Label]
+    baseline: str
+    repeats: int
+    axes: list[str]
+    configs: dict[_Label, dict[str, Any]]
+    """The parameters of each config, by its label."""
+    digests: dict[str, dict[str, _Label]]
+    """Of what is measured, by config and then by server."""
+    is_open: bool = False
+    """Whether its kind chooses the trials as the evidence comes in."""
+    ladders: dict[str, list[str]] = Field(default_factory=dict)
+    """For a search: the configs that it chooses from, smallest first, by matrix point."""
+    world_trial: str | None = None
+    """The trial whose world every trial of this experiment starts from."""
+    checked_by: list[str] = Field(default_factory=list)
+    twin: str | None = None
+    """The baseline under a second name, whose difference from it is the noise floor."""
+    published: Published | None = None
+    store: InstanceOf[Store] = Field(Store(), exclude=True)
+
+    def describe(self, config: str, without: str = "") -> str:
+        axes = (axis for axis in self.axes if axis != without)
+        return ", ".join(f"{axis} {self.configs[config].get(axis)}" for axis in axes)
+
+
+@dataclass(frozen=True)
+class Trial:
+    experiment: Experiment
+    server: Server
+    config: str
+    repeat: int
+    other_digest: str | None = None
+    """For what an earlier config or method left in the same cell."""
+
+    @property
+    def cell(self) -> str:
+        """What the repeats have in common."""
+        return f"{self.experiment.name}/{self.server.name}/{self.config}"
+
+    @property
+    def digest(self) -> str:
+        return self.other_digest or self.experiment.digests[self.config][self.server.name]
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.cell}/r{self.repeat}-{self.digest}"
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return self.experiment.configs[self.config]
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.experiment.store.root / paths.TRIALS.name / self.id
+
+    @cached_property
+    def marker(self) -> Path:
+        """Snakemake's target. It holds nothing, since Snakemake may delete it."""
+        return paths.TRIALS / self.id / "done"
+
+
+def stored_in_cell(experiment: Experiment, server: Server, config: str) -> list[Trial]:
+    """Every trial that has a folder there, of whatever digest."""
+    cell = experiment.store.root / paths.TRIALS.name / experiment.name / server.name / config
+    names = (re.fullmatch(r"r(\d+)-(\w+)", entry.name) for entry in cell.glob("r*-*"))
+    found = sorted((int(name[1]), name[2]) for name in names if name)
+    return [Trial(experiment, server, config, repeat, digest) for repeat, digest in found]

@@ -1,0 +1,25 @@
+"""Whether the tables and the summary are those of this config and this evidence."""
+
+from tickbench.analysis.reduce import analysis_digest
+from tickbench.base import paths
+from tickbench.base.digests import digest_of, source_digest, stamps_of
+from tickbench.planning.plan import Plan
+from tickbench.profiling.rules import RULES_FILE
+from tickbench.report.output import Output
+from tickbench.trials.attempts import FIGURES_CACHE
+
+TABLES, SUMMARY = Output("tables"), Output("summary")
+_NO_EVIDENCE = {FIGURES_CACHE, "done", "lock"}
+
+
+def settings_digest(plan: Plan) -> str:
+    """Without the trials that were asked for on the way: those follow from the evidence."""
+    return digest_of(plan.model_dump(mode="json", exclude={"probes"}), 32)
+
+
+def inputs_digest(plan: Plan) -> str:
+    """Of all that they are made from."""
+    code = [analysis_digest(), source_digest(RULES_FILE), *map(analysis_digest, plan.experiments)]
+    evidence = [stamps_of(paths.TRIALS / each.name, _NO_EVIDENCE) for each in plan.experiments]
+    benchmarks = [file.exists() and file.read_bytes() for file in plan.benchmark_files.values()]
+    return digest_of([settings_digest(plan), code, evidence, benchmarks], 32)

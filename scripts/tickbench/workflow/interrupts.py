@@ -1,0 +1,19 @@
+"""Ctrl-C, for a process that has to clean up after it."""
+
+import signal
+import threading
+
+
+def interrupt_only_once(*signals: signal.Signals) -> None:
+    """A second one would cut the clean-up short: a job would leave its server's folder behind,
+    and Snakemake would end in a traceback.
+    """
+
+    def on_first(*_: object) -> None:
+        for each in signals:
+            signal.signal(each, lambda *_: None)  # unlike ignoring, children do not inherit this
+        raise KeyboardInterrupt
+
+    if threading.current_thread() is threading.main_thread():
+        for each in signals:
+            signal.signal(each, on_first)
