@@ -1,0 +1,111 @@
+"""Results that a release stored open whole, wherever they are."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+from tests.derived import table
+from tickbench.analysis.next_trials import current_plan, pending_trials
+from tickbench.base.digests import stamps_of
+from tickbench.base.errors import UserError
+from tickbench.cli import make_app
+from tickbench.kinds.registry import KINDS
+from tickbench.planning.runs import Run
+from tickbench.planning.sources import Sources
+from tickbench.system.host import Host
+
+
+def report(*arguments):
+    return CliRunner().invoke(make_app(["report"]), ["report", *arguments], catch_exceptions=False)
+
+
+def stored_tables(folder):
+    return {file.stem: table(file.stem, folder) for file in folder.glob("tables/*.csv")}
+
+
+def assert_whole(stored, folder):
+    """Later releases may add columns, and other processors may round the last digit otherwise."""
+    made = stored_tables(folder)
+    assert {"trials", "verdicts", "capacity", "parity", "profiles"} <= stored.keys() <= made.keys()
+    for name, rows in stored.items():
+        for old, new in zip(rows, made[name], strict=True):
+            for key in (key for key in old if new[key] != old[key]):
+                assert float(new[key]) == pytest.approx(float(old[key]), rel=1e-9), (name, key)
+
+
+def read_only_copy(results):
+    """With no cached figures, so that all of them come from the evidence."""
+    for cached in [*results.rglob("reduced.json"), *results.glob("parity/*/*")]:
+        cached.unlink()
+    moved = results.rename("sent to mé")
+    for path in [moved, *moved.rglob("*")]:
+        path.chmod(0o555 if path.is_dir() else 0o444)
+    return moved
+
+
+@pytest.mark.slow
+def test_a_read_only_sample_gives_its_own_tables(sample, no_charts):
+    stored, copy = stored_tables(sample), read_only_copy(sample)
+    assert {row["kind"] for row in stored["trials"]} == KINDS.keys()
+    before = stamps_of(copy)
+    report(str(copy), "--out", "out")
+    assert_whole(stored, Path("out"))
+    assert stamps_of(copy) == before
+    assert not Path("cache").exists()
+    assert "Of 15 trials: 15 ok" in Path("out/SUMMARY.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_released_tour_gives_its_own_tables(shared, unpack, no_charts):
+    results = unpack(shared / "released/format-1.tar.xz")
+    stored = stored_tables(results)
+    report(str(read_only_copy(results)), "--out", "out")
+    assert (len(stored["trials"]), len(stored["verdicts"])) == (51, 10)
+    assert_whole(stored, Path("out"))
+
+
+@pytest.mark.slow
+def test_a_zip_file_and_the_folder_itself(sample, no_charts):
+    stored = stored_tables(sample)
+    shutil.make_archive("sent", "zip", ".", "results")
+    with pytest.raises(UserError, match="--out DIR"):
+        report("sent.zip")
+    report("sent.zip", "--out", "out")
+    assert_whole(stored, Path("out"))
+    shutil.rmtree(sample / "tables")
+    report()
+    assert_whole(stored, sample)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("absent", "There is no folder"), ("empty", "has no run.json"), ("a.zip", "as a zip file")],
+)
+def test_what_is_no_results_folder_is_refused(unpack, name, message):
+    Path("empty").mkdir()
+    Path("a.zip").write_text("text")
+    with pytest.raises(UserError, match=message):
+        report(name, "--out", "out")
+
+
+def test_no_finished_trial_becomes_pending_on_its_own_machine(sample, monkeypatch):
+    """A change of method makes this fail. It then needs its line in docs/upgrading.md."""
+    config = yaml.safe_load(Path(__file__).with_name("sample.yaml").read_bytes())
+    # The stand-in's jar is not in the sample.
+    config["experiments"] = [each for each in config["experiments"] if each["name"] != "split"]
+    config["servers"]["one"]["heap"] = "512 mb"
+    sources = Sources(overrides=config)
+    finished = {key for key in Run.stored().plan.trials if not key.startswith("split/")}
+
+    record = json.loads(next(sample.rglob("attempt.json")).read_bytes())
+    monkeypatch.setattr("tickbench.system.host._own_site", lambda: "another")
+    elsewhere = current_plan(sources)
+    assert pending_trials(elsewhere).keys() == elsewhere.trials.keys()
+    monkeypatch.setattr("tickbench.system.host._own_site", lambda: Host(**record["host"]).site)
+    plan = current_plan(sources)
+    assert plan.trials.keys() == finished
+    assert not pending_trials(plan)
