@@ -11,11 +11,13 @@ from kernels.bench import timing
 from kernels.bench.cli import main
 from kernels.storage import CELLS, WIDTHS, Light, Sections
 from kernels.storage.light import LAYOUTS, levels_of
+from tests.derived import write_tables
 from tests.sections import as_markdown
 from tests.worlds.writing import Raw, block, chunk, section, stone_with, write_region
 from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.base.errors import UserError
+from tickbench.report.markdown import markdown_of
 from tickbench.workflow.benchmarks import run_benchmark
 from tickbench.worlds.layout import region_folder
 from tickbench.worlds.sample import sample_world
@@ -173,11 +175,14 @@ def test_real_worlds_round_trip(name, shared):
 
 
 @pytest.mark.slow
-def test_the_figures_reach_the_report(sample, tmp_path, monkeypatch):
-    assert main(["storage", "--sample", str(sample), "--out", str(tmp_path / "out.json")]) == 0
-    monkeypatch.chdir(tmp_path)
-    (made,) = kernel_sections(Path("results"), [tmp_path / "out.json"])
-    assert made.title == r"Chunk storage: =\<w\>"
+def test_the_figures_reach_the_report(sample, plan_of):
+    plan = plan_of({"experiments": [TERRAIN, STORAGE]})
+    (file,) = plan.benchmark_files.values()
+    assert main(["storage", "--sample", str(sample), "--out", str(file)]) == 0
+    write_tables(plan)
+    (section,) = kernel_sections(stored_benchmarks(plan))
+    assert markdown_of([section]).startswith(r"## Chunk storage: =\<w\>")
+    made = as_markdown(section)
     assert "10.7 KiB dense, 1.34 KiB byte-indexed and 0.170 KiB packed" in made.findings[0]
     assert "2 of 3 saved light arrays" in made.findings[1] and "saves 33%" in made.findings[1]
     rows = pl.read_csv("results/tables/kernel_storage.csv").filter(pl.col("bits") == 1)

@@ -24,13 +24,12 @@ def test_the_example_runs_to_a_verdict_and_a_section_in_both_reports(project):
     shutil.copy(EXAMPLES / "startup.py", folder)
     config = yaml.safe_load((EXAMPLES / "own-kind.yaml").read_bytes()) | {"limits": {"quiet": 0}}
     config["servers"] = dict.fromkeys(config["servers"], quick())
-    config["experiments"][0]["repeats"] = 2
     (folder / "own-kind.yaml").write_text(yaml.safe_dump(config))
     project.run("--configfile", "my kinds/own-kind.yaml")
 
-    assert [row["status"] for row in project.table()] == ["ok"] * 4
+    assert [row["status"] for row in project.table()] == ["ok"] * 6
     (verdict,) = project.table("verdicts")
-    assert (verdict["metric"], verdict["trials"]) == ("playable_seconds", "2")
+    assert (verdict["metric"], verdict["trials"]) == ("playable_seconds", "3")
     assert float(verdict["ci_low"]) < float(verdict["ratio"]) < float(verdict["ci_high"])
     assert f"**{verdict['verdict']}**" in project.summary
     assert "## wait: where the wait goes\n\n| host | server | starting, s |" in project.summary
