@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 import yaml
 
+from tests import warm
 from tickbench.base import paths
 
 BIN = Path(sys.executable).parent
@@ -32,6 +33,7 @@ QUICK_JVM = [
     "-XX:-BytecodeVerificationRemote",
 ]
 QUICK_TOOL = [f"-J{flag}" for flag in QUICK_JVM]  # as javac and its kin take them
+_ALL_OUTPUT = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
 
 
 def quick(server_type="minestom", *flags, **settings):
@@ -59,6 +61,19 @@ def wait_for(condition, workflow=None, seconds=900):
     return found
 
 
+def run_to_end(command, folder, environment=os.environ):
+    """The exit code of one of our Python commands, and all that it printed."""
+    if sys.platform == "linux":
+        return warm.run(command, folder, dict(environment))
+    done = subprocess.run(command, cwd=folder, env=environment, **_ALL_OUTPUT)
+    return done.returncode, done.stdout
+
+
+def _command(program, *arguments):
+    snakefile = ["-s", paths.WORKFLOW / "Snakefile"] if program == "snakemake" else []
+    return [BIN / program, *snakefile, *arguments]
+
+
 class Project:
     def __init__(self, parent, **environment):
         self.folder = parent / "my bénch"
@@ -72,22 +87,17 @@ class Project:
         (self.folder / paths.OWN_CONFIG).write_text(yaml.safe_dump(config), encoding="utf-8")
 
     def start(self, program, *arguments):
-        if program == "snakemake":
-            arguments = ("-s", paths.WORKFLOW / "Snakefile", *arguments)
         return subprocess.Popen(
-            [BIN / program, *arguments],
+            _command(program, *arguments),
             cwd=self.folder,
             env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
             start_new_session=True,
+            **_ALL_OUTPUT,
         )
 
     def call(self, program, *arguments, code=0):
-        process = self.start(program, *arguments)
-        output = process.communicate(timeout=1500)[0]
-        assert process.returncode == code, output
+        ended, output = run_to_end(_command(program, *arguments), self.folder, self.environment)
+        assert ended == code, output
         assert "Traceback" not in output, output
         return output
 

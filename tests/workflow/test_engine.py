@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from tests.project import BIN
+from tests.project import BIN, run_to_end
 from tickbench.base import paths
 from tickbench.workflow.engine import Engine
 
@@ -71,9 +71,7 @@ print("LOCAL", sorted(workflow._localrules))
 def probed(folder, snakefile, *arguments):
     for name, text in {"probe.smk": PROBE, "outer.smk": OUTER, "c.yaml": "a: 1", "old": ""}.items():
         (folder / name).write_text(text)
-    command = [BIN / "snakemake", "-s", snakefile, *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    output = done.stdout + done.stderr
+    _, output = run_to_end([BIN / "snakemake", "-s", snakefile, *arguments], folder)
     answers = dict(map(json.loads, re.findall(r"^PROBE (.*)", output, re.MULTILINE)))
     return answers | {"output": output, "folder": folder}
 
@@ -115,8 +113,10 @@ def test_runs_locally(real):
     assert real["runs_locally"] is True
 
 
-def test_share_with_commands(dry_module):
+def test_share_with_commands(dry_module, tmp_path):
     assert "echo shared > a.new" in dry_module["output"]
+    probed(tmp_path, "outer.smk", "a.new", "-j1")
+    assert (tmp_path / "a.new").read_text().strip() == "shared"
 
 
 def test_cap(real):
@@ -152,7 +152,9 @@ def test_each_method_has_its_test():
 
 def test_no_other_file_reaches_into_snakemake():
     files = [*paths.PACKAGE.rglob("*.py"), *paths.WORKFLOW.glob("rules/*")]
-    reaching = re.compile(r"(?<![\w.])workflow\.(?!is_running|status)\w|(from|import) snakemake(?!\.utils )")
+    reaching = re.compile(
+        r"(?<![\w.])workflow\.(?!is_running|status)\w|(from|import) snakemake(?!\.utils )"
+    )
     texts = {file.name: file.read_text("utf-8") for file in [*files, paths.WORKFLOW / "Snakefile"]}
     assert [name for name, text in texts.items() if reaching.search(text)] == ["engine.py"]
 

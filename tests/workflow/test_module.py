@@ -1,9 +1,7 @@
-import subprocess
-
 import pytest
 import yaml
 
-from tests.project import BIN, load
+from tests.project import BIN, load, run_to_end
 
 pytestmark = pytest.mark.slow
 SNAKEFILE = """\
@@ -41,19 +39,20 @@ def test_another_workflow_uses_it_beside_its_own_config(project):
     def snakemake(text):
         (project.folder / "Snakefile").write_text(text)
         command = [BIN / "snakemake", "-j1", "--config", "unknown_to_tickbench=1"]
-        return subprocess.run(command, cwd=project.folder, capture_output=True, encoding="utf-8")
+        return run_to_end(command, project.folder)
 
     (project.folder / "config").mkdir()
     (project.folder / "config/config.yaml").write_text("published: site.md")
-    config = {"servers": {"squid": {"type": "flying-squid"}}, "experiments": [load("e", ["squid"])]}
+    experiment = load("e", ["squid"], client="light")
+    config = {"servers": {"squid": {"type": "flying-squid"}}, "experiments": [experiment]}
     (project.folder / "bench.yaml").write_text(yaml.safe_dump(config))
 
-    forgetful = snakemake(SNAKEFILE)
-    assert forgetful.returncode == 1
-    assert "must call its handlers" in forgetful.stderr
+    code, output = snakemake(SNAKEFILE)
+    assert code == 1
+    assert "must call its handlers" in output
 
-    done = snakemake(SNAKEFILE + HANDLERS)
-    assert done.returncode == 0, done.stderr
+    code, output = snakemake(SNAKEFILE + HANDLERS)
+    assert code == 0, output
     assert "Of 1 trial: 1 ok" in (project.folder / "site.md").read_text(encoding="utf-8")
     assert "1 of 1 trials finished" in project.call("tickbench", "status")
     assert "Pending until the workflow next runs: 1" in project.call("tickbench", "retry", "e")

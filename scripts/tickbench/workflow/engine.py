@@ -36,8 +36,9 @@ class Engine:
         return bool(self.workflow.local_exec)
 
     def share_with_commands(self, name: str, value: str) -> None:
-        """Commands take their variables from the outermost Snakefile, even in a module."""
-        self.workflow.modifier_stack[0].globals[name] = value
+        """In a module, a command is printed with the outermost variables, and run with its own."""
+        for modifier in self.workflow.modifier_stack:
+            modifier.globals[name] = value
 
     def cap(self, resource: str, amount: int) -> None:
         """Unlike a cap in a profile, it outlasts the user's --resources."""
