@@ -91,10 +91,11 @@ class Platform(Protocol):
 
 class Jvm:
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
+        chose_another = collectors_in(server.settings.jvm) not in ([], [DEFAULT_COLLECTOR])
         return {
             "our JVM flags": [*_JVM_FLAGS],
             "our flags for profiles": [*_EXACT_FRAMES] if profiled else None,
-            "our collector": None if collectors_in(server.settings.jvm) else DEFAULT_COLLECTOR,
+            "our collector": None if chose_another else DEFAULT_COLLECTOR,
             "recording settings": digest_of(_RECORDING_SETTINGS.split()),
             **({} if server.container else JDKS[server.java].identity),
         }
