@@ -71,8 +71,6 @@ def summarise() -> None:
     from tickbench.report.summary import summary_files
     from tickbench.workflow import freshness
 
-    # Each chart sets off collections, which would walk all that the libraries have loaded.
-    gc.freeze()
     run = Run.stored()
     files = summary_files(run, Results(run.plan))
     freshness.SUMMARY.replace(files, freshness.inputs_digest(run.plan))
@@ -111,6 +109,8 @@ def main(log: str, name: str, *arguments: str) -> None:
         )
     interrupt_only_once(signal.SIGINT, signal.SIGTERM)
     exit_with_workflow()
+    # Frequent collections would keep walking all that the libraries load.
+    gc.set_threshold(50_000)
     try:
         with machine_lock():
             JOBS[name](*arguments)
@@ -118,6 +118,7 @@ def main(log: str, name: str, *arguments: str) -> None:
         sys.exit(explain(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted. The next run carries on from here.")
+    gc.freeze()  # and so would the one at exit
 
 
 if __name__ == "__main__":

@@ -210,11 +210,12 @@ class Pipeline:
         self._order = {trial_id: index for index, trial_id in enumerate(self.plan.trials)}
         self._pending = {} if self._engine.is_in_job() else pending_trials(self.plan)
         setup = needed_for(self.plan, self._pending.values()).values()
-        self._setup_markers = [each.marker.as_posix() for each in setup]
+        missing = [each.marker for each in setup if not each.is_installed()]
+        self._setup_markers = [marker.as_posix() for marker in missing]
         if not may_mark:
             return
-        for lost in (each for each in setup if not each.is_installed()):
-            lost.marker.unlink(missing_ok=True)
+        for marker in missing:
+            marker.unlink(missing_ok=True)
         for trial in (each for each in self.plan.trials.values() if each.id not in tried):
             if trial.id in self._pending:
                 trial.marker.unlink(missing_ok=True)
