@@ -1,4 +1,5 @@
 import random
+from unittest import mock
 
 import pytest
 
@@ -33,13 +34,14 @@ def test_it_reads_the_same_terrain_as_mineflayer(server_type, installed, tmp_pat
     assert None not in seen["light"] and len(set(seen["light"])) > 3
 
 
-def test_a_load_whose_commands_all_come_from_light_bots(project):
+def test_a_load_whose_commands_all_come_from_light_bots(project, tmp_path):
     project.configure(
         load("e", ["s"], groups=2, client="light"),
         servers={"s": quick("by-players")},
         server_types={"by-players": {"extends": "minestom", "commands_from": "player"}},
     )
-    to_install = project.run("-n")
+    with mock.patch.dict(project.environment, TICKBENCH_CACHE=str(tmp_path / "empty")):
+        to_install = project.run("-n")
     assert "setup/light-client-" in to_install and "setup/bots-" not in to_install
     run_jobs(project)
     (row,) = project.table()

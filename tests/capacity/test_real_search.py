@@ -8,7 +8,7 @@ def test_a_search_killed_midway_resumes_and_repeats_no_probe(project):
     # Generous enough for any machine, so that the sizes tried do not depend on its speed.
     budget = {"budget_ms": 10_000, "min_tps": 0.1}
     params = {key: value for key, value in SMALL_LOAD.items() if key != "mobs"} | budget
-    params |= {"of": "mobs", "start": 2, "most": 8}
+    params |= {"of": "mobs", "start": 2, "most": 8, "client": "light"}
     project.configure(
         {"name": "e", "kind": "capacity", "servers": ["s"], "repeats": 2, "params": params},
         servers={"s": {"type": "flying-squid"}},

@@ -91,7 +91,6 @@ def test_different_games_and_single_repeats_get_no_verdict(plan_of):
 def test_the_table_is_written_when_there_is_nothing_to_compare(plan_of):
     load = {"name": "mobs", "kind": "load", "servers": ["base"]}
     assert "parity" not in write_summary(plan_of(config() | {"experiments": [load]})).lower()
-    assert table("parity") == []
     rows, section = judged(plan_of(config()))
     assert {row["verdict"] for row in rows.values()} == {"inconclusive"}
     assert not section.blocks

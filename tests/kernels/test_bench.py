@@ -15,6 +15,8 @@ from kernels.bench.cli import main
 from kernels.bench.timing import Contender, WrongResultError, race
 from kernels.paths import path_lengths
 from kernels.push import push
+from tests.sections import as_markdown
+from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.sections.kernels import kernel_sections
 
 
@@ -71,16 +73,17 @@ def test_a_wrong_result_fails_the_command(
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("tiny", "shim")
-def test_gpu_timings_reach_the_report(tmp_path: Path) -> None:
-    files = [tmp_path / "push.json", tmp_path / "paths.json"]
-    for file in files:
-        assert main([file.stem, "--out", str(file)]) == 0
-    (tmp_path / "tables").mkdir()
-    (tmp_path / "charts").mkdir()
-    for section in kernel_sections(tmp_path, files):
+def test_gpu_timings_reach_the_report(plan_of) -> None:
+    entry = {"name": "k", "kind": "kernels", "benchmarks": ["push", "paths"]}
+    plan = plan_of({"experiments": [entry]})
+    for stem, file in plan.benchmark_files.items():
+        assert main([stem.partition("-")[0], "--out", str(file)]) == 0
+    sections = kernel_sections(stored_benchmarks(plan))
+    assert len(sections) == 2
+    for section in map(as_markdown, sections):
         assert not section.not_run
         assert sum("GPU" in finding for finding in section.findings) == 2
-        assert "kernels alone" in section.blocks[1]
+        assert "kernels alone" in "".join(section.blocks)
 
 
 @pytest.mark.slow

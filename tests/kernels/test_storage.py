@@ -17,7 +17,7 @@ from tests.worlds.writing import Raw, block, chunk, section, stone_with, write_r
 from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.base.errors import UserError
-from tickbench.report.markdown import markdown_of
+from tickbench.report.markdown import line
 from tickbench.workflow.benchmarks import run_benchmark
 from tickbench.worlds.layout import region_folder
 from tickbench.worlds.sample import sample_world
@@ -176,12 +176,12 @@ def test_real_worlds_round_trip(name, shared):
 
 @pytest.mark.slow
 def test_the_figures_reach_the_report(sample, plan_of):
-    plan = plan_of({"experiments": [TERRAIN, STORAGE]})
+    plan = plan_of({"experiments": [TERRAIN, STORAGE | {"world_from": "terrain"}]})
     (file,) = plan.benchmark_files.values()
     assert main(["storage", "--sample", str(sample), "--out", str(file)]) == 0
     write_tables(plan)
     (section,) = kernel_sections(stored_benchmarks(plan))
-    assert markdown_of([section]).startswith(r"## Chunk storage: =\<w\>")
+    assert line(section.title) == r"Chunk storage: =\<w\>"
     made = as_markdown(section)
     assert "10.7 KiB dense, 1.34 KiB byte-indexed and 0.170 KiB packed" in made.findings[0]
     assert "2 of 3 saved light arrays" in made.findings[1] and "saves 33%" in made.findings[1]

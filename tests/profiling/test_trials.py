@@ -6,7 +6,7 @@ import pytest
 
 from tests.derived import study_of, table, write_tables
 from tests.profiling.profiles import v8_profile
-from tests.project import load
+from tests.project import load, quick
 from tests.sections import as_markdown
 from tests.stand_ins.evidence import START, store_attempt
 from tickbench.analysis.sections.profiles import profile_section
@@ -88,10 +88,10 @@ def test_a_bare_command_cannot_be_profiled(plan_of):
 @pytest.mark.slow
 def test_real_servers_are_profiled_and_no_secret_is_stored(project):
     # The user's own recording makes the JVM put the environment into ours as well.
-    jvm = {"type": "minestom", "heap": "512M", "jvm": ["-XX:StartFlightRecording"]}
+    jvm = quick("minestom", "-XX:StartFlightRecording")
     project.environment["MY_TOKEN"] = "s3cret-of-the-user"
     size = {"mobs": 300, "pen_size": 24, "warmup_ticks": 40, "window_seconds": 5}
-    experiment = load("real", ["jvm", "flying-squid"], profile=True, **size)
+    experiment = load("real", ["jvm", "flying-squid"], profile=True, client="light", **size)
     project.configure(experiment, servers={"jvm": jvm, "flying-squid": {"type": "flying-squid"}})
     project.run()
 

@@ -9,7 +9,7 @@ import typer
 import yaml
 from typer.testing import CliRunner
 
-from tests.project import Project, load
+from tests.project import Project, load, quick
 from tests.stand_ins.apis import StandInApis, jar
 from tests.stand_ins.jars import build_stand_in
 from tickbench.base import paths
@@ -76,9 +76,9 @@ def test_a_fork_runs_with_its_own_address_flags_and_replies(
     )
     project = Project(tmp_path, TICKBENCH_CACHE=str(cache), TERM="xterm")
     project.configure(
-        load("e", ["mine"]),
+        load("e", ["mine"], client="light"),
         server_types={"myfork": myfork},
-        servers={"mine": {"type": "myfork", "build": 7}},
+        servers={"mine": quick("myfork", build=7)},
         accept_eula=True,
         apis=apis.settings(),
         limits={"start": 120},

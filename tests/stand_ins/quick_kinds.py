@@ -63,3 +63,4 @@ ROUNDS = Kind(
     section=sizes_only,
 )
 SEARCH = dataclasses.replace(ROUNDS, next_trials=as_many_as_its_size)
+CHARTED = dataclasses.replace(ROUNDS, section=None)

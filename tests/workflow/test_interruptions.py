@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from tests.project import load, wait_for
+from tests.project import load, quick, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")]
 
 
-def start_and_reach_the_load(project, server="minestom"):
+def start_and_reach_the_load(project):
     """The JVM outlives the end of its input, so only a working clean-up ends it."""
-    project.configure(load("e", ["s"], window_seconds=3), servers={"s": {"type": server}})
+    project.configure(load("e", ["s"], window_seconds=3), servers={"s": quick()})
     earlier = set(project.attempts())
     workflow = project.start("snakemake", "-j1", "results/SUMMARY.md")
 

@@ -1,5 +1,6 @@
-"""What runs and what does not, through real Snakemake and real servers."""
+"""What runs and what does not, through real Snakemake."""
 
+import functools
 import json
 import re
 import shlex
@@ -11,11 +12,17 @@ from itertools import pairwise
 import pytest
 
 from tests.project import Project, load
+from tests.quick_project import QuickProject, experiment
 from tickbench.base import paths
 
 pytestmark = pytest.mark.slow
 
 SQUIDS = {"a": {"type": "flying-squid"}, "b": {"type": "flying-squid", "heap": "1G"}}
+light = functools.partial(load, client="light")
+
+
+def rounds(servers, repeats=2, size=1):
+    return experiment("e", size, servers=servers) | {"repeats": repeats}
 
 
 def records(*projects):
@@ -31,9 +38,9 @@ def shorten(trials):
 @pytest.fixture(scope="module")
 def measured(tmp_path_factory):
     """Two servers at two repeats, under many jobs, while a second folder runs too."""
-    first, second = (Project(tmp_path_factory.mktemp("reruns")) for _ in range(2))
-    first.configure(load("e", ["a", "b"], repeats=2), servers=SQUIDS)
-    second.configure(load("other", ["a"]), servers=SQUIDS)
+    first, second = (QuickProject(tmp_path_factory.mktemp("reruns")) for _ in range(2))
+    first.configure(rounds("ab"), servers=SQUIDS)
+    second.configure(experiment("other", servers="a"), servers=SQUIDS)
     beside = second.start("snakemake", "-j1", "results/SUMMARY.md")
     options = ("-c4", "-j2", "--verbose", "--resources", "mem_mb=9")
     output = first.call("snakemake", "results/SUMMARY.md", *options)
@@ -70,8 +77,8 @@ def test_progress_shows_the_time_left(measured):
     assert re.search(r"3 of 4 trials finished, about \d+ s left", measured[2])
 
 
-def test_a_second_run_does_nothing(finished):
-    assert "Nothing to be done" in finished.run()
+def test_a_second_run_does_nothing(measured):
+    assert "Nothing to be done" in measured[0].run()
 
 
 def test_forcing_every_job_repeats_no_finished_trial(finished):
@@ -82,23 +89,23 @@ def test_forcing_every_job_repeats_no_finished_trial(finished):
 
 def test_only_what_a_trial_measures_makes_it_pending(finished):
     more = SQUIDS | {"c": {"type": "minestom"}}
-    finished.configure(load("e", ["a", "b", "c"], repeats=3), servers=more)
+    finished.configure(rounds("abc", 3), servers=more)
     assert shorten(finished.pending()) == {"a r3", "b r3", "c r1", "c r2", "c r3"}
 
     changed = SQUIDS | {"b": {"type": "flying-squid", "heap": "3G"}}
-    finished.configure(load("e", ["a", "b"], repeats=2), servers=changed)
+    finished.configure(rounds("ab"), servers=changed)
     assert shorten(finished.pending()) == {"b r1", "b r2"}
 
-    finished.configure(load("e", ["a", "b"], repeats=2), servers=SQUIDS, checks={"drift": 0.5})
+    finished.configure(rounds("ab"), servers=SQUIDS, checks={"drift": 0.5})
     assert finished.pending() == set()
 
 
 def test_going_back_to_an_earlier_config_costs_no_trial(finished):
     before = finished.table()
-    finished.configure(load("e", ["a"], mobs=11), servers=SQUIDS)
+    finished.configure(rounds("a", 1, size=11), servers=SQUIDS)
     finished.run()
-    assert [row["mobs_at_end"] for row in finished.table()] == ["11.0"]
-    finished.configure(load("e", ["a", "b"], repeats=2), servers=SQUIDS)
+    assert [row["size"] for row in finished.table()] == ["11.0"]
+    finished.configure(rounds("ab"), servers=SQUIDS)
     finished.run()
     assert finished.table() == before
     assert len(finished.attempts()) == 5
@@ -106,12 +113,15 @@ def test_going_back_to_an_earlier_config_costs_no_trial(finished):
 
 def test_a_lost_cache_repeats_no_finished_trial(finished, tmp_path):
     finished.environment["TICKBENCH_CACHE"] = str(tmp_path / "empty")
-    finished.configure(load("e", ["a", "b"], repeats=3), servers=SQUIDS)
+    finished.configure(rounds("ab", 3), servers=SQUIDS)
     assert shorten(finished.pending()) == {"a r3", "b r3"}
     assert "rule install" in finished.run("-n")
 
 
-def test_editing_a_chart_and_a_parser_redraws_and_repeats_no_trial(finished, tmp_path):
+def test_editing_a_chart_and_a_parser_redraws_and_repeats_no_trial(project, tmp_path):
+    project.configure(light("e", ["a"]), servers=SQUIDS)
+    project.run()
+    assert project.table()[0]["status"] == "ok"
     checkout = tmp_path / "checkout"
     for part in ("scripts", "config", "envs", "rules", "profiles", "kernels"):
         ignored = shutil.ignore_patterns("target", "node_modules", "__pycache__")
@@ -122,22 +132,24 @@ def test_editing_a_chart_and_a_parser_redraws_and_repeats_no_trial(finished, tmp
         ("config/dialects.yaml", "  refused:\n", "  refused:\n    - Summoned new\n"),
     ):
         (checkout / name).write_text((checkout / name).read_text().replace(old, new))
-    before = finished.attempts()
+    before = project.attempts()
     subprocess.run(
         [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "-j1"],
-        cwd=finished.folder,
-        env=finished.environment | {"PYTHONPATH": str(checkout / "scripts")},
+        cwd=project.folder,
+        env=project.environment | {"PYTHONPATH": str(checkout / "scripts")},
         check=True,
     )
-    assert finished.attempts() == before
-    assert all("refused (summon)" in row["reason"] for row in finished.table())
+    assert project.attempts() == before
+    assert all("refused (summon)" in row["reason"] for row in project.table())
 
 
 def test_retry_keeps_the_old_attempt_and_the_summary_says_how_to_measure_together(finished):
+    finished.configure(rounds("ab") | {"kind": "quick_kinds:CHARTED"}, servers=SQUIDS)
+    finished.run()
     finished.call("tickbench", "retry", "e/b/default/r1")
     assert [row["attempt"] for row in finished.table()] == ["1", "2", "1", "1"]
     assert len(finished.table("attempts")) == 5
-    assert "attempt 1, no longer counts. It was ok: mean tick time" in finished.summary
+    assert "attempt 1, no longer counts. It was ok: size" in finished.summary
     assert finished.table("verdicts")[0]["same_rounds"] == "false"
 
     command = re.search(r"measure them again together: `(.+?)`", finished.summary)[1]
@@ -150,7 +162,7 @@ def test_a_failed_trial_stops_no_other_and_reruns_alone(project, saboteur, tmp_p
     fault = tmp_path / "fault"
     fault.touch()
     servers = {"shaky": saboteur(f"exit-at-start,{fault}"), "a": SQUIDS["a"]}
-    project.configure(load("e", ["shaky", "a"]), servers=servers)
+    project.configure(light("e", ["shaky", "a"]), servers=servers)
     project.run(code=1)
     rows = project.by("server")
     assert (rows["shaky"]["status"], rows["a"]["status"]) == ("failed", "ok")
@@ -162,12 +174,12 @@ def test_a_failed_trial_stops_no_other_and_reruns_alone(project, saboteur, tmp_p
     assert re.search(r"failed +e/shaky", project.call("tickbench", "status"))
 
     fault.unlink()
-    project.configure(load("e", ["shaky", "a"], repeats=2), servers=servers)
+    project.configure(light("e", ["shaky", "a"], repeats=2), servers=servers)
     project.call(*shlex.split(re.search(r"run it again: `(.+?)`", line)[1]))
     assert len(project.attempts()) == 3
     assert shorten(project.pending()) == {"shaky r2", "a r2"}
 
-    project.configure(load("e", ["shaky", "a"]), servers=servers)
+    project.configure(light("e", ["shaky", "a"]), servers=servers)
     project.run()
     assert [row["status"] for row in project.table()] == ["ok", "ok"]
     assert "which simulates a different game" in project.summary

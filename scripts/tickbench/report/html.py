@@ -109,7 +109,7 @@ class _Renderer:
         return _element("em" if piece.style == "aside" else piece.style, words)
 
     def _picture(self, picture: Picture) -> Markup:
-        title = _inert(picture.title)
+        title = _inert(picture.title.strip())
         if isinstance(picture, Drawing):
             # As an image it would lose its tooltips. We drew it, and the page allows no script.
             frame = Markup('<span class="wide drawing" role="img" aria-label="{}">{}</span>')
