@@ -17,9 +17,9 @@ install = echo "Installing $(1)"; \
 run: .venv/installed
 	$(BIN)/snakemake -j1 results/SUMMARY.md
 
-# The slow tests often wait for ticks, so four workers fit on two cores. conftest.py sets the order.
+# The slow tests often wait for ticks, so five workers fit on two cores. conftest.py sets the order.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 5 --dist loadfile --no-loadscope-reorder
 
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m "not slow"

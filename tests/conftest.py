@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import tempfile
@@ -43,6 +44,12 @@ def pytest_collection_modifyitems(items):
     places = {Path(__file__).parent / file: place for place, file in enumerate(FIRST)}
     slow = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: (places.get(item.path, len(FIRST)), item.path not in slow))
+
+
+def pytest_collection_finish():
+    """Compiling kernels sets off collections, which would keep walking all that is loaded."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -171,10 +171,13 @@ def test_the_reader_returns_what_was_written(tmp_path):
         assert read_document(tmp_path / "a.yaml").data == data
 
 
-@pytest.mark.parametrize("name", generated_files())
+GENERATED = generated_files()
+
+
+@pytest.mark.parametrize("name", GENERATED)
 def test_the_schema_and_the_reference_are_current(name):
     stored = (paths.WORKFLOW / name).read_text(encoding="utf-8")
-    assert stored == generated_files()[name], "run `make reference`"
+    assert stored == GENERATED[name], "run `make reference`"
 
 
 SHIPPED = [
@@ -186,7 +189,7 @@ SHIPPED = [
 
 @pytest.mark.parametrize("file", SHIPPED, ids=lambda file: file.name)
 def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, plan_of, monkeypatch):
-    schema = json.loads(generated_files()["config/schema.json"])
+    schema = json.loads(GENERATED["config/schema.json"])
     content = yaml.safe_load(file.read_bytes())
     jsonschema.validate(content, schema)
     with pytest.raises(jsonschema.ValidationError):

@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from tests.in_process import run_jobs, tickbench
-from tests.project import quick
 from tests.quick_project import SERVERS, experiment
 from tests.stand_ins import quick_kinds
 from tickbench.base import paths
@@ -23,7 +22,7 @@ def test_the_example_runs_to_a_verdict_and_a_section_in_both_reports(project):
     (folder := project.folder / "my kinds").mkdir()
     shutil.copy(EXAMPLES / "startup.py", folder)
     config = yaml.safe_load((EXAMPLES / "own-kind.yaml").read_bytes()) | {"limits": {"quiet": 0}}
-    config["servers"] = dict.fromkeys(config["servers"], quick())
+    config["servers"] = dict.fromkeys(config["servers"], {"type": "flying-squid"})
     (folder / "own-kind.yaml").write_text(yaml.safe_dump(config))
     project.run("--configfile", "my kinds/own-kind.yaml")
 

@@ -1,4 +1,4 @@
-import tarfile
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,8 +13,7 @@ def unpack(tmp_path, monkeypatch):
     monkeypatch.setenv("TICKBENCH_CACHE", str(tmp_path / "cache"))
 
     def results_in(archive):
-        with tarfile.open(archive) as packed:
-            packed.extractall(filter="data")
+        shutil.unpack_archive(archive)
         return Path("results")
 
     return results_in

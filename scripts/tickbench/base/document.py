@@ -4,6 +4,7 @@ Scalars stay text until a typed model converts them, so `1.20` and long seeds lo
 """
 
 import contextlib
+import functools
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -117,6 +118,7 @@ def read_document(path: Path) -> Document:
     return Document(reader.read(root, ()), reader.origins)
 
 
+@functools.lru_cache(maxsize=4)  # every plan reads the built-in types
 def _compose(path: Path, text: str) -> yaml.Node | None:
     root: yaml.Node | None
     if len(text) <= _LONG_TEXT:
