@@ -22,7 +22,7 @@ def test_the_example_runs_to_a_verdict_and_a_section_in_both_reports(project):
     (folder := project.folder / "my kinds").mkdir()
     shutil.copy(EXAMPLES / "startup.py", folder)
     config = yaml.safe_load((EXAMPLES / "own-kind.yaml").read_bytes()) | {"limits": {"quiet": 0}}
-    config["servers"] = dict.fromkeys(config["servers"], {"type": "flying-squid"})
+    config["servers"] = {name: {"type": "flying-squid"} for name in config["servers"]}
     (folder / "own-kind.yaml").write_text(yaml.safe_dump(config))
     project.run("--configfile", "my kinds/own-kind.yaml")
 

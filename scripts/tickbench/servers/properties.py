@@ -59,8 +59,9 @@ def read_properties(folder: Path) -> dict[str, str]:
 
 def write_properties(folder: Path, chosen: Mapping[str, object]) -> None:
     """On top of the file that is there, if the folder is a copy of the user's."""
-    ours = {**_DEFAULTS, **_FIXED, **chosen}
-    values = {"level-name": WORLD_FOLDER} | read_properties(folder)
+    # A user's kind may choose no seed, and its repeats must still get the same terrain.
+    ours = {"level-seed": 1, **_DEFAULTS, **_FIXED, **chosen}
+    values = {"level-name": WORLD_FOLDER, "view-distance": "10"} | read_properties(folder)
     values |= {key: str(value).replace("\\", "\\\\") for key, value in ours.items()}
     text = "".join(f"{key}={value}\n" for key, value in sorted(values.items()))
     (folder / _FILE).write_text(text, encoding="utf-8")
