@@ -10,6 +10,7 @@ import yaml
 from tickbench.base.errors import UserError
 from tickbench.servers.builds import diffs
 from tickbench.servers.builds.patches import patch_digest, read_patch
+from tickbench.servers.builds.sources import copy_packages
 from tickbench.servers.builds.tree import Tree
 
 CODE = "class A {\n    void f() {\n        one();\n\n        two();\n    }\n}\n"
@@ -177,3 +178,15 @@ def test_an_edit_copies_indentation_and_line_ends_and_is_made_once(
 def test_a_bad_edit_is_explained(apply, edit, message):
     with pytest.raises(UserError, match=re.escape(message)):
         apply(**edit)
+
+
+def test_patching_a_builds_packages_leaves_the_stock_ones_alone(apply, tmp_path):
+    (stock := tmp_path / "stock").mkdir()
+    for name in ("data.json", "code.js"):
+        (stock / name).write_text("old\n")
+    copy_packages(stock, tmp_path / "tree/packages")
+    assert (tmp_path / "tree/packages/data.json").samefile(stock / "data.json")
+    for name in ("data.json", "code.js"):
+        apply(f"--- a/packages/{name}\n+++ b/packages/{name}\n@@ -1 +1 @@\n-old\n+new\n")
+        assert (tmp_path / "tree/packages" / name).read_text() == "new\n"
+        assert (stock / name).read_text() == "old\n"

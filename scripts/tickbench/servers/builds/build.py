@@ -11,7 +11,7 @@ from pathlib import Path
 from tickbench.base.digests import digest_of
 from tickbench.base.errors import UserError
 from tickbench.servers.builds.patches import patch_digest, read_patch
-from tickbench.servers.builds.sources import check_out, copy_folder, folder_digest
+from tickbench.servers.builds.sources import check_out, copy_folder, copy_packages, folder_digest
 from tickbench.servers.builds.tree import Tree
 from tickbench.servers.recipes import Recipe
 from tickbench.servers.server import Server
@@ -88,8 +88,7 @@ class Build(Installable):
         if not source:
             copy_folder(self._host.source, self.tree)
             if self.needs is self._host:
-                packages = "node_modules"
-                shutil.copytree(self._host.folder / packages, self.tree / packages, symlinks=True)
+                copy_packages(self._host.folder / "node_modules", self.tree / "node_modules")
         elif source.folder:
             copy_folder(source.folder, self.tree)
             self._require_unchanged(source.folder, folder_digest(self.tree))

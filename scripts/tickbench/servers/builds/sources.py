@@ -1,5 +1,6 @@
 """A source: tied offline to exact content, and later copied for a build."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -59,6 +60,19 @@ def folder_digest(folder: Path) -> str:
             if file.is_file():
                 contents[file.relative_to(folder).as_posix()] = sha256_of(file)
     return digest_of(contents, 16)
+
+
+def copy_packages(source: Path, target: Path) -> None:
+    """Nearly all their bulk is the game's data, which is linked. `Text.save` unlinks it first."""
+
+    def link_or_copy(file: str, copy: str) -> None:
+        if file.endswith(".json"):
+            with contextlib.suppress(OSError):  # some file systems have no links
+                return os.link(file, copy)
+        shutil.copy2(file, copy)
+        return None
+
+    shutil.copytree(source, target, symlinks=True, copy_function=link_or_copy)
 
 
 def copy_folder(folder: Path, target: Path) -> None:

@@ -55,4 +55,6 @@ class Text:
     def save(self) -> None:
         self.file.parent.mkdir(parents=True, exist_ok=True)
         raw = self.content.replace("\n", self.line_end)
+        if self.file.exists() and self.file.stat().st_nlink > 1:
+            self.file.unlink()  # the stock host has the same file
         self.file.write_bytes(raw.encode(errors="surrogateescape"))
