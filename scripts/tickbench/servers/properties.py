@@ -37,6 +37,13 @@ _DEFAULTS = {
     "spawn-protection": "0",
 }
 OWN_PROPERTIES = _DEFAULTS | _FIXED
+# For what a user's kind leaves unsaid. Not every server has defaults of its own.
+_AS_VANILLA = {
+    "difficulty": "easy",
+    "level-name": WORLD_FOLDER,
+    "max-players": "20",
+    "view-distance": "10",
+}
 _FROM_THE_TRIAL = {
     "difficulty",
     "level-name",
@@ -61,7 +68,7 @@ def write_properties(folder: Path, chosen: Mapping[str, object]) -> None:
     """On top of the file that is there, if the folder is a copy of the user's."""
     # A user's kind may choose no seed, and its repeats must still get the same terrain.
     ours = {"level-seed": 1, **_DEFAULTS, **_FIXED, **chosen}
-    values = {"level-name": WORLD_FOLDER, "view-distance": "10"} | read_properties(folder)
+    values = _AS_VANILLA | read_properties(folder)
     values |= {key: str(value).replace("\\", "\\\\") for key, value in ours.items()}
     text = "".join(f"{key}={value}\n" for key, value in sorted(values.items()))
     (folder / _FILE).write_text(text, encoding="utf-8")
