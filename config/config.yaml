@@ -6,54 +6,45 @@ repeats: 3
 servers:
   minestom-1-thread: {type: minestom, threads: 1, chunk_threads: 1, heap: 1G}
   minestom-all-threads: {extends: minestom-1-thread, threads: all, chunk_threads: all}
+  # Built the same way, so that only the patch differs.
+  minestom-without-memo: {type: minestom, threads: 1, heap: 1G, patches: []}
+  minestom-with-memo: {extends: minestom-without-memo, patches: [remember-empty-poi-searches]}
   flying-squid: {type: flying-squid}
 
 experiments:
-  - name: villagers
+  # Do more tick threads help?
+  - name: threads
     kind: load
     servers: [minestom-1-thread, minestom-all-threads]
-    baseline: minestom-1-thread
+    repeats: auto
+    minutes: 5
     params:
       groups: 4
       bots_per_group: 1
       client: light
       mobs: 2000
       view_distance: 3
-      warmup_ticks: 300
-      window_seconds: 8
-    matrix:
-      spacing: [48, 1920]
 
-  - name: fan-out
-    kind: load
-    servers: [flying-squid]
-    params:
-      groups: 2
-      bots_per_group: 2
-      mobs: 200
-      view_distance: 3
-      warmup_ticks: 160
-      window_seconds: 8
-
-  # Apart from the comparison above, because sampling slows a server a little.
-  - name: where-the-tick-goes
-    kind: load
-    servers: [minestom-1-thread]
+  # With the POI patch, do villagers still take jobs?
+  - name: jobs
+    kind: behaviour
+    servers: &poi-patch [minestom-without-memo, minestom-with-memo]
     repeats: 1
+
+  # Does it help where villagers look for work and find none, and why?
+  - name: poi-patch
+    kind: load
+    servers: *poi-patch
+    checked_by: jobs
+    repeats: auto
+    minutes: 8
     params:
       groups: 4
       bots_per_group: 1
       client: light
-      mobs: 2000
-      view_distance: 3
-      warmup_ticks: 300
-      window_seconds: 10
+      mobs: 1200
+      pen_size: 64
+      view_distance: 4
       profile: true
-
-  - name: terrain
-    kind: chunkgen
-    servers: [minestom-1-thread, minestom-all-threads]
-    baseline: minestom-1-thread
-    params: {radius: 1024}
 
   - {name: kernels, kind: kernels}

@@ -24,7 +24,7 @@ server_types:
       flag: -Dtickbench.generator-threads={n}
       reported: Using (\d+) generator threads
     report_commands: [tick query]
-    can: [simulation_distance, chunky, parallel_generation]
+    can: [simulation_distance, chunky, parallel_generation, sprint]
     prepare: &steady-world
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false
@@ -58,7 +58,7 @@ server_types:
     tick_method: net.minecraft.server.MinecraftServer::tickServer
     tick_threads: Server thread
     report_commands: [tick query]
-    can: [simulation_distance]
+    can: [simulation_distance, sprint]
     prepare: *steady-world
 
   fabric:
@@ -97,7 +97,7 @@ server_types:
       key: chunk-system.worker-threads
       reported: Paper is using (\d+) worker threads
     report_commands: [tps, mspt]
-    can: [simulation_distance, parallel_generation]
+    can: [simulation_distance, parallel_generation, sprint]
     files:
       bukkit.yml:
         settings.connection-throttle: -1
@@ -132,6 +132,7 @@ server_types:
     download: {api: shreddedpaper, project: shreddedpaper}
     recipe: *fork-of-paper
     tick_threads: Server thread|ShreddedPaperTickThread-\d+
+    can: [simulation_distance, parallel_generation]
     # Its workers own the world, as Folia's do.
     commands_from: player
     threads:

@@ -32,6 +32,7 @@ FIRST = (
     "bots/test_contract.py",
     "servers/test_other_ways_to_run.py",
     "workflow/test_installs.py",
+    "rounds/test_turns.py",
     "chunkgen/test_real_servers.py",
     "capacity/test_real_search.py",
     "workflow/test_interruptions.py",

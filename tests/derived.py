@@ -2,9 +2,10 @@
 
 import csv
 
+from tickbench.analysis.cells import cells_of
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.findings import comparison_finding
-from tickbench.analysis.verdicts import cells_of, compare
+from tickbench.analysis.verdicts import compare
 from tickbench.base import paths
 from tickbench.planning.runs import Run
 from tickbench.report.markdown import line

@@ -4,6 +4,8 @@
 servers:
   minestom: {type: minestom, threads: 1, heap: 2G}
 
+repeats: auto  # each search goes on until its interval is within `precision`, or for 15 minutes
+
 experiments:
   - name: how-many-villagers
     kind: capacity
@@ -11,14 +13,11 @@ experiments:
     params:
       of: mobs
       start: 2000
-      precision: 0.2
       groups: 4
       bots_per_group: 1
       client: light
       view_distance: 3
-      warmup_ticks: 200
-      warmup_cap_seconds: 20
-      window_seconds: 8
+      warmup_cap_seconds: 30
 
   - name: how-many-players
     kind: capacity
@@ -31,6 +30,4 @@ experiments:
       bots_per_group: 50
       client: light
       view_distance: 3
-      warmup_ticks: 200
-      warmup_cap_seconds: 20
-      window_seconds: 8
+      warmup_cap_seconds: 30

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schema.json
 # Is my patch faster, why, and does the game still behave? See docs/guides/check-a-patch.md.
 accept_eula: false  # read https://aka.ms/MinecraftEULA, and change this if you agree
-repeats: 5
+repeats: auto       # until each verdict is settled, or for 15 minutes an experiment
 
 servers:
   unpatched:  # built the same way, so that only the patch differs

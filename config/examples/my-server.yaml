@@ -12,6 +12,8 @@ experiments:
   - name: my-bases
     kind: load
     servers: [mine, mine-on-purpur]
+    repeats: auto
+    minutes: 30
     params:
       # A group of bots stands at each place. What lives there is the load.
       positions:

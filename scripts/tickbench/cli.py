@@ -22,6 +22,7 @@ _COMMANDS: dict[str, dict[str, Any]] = {
     "report": {},
     "compare-worlds": {},
     "doctor": {},
+    "calibrate": {},
     "profile": {},
     "read-console": {},
 }

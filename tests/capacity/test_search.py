@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -52,10 +53,9 @@ def entry(**params):
 
 @pytest.fixture
 def search(plan_of):
-    def run(evidence, **params):
-        plan = plan_of(
-            {"servers": {"s": {"type": "flying-squid"}}, "experiments": [entry(**params)]}
-        )
+    def run(evidence, minutes=None, **params):
+        experiment = entry(**params) | {"minutes": minutes}
+        plan = plan_of({"servers": {"s": {"type": "flying-squid"}}, "experiments": [experiment]})
         tried = set()
         while (asked := with_next_trials(plan, tried).trials).keys() - tried:
             for trial in (each for each in asked.values() if not attempts_at(each)):
@@ -86,6 +86,42 @@ def test_the_answer_says_what_set_the_limit(search, too_many, limited_by, words)
     assert answer == ("8", "11", limited_by)
     assert "s holds **8 standing players**" in finding
     assert words in finding
+
+
+@pytest.fixture
+def fitted(search):
+    """Its true capacity is 60, and each probe takes half a minute."""
+
+    def run(minutes, beyond=lambda players: {}):
+        clock = itertools.count(1000 + 30 * len([*paths.TRIALS.glob("*/*/*/*")]), 30)
+
+        def evidence(players):
+            noise = random.Random(start := next(clock)).lognormvariate(0, 0.08)
+            tick = 40 * (players / 60) ** 1.5 * noise
+            return {"tick_ms": tick, "started": start, "ended": start + 26} | beyond(players)
+
+        params = {"start": 16, "most": 200, "precision": 0.1, "budget_ms": 40, "warmup": "fixed"}
+        answer, finding = search(evidence, minutes, **params)
+        return answer, finding, table("capacity")[0]
+
+    return run
+
+
+def test_a_fit_gives_an_estimate_with_an_interval_and_more_time_carries_on(fitted):
+    _, finding, first = fitted(minutes=2.2)
+    assert (first["probes"], "Its time ran out" in finding) == ("4", True)
+    answer, finding, row = fitted(minutes=15)
+    low, estimate, high = (int(row[key]) for key in ("ci_low", "estimate", "ci_high"))
+    assert low < 60 < high and high - low <= 0.21 * estimate
+    assert (answer[2], len([*paths.TRIALS.glob("*/*/*/*")])) == ("server", int(row["probes"]))
+    assert f"holds **about {estimate} wandering players** (95% interval {low} to {high}" in finding
+
+
+def test_the_fit_claims_nothing_where_the_bots_set_the_limit(fitted):
+    answer, _, row = fitted(
+        15, lambda players: {"cores": (0.5, 0.99, 0, 1.5)} if players > 24 else {}
+    )
+    assert (answer, row["estimate"]) == (("23", "25", "bots"), "")
 
 
 def test_a_search_that_reaches_its_end_says_so(search):

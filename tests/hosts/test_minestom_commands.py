@@ -44,6 +44,9 @@ CONVERSATIONS = {
         Monsters cannot be summoned in Peaceful difficulty
         kill @e
         Killed Iron Golem""",
+    "no sprint": """
+        tick sprint stop
+        No tick sprint in progress""",
     "gamerule": """
         gamerule max_entity_cramming
         Gamerule max_entity_cramming is currently set to: 24

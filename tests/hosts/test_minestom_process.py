@@ -113,6 +113,15 @@ def test_outlives_its_input_and_a_client_that_sends_garbage(java, minestom_jar, 
             host.process.wait(0.5)
 
 
+def test_a_sprint_runs_its_ticks_and_can_be_stopped(java, minestom_jar, tmp_path):
+    with Host(java, minestom_jar, tmp_path).ready() as host:
+        host.send("tick sprint 100000")
+        host.read_until(r"Sprint completed with \d+ ticks per second, or [\d.]+ ms per tick")
+        assert host.game_time() > 100_000
+        assert host.run("tick sprint 2000000000") == ["The game is sprinting"]
+        assert "Interrupted the current tick sprint" in host.run("tick sprint stop")
+
+
 def test_a_port_in_use_is_reported(java, minestom_jar, tmp_path):
     with (
         socket.create_server(("127.0.0.1", 0)) as taken,

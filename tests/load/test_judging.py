@@ -59,6 +59,7 @@ def test_the_shortfall_that_counts_is_settable(judge):
         ({"late_tick_ms": 20}, "drifted from 10.0 to"),
         ({"cores": (1, 0.95, 0, 1.95)}, "the bots were saturated at 0.950 cores"),
         ({"cores": (1, 0.2, 0, 1.9)}, "other programs used 0.700 cores"),
+        ({"core_speed": 20, "steal": 0.4}, "host withheld 0.400 cores"),
     ],
 )
 def test_noise_is_a_warning_and_the_trial_counts(judge, evidence, warning):
@@ -73,6 +74,38 @@ def test_bots_with_a_backlog_are_blamed_and_not_the_trace(judge):
     assert outcome.status == "invalid"
     assert outcome.reason.startswith("the bots had fallen behind, and heard of 70 ticks a second")
     assert outcome.assessment.figures["mspt_mean"] == pytest.approx(10)
+
+
+@pytest.mark.parametrize("tps", [25, 36.6, 195_056])
+@pytest.mark.parametrize("server", ["flying-squid", "folia"])
+def test_a_backlog_gives_no_tick_rate(judge, server, tps):
+    outcome = judge(server, group_tps={0: tps})
+    assert "the bots had fallen behind" in outcome.reason
+    assert "client_tps" not in outcome.assessment.figures
+
+
+def test_no_rate_is_above_twenty(judge):
+    assert judge("flying-squid", group_tps={0: 20.05}).assessment.figures["client_tps"] == 20
+
+
+def test_a_server_that_stood_still_between_ticks_has_a_long_tick(judge):
+    found = judge("flying-squid", stopped=(105, 110)).assessment
+    assert found.figures["mspt_max"] == pytest.approx(5010, abs=51)
+    assert found.figures["mspt_mean"] == pytest.approx(10 + 5000 / 300, rel=0.02)
+    assert "the server stalled for" in found.warnings[0]
+
+
+def test_a_warm_up_that_never_settled_is_marked(plan_of):
+    plan = plan_of(
+        {
+            "servers": {"s": {"type": "flying-squid"}},
+            "experiments": [load("e", ["s"], warmup="settled")],
+        }
+    )
+    for costs, is_marked in (("40 30 20 15 10", True), ("40 11 10 10 10", False)):
+        folder = store_attempt(next(iter(plan.trials.values())))
+        (folder / "warmup.csv").write_text("\n".join(["cpu_ms_per_tick", *costs.split()]))
+        assert ("had not settled" in str(outcomes_of(plan)[-1].assessment.warnings)) == is_marked
 
 
 def test_damaged_evidence_makes_a_trial_invalid(judge, plan_of):

@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 from typer.testing import CliRunner
 
@@ -8,7 +10,7 @@ from tests.derived import (
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
 from tickbench.cli import make_app
-from tickbench.statistics.ratio import ratio_of, repeats_to_settle
+from tickbench.statistics.ratio import paired_ratio, repeats_to_settle
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
 
@@ -65,11 +67,10 @@ def test_the_noise_floor_is_shown_and_gates_nothing(measured):
 
 def test_the_repeats_advised_do_settle_it(measured):
     base, new = [20, 21, 22], [18, 19, 21]
-    needed = repeats_to_settle(new, base, same_within=0.05)
-    assert (
-        ratio_of(new, base, needed - 1).interval[1] >= 1 > ratio_of(new, base, needed).interval[1]
-    )
-    assert ratio_of(new * needed, base * needed).interval[1] < 1
+    ratio_at = functools.partial(paired_ratio, new, base)
+    needed = repeats_to_settle(ratio_at, 3, same_within=0.05)
+    assert ratio_at(needed - 1).interval[1] >= 1 > ratio_at(needed).interval[1]
+    assert paired_ratio(new * needed, base * needed).interval[1] < 1
     plan = measured({"base": base, "new": new})
     (comparison,) = comparisons_of(plan)
-    assert f"About {needed} repeats would settle it" in finding_of(plan, comparison)
+    assert f"about {needed} repeats would settle it" in finding_of(plan, comparison)

@@ -4,7 +4,7 @@ import json
 
 from tickbench.system.host import Host
 from tickbench.trials.attempts import Record, begin_attempt
-from tickbench.trials.evidence import SAMPLE_COLUMNS
+from tickbench.trials.evidence import MACHINE_COLUMNS, SAMPLE_COLUMNS
 
 HOST = Host(machine="one", processor="Test CPU", cores=4, memory_gib=8, system="Test")
 START, END = 100.0, 120.0
@@ -21,6 +21,9 @@ def store_attempt(
     kicked=0,
     cores=(1.0, 0.2, 0.01, 1.21),
     group_tps=None,
+    core_speed=None,
+    steal=0,
+    stopped=(0, 0),
     **record_fields,
 ):
     """`counted` is each group's count, and `cores` is of server, bots, harness and machine."""
@@ -41,6 +44,7 @@ def store_attempt(
     while now < END + 5:
         ticks.append((now, late_tick_ms if late_tick_ms and now >= 110 else tick_ms))
         now += max(50, ticks[-1][1]) / 1000
+        now = stopped[1] if stopped[0] <= now < stopped[1] else now
     rows = [f"tick,{start},{duration},main" for start, duration in ticks]
     (folder / "trace.csv").write_text("\n".join(["event,time,value,thread", *rows]))
 
@@ -48,7 +52,10 @@ def store_attempt(
     rows = [
         f"{t},{t * server},500,{t * bots},100,{t * harness},{t * machine}" for t in range(80, 125)
     ]
-    (folder / "samples.csv").write_text("\n".join([",".join(SAMPLE_COLUMNS), *rows]))
+    columns = SAMPLE_COLUMNS + (MACHINE_COLUMNS if core_speed else ())
+    if core_speed:
+        rows = [f"{row},{second * steal},{core_speed},0" for second, row in enumerate(rows)]
+    (folder / "samples.csv").write_text("\n".join([",".join(columns), *rows]))
 
     groups = range(params["groups"])
     names = {f"g{g}b{b}": g for g in groups for b in range(params["bots_per_group"])}

@@ -1,8 +1,9 @@
-"""Which trials next? Each open experiment's kind answers, from the outcomes on one site."""
+"""Which trials next? Each open experiment answers, from the outcomes on one site."""
 
 from collections.abc import Container, Iterator
 
 from tickbench.analysis.reduce import reduce_attempt
+from tickbench.analysis.rounds import next_rounds
 from tickbench.base.errors import UserError
 from tickbench.kinds.registry import fault_in, kind_of
 from tickbench.kinds.study import Study
@@ -38,7 +39,8 @@ def with_next_trials(plan: Plan, tried: Container[str] = ()) -> Plan:
 
 def asked_by(study: Study) -> list[Trial]:
     experiment, asked = study.experiment, dict[str, Trial]()
-    if not (next_trials := kind_of(experiment).next_trials):
+    next_trials = kind_of(experiment).next_trials or (next_rounds if experiment.minutes else None)
+    if not next_trials:
         return []
     try:
         for trial in next_trials(study):

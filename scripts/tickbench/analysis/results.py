@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from tickbench.analysis.machine import with_slow_spells_marked
 from tickbench.analysis.next_trials import asked_by, stored_trials
 from tickbench.analysis.reduce import reduce_trial
 from tickbench.kinds.study import Study
@@ -24,7 +25,8 @@ class Results:
         for experiment in (each for each in self.plan.experiments if each.is_open):
             by_experiment[experiment.name] |= {t.id: t for t in self._asked_anywhere(experiment)}
         trials = (trial for own in by_experiment.values() for trial in own.values())
-        return [outcome for trial in trials for outcome in reduce_trial(trial, self.plan.checks)]
+        outcomes = [each for trial in trials for each in reduce_trial(trial, self.plan.checks)]
+        return with_slow_spells_marked(outcomes)
 
     @cached_property
     def counted(self) -> list[Outcome]:

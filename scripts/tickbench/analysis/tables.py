@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from tickbench.analysis.benchmarks import benchmark_tables
+from tickbench.analysis.comparison import Comparison
 from tickbench.analysis.earlier import by_older_methods
 from tickbench.analysis.profiles import PROFILE_COLUMNS, has_profiles, profile_rows
 from tickbench.analysis.results import Results
-from tickbench.analysis.verdicts import Comparison, compare
+from tickbench.analysis.verdicts import compare
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.base.words import timestamp
@@ -36,6 +37,7 @@ _VERDICT_COLUMNS: dict[str, type] = {
     "noise_floor": bool,
     "repeats_needed": int,
     **dict.fromkeys(("checked_by", "objection", "host", "caveat"), str),
+    "minutes_needed": float,
 }
 
 
@@ -128,12 +130,13 @@ def _verdict_row(plan: Plan, comparison: Comparison) -> dict[str, object]:
         "ci_low": low,
         "ci_high": high,
         "verdict": comparison.verdict,
-        "trials": len(cell.values(comparison.metric.column)),
-        "baseline_trials": len(comparison.baseline.values(comparison.metric.column)),
+        "trials": len(comparison.sample.own),
+        "baseline_trials": len(comparison.sample.baseline),
         "left_out": comparison.left_out,
         "same_rounds": comparison.seconds_apart is None,
         "noise_floor": comparison.is_noise_floor,
         "repeats_needed": comparison.repeats_needed,
+        "minutes_needed": comparison.minutes_needed,
         "checked_by": "; ".join(f"{name}: {v}" for name, v in comparison.checks.items()) or None,
         "objection": comparison.objection,
         "host": cell.host or None,

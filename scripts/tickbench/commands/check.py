@@ -2,9 +2,11 @@
 
 import typer
 
+from tickbench.analysis.comparison import Comparison
 from tickbench.analysis.next_trials import current_plan
 from tickbench.analysis.results import Results
-from tickbench.analysis.verdicts import Comparison, compare
+from tickbench.analysis.sections.findings import what_is_known
+from tickbench.analysis.verdicts import compare
 from tickbench.base.words import number, printable
 from tickbench.commands.options import ConfigFiles, chosen_sources
 
@@ -53,7 +55,7 @@ def _line(comparison: Comparison) -> str:
     if ratio.interval and not comparison.objection:
         detail += f" ({' to '.join(map(number, ratio.interval))})"
     if comparison.repeats_needed:
-        detail += f"; about {comparison.repeats_needed} repeats would settle it"
+        detail += f", so {what_is_known(comparison)}"
     if _is_from_elsewhere(comparison):
         detail += f"; measured on host {cell.host}, not on this machine"
     place = f"{cell.experiment.name}/{cell.server}/{cell.config}"

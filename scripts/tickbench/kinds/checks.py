@@ -24,6 +24,8 @@ USAGE_FIGURES = (
     "gc_pauses",
     "gc_pause_ms",
     "gc_pause_max_ms",
+    "steal_cores",
+    "core_speed",
 )
 
 
@@ -88,7 +90,7 @@ def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessm
 
 def _is_too_long(evidence: Evidence, silence: Span, checks: Checks) -> bool:
     """A slow server is silent too. But no bot should miss two time packets in a row."""
-    seconds = silence[1] - silence[0]
+    seconds = evidence.own_seconds(silence)
     if evidence.server.has_regions or not evidence.server.is_traced:
         # The ticks of the bot's own surroundings are unknown.
         return seconds >= max(checks.silence_seconds, _SILENCE_SECONDS_WITHOUT_TICKS)
@@ -116,7 +118,9 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
         evidence.cores_busy(f"{who}_cpu_s", window)
         for who in ("server", "bots", "harness", "machine")
     )
-    foreign = max(0, machine - server - bots - harness)
+    has_partners = len(evidence.pauses) > 0
+    partners = evidence.cores_busy("partners_cpu_s", window) if has_partners else 0
+    foreign = max(0, machine - server - bots - harness - partners)
     result.figures |= {
         "cores_busy": server,
         "bot_cores": bots,
@@ -124,8 +128,16 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
         "foreign_cores": foreign,
         "rss_peak_mib": evidence.sampled("server_rss_mib").within(window).values.max(initial=0),
     }
+    if evidence.has_sampled("core_speed"):
+        speeds = evidence.sampled("core_speed").within(window).values
+        result.figures["steal_cores"] = steal = evidence.cores_busy("steal_s", window)
+        result.figures |= {"core_speed": speeds.mean()} if len(speeds) else {}
+        if steal > checks.steal_cores:
+            result.warnings.append(
+                f"this virtual machine's host withheld {number(steal)} cores during the window"
+            )
     if evidence.has_trace:
-        pauses = evidence.traced("gc_pause").within(window).values
+        pauses = evidence.durations(evidence.traced("gc_pause").within(window))
         result.figures |= {
             "gc_pauses": len(pauses),
             "gc_pause_ms": pauses.sum(),

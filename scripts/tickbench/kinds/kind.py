@@ -81,6 +81,11 @@ class Kind(Generic[Params]):
     """Whether the procedure starts its server with a profiler, and has a phase `window`."""
     keeps_world: Callable[[Params], bool] | None = None
     """For a kind that makes its own world: whether it leaves that for `world_from`."""
+    takes_turns: Callable[[Params], bool] = lambda params: False
+    """Whether the servers of a round run together. The procedure then uses `taking_turns`."""
+    obstacle_to_turns: Callable[[Params, Server], str | None] = lambda params, server: None
+    auto_params: Callable[[Metric, Sequence[Server]], Mapping[str, object]] = lambda *_: {}
+    """Defaults for `repeats: auto`, where many short trials tell more than a few long ones."""
     nested: Mapping[str, type[Settings]] = field(default_factory=dict)
     """The models within its parameters, by their heading in the config reference."""
 
@@ -125,3 +130,11 @@ class Kind(Generic[Params]):
     """A further section."""
     sheets: tuple[Sheet, ...] = ()
     checkup: Checkup[Params] | None = None
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """Those that can decide, by column."""
+        return {each.column: each for each in (*(m for m in self.shown if m.name), self.primary)}
+
+    def primary_for(self, servers: Sequence[Server]) -> Metric:
+        return self.primary_among(servers) if self.primary_among else self.primary

@@ -1,6 +1,6 @@
 """An experiment with the evidence so far: what a kind sees when it looks across trials."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +8,22 @@ from tickbench.servers.server import Server
 from tickbench.trials.outcome import Outcome
 from tickbench.trials.settings import Checks
 from tickbench.trials.trial import Experiment, Trial
+
+_SECONDS_BEFORE_A_TRIAL = 4  # Snakemake's, and the start of the job
+
+
+def seconds_spent(outcomes: Iterable[Outcome]) -> float:
+    """By the clock, so that trials which ran together count once."""
+    spans = sorted(
+        (record.started - record.quiet_wait_seconds - _SECONDS_BEFORE_A_TRIAL, record.ended)
+        for outcome in outcomes
+        if (record := outcome.attempt.record) and record.ended
+    )
+    total = reached = 0.0
+    for start, end in spans:
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
 
 
 @dataclass(frozen=True)

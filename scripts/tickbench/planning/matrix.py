@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 from tickbench.base.digests import digest_of
 from tickbench.base.document import Document, Place
@@ -12,19 +12,22 @@ from tickbench.base.settings import Settings
 from tickbench.kinds.kind import Kind
 from tickbench.kinds.registry import kind_of
 from tickbench.planning.identity import digest_for
-from tickbench.planning.models import ExperimentSettings
+from tickbench.planning.models import AUTO, ExperimentSettings
 from tickbench.planning.named_kinds import named_kind, outline_of
 from tickbench.servers.server import Server
+from tickbench.statistics.ratio import MIN_TRIALS
+from tickbench.trials.assessment import Metric
 from tickbench.trials.trial import Experiment, Trial
 
 _MAX_LABEL_LENGTH = 40
+_DEFAULT_MINUTES = 15
 
 
 def expand(
     document: Document,
     place: Place,
     entry: ExperimentSettings,
-    repeats: int,
+    repeats: int | Literal["auto"],
     available: dict[str, Server],
     earlier: list[Experiment],
 ) -> Experiment:
@@ -39,6 +42,16 @@ def expand(
     if entry.world_from and kind.keeps_world:
         raise document.error((*place, "world_from"), f"{entry.kind} makes its own world")
     world = _world_trial(document, place, entry, available, earlier)
+
+    if entry.minutes and repeats != AUTO:
+        raise document.error((*place, "minutes"), "has no effect unless 'repeats' is 'auto'")
+    measured = list(servers.values())
+    metric = _chosen_metric(document, place, entry, kind, measured)
+    is_auto = repeats == AUTO and not kind.is_check  # a check has no interval to narrow
+    if is_auto:
+        defaults = kind.auto_params(metric or kind.primary_for(measured), measured)
+        unset = {key: value for key, value in defaults.items() if key not in entry.matrix}
+        entry = entry.model_copy(update={"params": unset | entry.params})
 
     configs: dict[str, dict[str, Any]] = {}
     ladders: dict[str, list[str]] = {}
@@ -60,11 +73,14 @@ def expand(
         own_kind=outline_of(document, place, entry.kind),
         servers=list(servers),
         baseline=baseline,
-        repeats=repeats,
+        repeats=MIN_TRIALS if repeats == AUTO else repeats,
+        minutes=(entry.minutes or _DEFAULT_MINUTES) if is_auto else None,
+        metric=metric,
+        is_paired=True,
         axes=list(entry.matrix),
         configs=configs,
         digests={},
-        is_open=bool(kind.next_trials),
+        is_open=is_auto or bool(kind.next_trials),
         ladders=ladders,
         world_trial=world.id if world else None,
         checked_by=entry.checked_by,
@@ -76,6 +92,30 @@ def expand(
         for label in configs
     }
     return experiment
+
+
+def _chosen_metric(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    kind: Kind[Any],
+    servers: list[Server],
+) -> Metric | None:
+    if entry.metric is None:
+        return None
+    place = (*place, "metric")
+    if kind.is_check or kind.ladder:
+        raise document.error(place, f"no figure decides a {entry.kind} experiment")
+    by_word = {column.lower(): metric for column, metric in kind.metrics.items()}
+    if not (metric := by_word.get(entry.metric)):
+        raise document.error(
+            place, f"'{entry.metric}' cannot decide. {suggest(entry.metric, by_word)}"
+        )
+    for server in (each for each in servers if metric.needs_trace and not each.is_traced):
+        raise document.error(
+            place, f"needs a trace of the ticks, which '{server.name}' cannot give"
+        )
+    return metric
 
 
 def _configs(

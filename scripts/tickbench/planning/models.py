@@ -1,15 +1,23 @@
 """The config's keys, with types, defaults and descriptions. The schema is made from these."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from tickbench.base.settings import (
     Name,
     Names,
     Settings,
     Values,
+    Word,
     folded,
 )
 from tickbench.kinds.registry import kind_name
@@ -17,6 +25,18 @@ from tickbench.profiling.rules import Profiling
 from tickbench.servers.downloads.requests import Apis
 from tickbench.trials.settings import Checks, Limits
 from tickbench.trials.trial import Published
+
+AUTO: Final = "auto"
+
+
+def _one_message(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(folded(value))
+    except ValidationError:
+        raise ValueError(f"should be 1 or more, or 'auto', but found {value!r:.60}") from None
+
+
+Repeats = Annotated[Annotated[int, Field(ge=1)] | Literal["auto"], WrapValidator(_one_message)]
 
 
 class ExperimentSettings(Settings):
@@ -30,8 +50,12 @@ class ExperimentSettings(Settings):
     """The servers to measure."""
     baseline: str | None = None
     """The server that the others are compared with. By default, the first."""
-    repeats: Annotated[int, Field(ge=1)] | None = None
-    """Overrides the top-level `repeats`."""
+    repeats: Repeats | None = None
+    """Overrides the top-level `repeats`. `auto` goes on until the answers are settled."""
+    minutes: Annotated[float, Field(gt=0, le=100_000)] | None = None
+    """The time that `repeats: auto` may take, by default 15. It implies `auto`."""
+    metric: Word | None = None
+    """The column of `trials.csv` that decides, such as `mspt_p95`. By default, the kind's own."""
     params: dict[str, Any] = Field(default_factory=dict)
     """Parameters of its kind that stay fixed."""
     matrix: dict[str, Values] = Field(default_factory=dict)
@@ -44,6 +68,9 @@ class ExperimentSettings(Settings):
     """Also runs the baseline as `NAME-again`, to show what difference chance alone gives."""
     published: Published | None = None
     """Figures from elsewhere, to show beside your own."""
+
+    def repeats_under(self, usual: int | Literal["auto"]) -> int | Literal["auto"]:
+        return self.repeats or (AUTO if self.minutes else usual)
 
     @property
     def baseline_name(self) -> str:
@@ -89,8 +116,8 @@ class Config(Settings):
 
     accept_eula: bool = False
     """Whether you accept the Minecraft EULA. Minestom and flying-squid do not need it."""
-    repeats: Annotated[int, Field(ge=1)] = 3
-    """Trials per server and config. A verdict needs three valid ones a side."""
+    repeats: Repeats = 3
+    """Trials per server and config, or `auto`. A verdict needs three valid rounds."""
     servers: dict[Name, dict[str, Any]] = Field(default_factory=dict)
     """Servers by name. Yours are added to the default ones."""
     experiments: list[dict[str, Any]] = Field(default_factory=list)

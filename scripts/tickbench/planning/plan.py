@@ -85,14 +85,17 @@ class Plan(BaseModel):
                 if probe.experiment == experiment.name
             ]
             for round_index in range(0 if experiment.is_open else experiment.repeats):
-                turn = round_index % len(experiment.servers)
-                order = experiment.servers[turn:] + experiment.servers[:turn]
                 trials += [
                     Trial(experiment, self.servers[server], config, round_index + 1)
                     for config in experiment.configs
-                    for server in order
+                    for server in rotated(experiment.servers, round_index + 1)
                 ]
         return {trial.id: trial for trial in trials}
+
+
+def rotated(servers: list[str], repeat: int) -> list[str]:
+    first = (repeat - 1) % len(servers)
+    return servers[first:] + servers[:first]
 
 
 def benchmark_file(store: Store, stem: str) -> Path:

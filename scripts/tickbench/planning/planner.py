@@ -11,13 +11,14 @@ from tickbench.kinds.registry import KINDS, kind_name
 from tickbench.planning.benchmarks import benchmarks_here
 from tickbench.planning.kernel_worlds import kernel_world
 from tickbench.planning.matrix import expand
-from tickbench.planning.models import Config, ExperimentSettings, KernelSettings
+from tickbench.planning.models import AUTO, Config, ExperimentSettings, KernelSettings
 from tickbench.planning.named_kinds import KERNELS, named_kind
 from tickbench.planning.pinning import require_eula, with_artifacts
 from tickbench.planning.plan import Plan
 from tickbench.planning.servers import read_servers, with_own_files
 from tickbench.planning.sources import Sources
 from tickbench.servers.downloads.requests import Apis
+from tickbench.statistics.ratio import MIN_TRIALS
 from tickbench.system.host import has_gpu
 from tickbench.trials.trial import Experiment
 
@@ -51,7 +52,8 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
         _check_gates(document, place, entry, [each for _, each in with_trials], kinds)
         configs = math.prod(map(len, entry.matrix.values()))
         configs *= _PROBES_PER_SEARCH if kinds[entry.name].ladder else 1
-        total += configs * len(entry.measured) * (entry.repeats or config.repeats)
+        repeats = entry.repeats_under(config.repeats)
+        total += configs * len(entry.measured) * (MIN_TRIALS if repeats == AUTO else repeats)
         if total > MAX_TRIALS:
             raise document.error(place, f"makes {total:,} trials; the limit is {MAX_TRIALS:,}")
 
@@ -66,7 +68,7 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
             if entry.twin and (baseline := pinned.get(entry.baseline_name)):
                 pinned[entry.twin] = baseline.model_copy(update={"name": entry.twin})
             if pinned.keys() & entry.servers:
-                repeats = entry.repeats or config.repeats
+                repeats = entry.repeats_under(config.repeats)
                 experiments.append(expand(document, place, entry, repeats, pinned, experiments))
         return Plan(
             sources=sources,

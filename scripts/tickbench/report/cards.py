@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 
+from tickbench.analysis.cells import primary_metric
 from tickbench.analysis.results import Results
-from tickbench.analysis.verdicts import primary_metric
 from tickbench.base.digests import digest_of
 from tickbench.base.words import number, timestamp
 from tickbench.kinds.registry import kind_of

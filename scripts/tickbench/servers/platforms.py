@@ -36,6 +36,13 @@ _JVM_FLAGS = (
     f"-XX:FlightRecorderOptions:repository=tmp,stackdepth={_STACK_DEPTH}",
     f"-XX:StartFlightRecording:settings=./trace.jfc,filename={JFR_RECORDING},maxsize=0",
 )
+# JFR's own clock guesses the CPU's frequency, and can be out by a quarter of a per cent. These
+# change no tick, only its timestamps, so they are no part of a trial's identity.
+_SYSTEM_CLOCK = (
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:-UseFastUnorderedTimeStamps",
+    "-XX:-UnlockExperimentalVMOptions",
+)
 # On a small machine the JVM would silently choose the serial collector.
 DEFAULT_COLLECTOR = "-XX:+UseG1GC"
 # Only these events, so that a recording holds no environment variables or process list.
@@ -112,6 +119,7 @@ class Jvm:
             f"-Xms{server.settings.heap}",
             f"-Xmx{server.settings.heap}",
             *_JVM_FLAGS,
+            *_SYSTEM_CLOCK,
             *(_EXACT_FRAMES if profiled else ()),
             *([] if collectors_in(server.settings.jvm) else [DEFAULT_COLLECTOR]),
         ]

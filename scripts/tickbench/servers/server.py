@@ -125,6 +125,16 @@ class Server(BaseModel):
     def report_commands(self) -> list[str]:
         return in_words_of(self.minecraft, self.type.report_commands) if self.has_console else []
 
+    @property
+    def can_sprint(self) -> bool:
+        return "sprint" in self.type.can and is_at_least(self.minecraft, "1.20.3")
+
+    @property
+    def has_own_watchdog(self) -> bool:
+        """Ours are off, unless its settings name them again."""
+        is_on = self.settings.properties.get("max-tick-time", "-1").lstrip("0")[:1].isdecimal()
+        return is_on or "timeout-time" in str(self.settings.files.get("spigot.yml"))
+
     @cached_property
     def dialect(self) -> Dialect:
         return self.type.console_dialect.with_replies(self.settings.replies)

@@ -89,7 +89,7 @@ SettingsFile = Annotated[
 ]
 Files = dict[SettingsFile, dict[str, Any]]
 Ability = Literal[
-    "simulation_distance", "compression_level", "chunky", "regions", "parallel_generation"
+    "simulation_distance", "compression_level", "chunky", "regions", "parallel_generation", "sprint"
 ]
 
 
@@ -257,7 +257,8 @@ class ServerType(Settings):
     """What Chunky calls the overworld."""
     can: list[Ability] = Field(default_factory=list)
     """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own.
-    `parallel_generation`: it generates chunks on many cores with no mod."""
+    `parallel_generation`: it generates chunks on many cores with no mod.
+    `sprint`: it has `tick sprint`."""
 
     @property
     def console_dialect(self) -> Dialect:

@@ -2,13 +2,15 @@
 
 import bisect
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, variance
 from typing import Literal
 
 MIN_TRIALS = 3
+ERROR_RATE = 0.05
 MAX_REPEATS_ADVISED = 1000
+_LARGEST_EXPONENT = 700
 Verdict = Literal["better", "worse", "same", "inconclusive", "broken"]
 
 
@@ -30,7 +32,10 @@ class Ratio:
 
 
 def ratio_of(
-    values: Sequence[float], baseline: Sequence[float], as_if_trials: int | None = None
+    values: Sequence[float],
+    baseline: Sequence[float],
+    as_if_trials: int | None = None,
+    error_rate: float = ERROR_RATE,
 ) -> Ratio:
     """Of geometric means, by Welch's t on the logs. Each value is one trial's."""
     if not values or not baseline or min(*values, *baseline) <= 0:
@@ -44,24 +49,46 @@ def ratio_of(
     total = sum(share for share, _ in shares)
     margin = 0.0
     if total > 0:
-        from scipy.special import stdtrit  # slow to load, and most commands never need it
-
         freedom = 1 / sum((share / total) ** 2 / degrees for share, degrees in shares)
-        margin = float(stdtrit(freedom, 0.975)) * math.sqrt(total)
-    return Ratio(
-        math.exp(difference), (math.exp(difference - margin), math.exp(difference + margin))
-    )
+        margin = t_bound(freedom, error_rate) * math.sqrt(total)
+    return _around(difference, margin)
 
 
-def repeats_to_settle(
-    values: Sequence[float], baseline: Sequence[float], *, same_within: float
-) -> int | None:
+def paired_ratio(
+    values: Sequence[float],
+    baseline: Sequence[float],
+    as_if_trials: int | None = None,
+    error_rate: float = ERROR_RATE,
+) -> Ratio:
+    """By Student's t on each round's log ratio, so that what a round's two share cancels."""
+    if not values or min(*values, *baseline) <= 0:
+        return Ratio()
+    logs = [math.log(own / other) for own, other in zip(values, baseline, strict=True)]
+    rounds, mean = as_if_trials or len(logs), fmean(logs)
+    if len(logs) < MIN_TRIALS:
+        return Ratio(math.exp(mean))
+    spread = math.sqrt(fmean((each - mean) ** 2 for each in logs) * len(logs) / (len(logs) - 1))
+    return _around(mean, t_bound(rounds - 1, error_rate) * spread / math.sqrt(rounds))
+
+
+def t_bound(freedom: float, error_rate: float) -> float:
+    from scipy.special import stdtrit  # slow to load, and most commands never need it
+
+    return float(stdtrit(freedom, 1 - error_rate / 2))
+
+
+def repeats_to_settle(ratio_at: Callable[[int], Ratio], had: int, same_within: float) -> int | None:
     """The fewest that give a verdict, if the ratio and the scatter stay as they are."""
 
     def settles(repeats: int) -> bool:
-        ratio = ratio_of(values, baseline, repeats)
-        return ratio.verdict(lower_is_better=True, same_within=same_within) != "inconclusive"
+        verdict = ratio_at(repeats).verdict(lower_is_better=True, same_within=same_within)
+        return verdict != "inconclusive"
 
-    candidates = range(min(len(values), len(baseline)) + 1, MAX_REPEATS_ADVISED + 1)
+    candidates = range(had + 1, MAX_REPEATS_ADVISED + 1)
     first = bisect.bisect_left(candidates, True, key=settles)
     return candidates[first] if first < len(candidates) else None
+
+
+def _around(log_ratio: float, margin: float) -> Ratio:
+    ends = log_ratio - margin, min(log_ratio + margin, _LARGEST_EXPONENT)
+    return Ratio(math.exp(log_ratio), (math.exp(ends[0]), math.exp(ends[1])))

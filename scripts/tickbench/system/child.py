@@ -6,6 +6,7 @@ import functools
 import os
 import queue
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -38,6 +39,7 @@ if sys.platform == "win32":
     _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
     _OWN_GROUP = {"start_new_session": True}
+_STARTING_REAPER = threading.Lock()
 _LOG_LINES_SHOWN = 20
 _FULL_DISK = re.compile(
     "no space left on device|dis[ck] quota exceeded|not enough space on the disk", re.IGNORECASE
@@ -78,7 +80,8 @@ def _reaper() -> subprocess.Popen[bytes]:
 
 
 def tell_reaper(action: str, subject: int | str) -> None:
-    pipe = _reaper().stdin
+    with _STARTING_REAPER:
+        pipe = _reaper().stdin
     assert pipe
     with contextlib.suppress(BrokenPipeError):
         pipe.write(f"{action} {subject}\n".encode())
@@ -188,6 +191,11 @@ class Child:
                 member.terminate()
         if self._wait(seconds) is not None:
             psutil.wait_procs(descendants, seconds)  # a start script ends before its server
+
+    def set_paused(self, is_paused: bool) -> None:
+        """With its whole process group. A paused process can still be killed."""
+        if sys.platform != "win32" and self._popen.poll() is None:
+            os.killpg(self._popen.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
 
     def usage(self) -> Usage:
         return Usage(self.process, tree=True)

@@ -6,6 +6,7 @@ import time
 import psutil
 
 _QUIET_SAMPLE_SECONDS = 0.5
+_PROBE_STEPS = 6000
 # Finding children reads every process of the machine, which is too dear for each sample.
 _SECONDS_BETWEEN_SEARCHES = 5
 
@@ -14,6 +15,24 @@ def machine_cpu_seconds() -> float:
     times = psutil.cpu_times()._asdict()
     # The others are idle time, or are already counted within these.
     return float(sum(times.get(key, 0) for key in ("user", "nice", "system", "irq", "softirq")))
+
+
+def stolen_seconds() -> float:
+    """CPU time that this virtual machine wanted, and its host gave to others."""
+    return float(getattr(psutil.cpu_times(), "steal", 0))
+
+
+def core_speed() -> float:
+    """Million steps a second of a fixed loop. It takes about a millisecond."""
+
+    def burst() -> float:
+        start, state = time.perf_counter(), 1
+        for step in range(_PROBE_STEPS):
+            state = (state * 31 + step) & 0xFFFF
+        return time.perf_counter() - start
+
+    # The first warms the caches, and any one may be interrupted.
+    return _PROBE_STEPS / min(burst() for _ in range(3)) / 1e6
 
 
 def wait_until_quiet(busy_cores: float, limit: float) -> float:

@@ -13,9 +13,12 @@ class Metric:
     heading: str
     """For a table, with its unit."""
     name: str = ""
-    """For a sentence."""
+    """For a sentence. With a name, a kind's shown figure can be an experiment's `metric`."""
     unit: str = ""
     lower_is_better: bool = True
+    is_timed: bool = True
+    """Whether it changes with the machine's speed, so that both sides must be measured together."""
+    needs_trace: bool = False
 
 
 class Assessment(BaseModel):

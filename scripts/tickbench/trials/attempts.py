@@ -43,6 +43,10 @@ class Record(BaseModel):
     quiet_wait_seconds: float = 0
     shared_world: str | None = None
     pinning: Allotment | None = None
+    no_turns_because: str | None = None
+    """Why it ran alone, although its parameters ask for turns."""
+    is_companion: bool = False
+    """It had a result, and ran again beside a partner. That result still serves its own round."""
     command: list[str] = Field(default_factory=list)
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""

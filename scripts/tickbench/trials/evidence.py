@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
 
 from tickbench.base.errors import UserError
@@ -22,6 +22,7 @@ CONSOLE_LOG = "console.log"
 BOT_LOG = "bots.log"
 BATCHES = "commands.jsonl"
 SAMPLES = "samples.csv"
+PAUSES = "pauses.csv"
 WINDOW = "window"
 """The phase that a profile covers."""
 REPORT = "report"
@@ -35,6 +36,8 @@ SAMPLE_COLUMNS = (
     "harness_cpu_s",
     "machine_cpu_s",
 )
+MACHINE_COLUMNS = ("steal_s", "core_speed", "partners_cpu_s")
+"""Further columns of the samples, which format 1 lacks."""
 _TRACE_ROW = np.dtype([("event", "U16"), ("time", np.float64), ("value", np.float64)])
 
 Floats = NDArray[np.float64]
@@ -123,6 +126,31 @@ class Evidence:
     def sampled(self, column: str) -> Series:
         return Series(self._samples["time"], self._samples[column])
 
+    def has_sampled(self, column: str) -> bool:
+        return column in self._samples
+
+    @cached_property
+    def pauses(self) -> Floats:
+        """The start and end of each time that it gave way to another server."""
+        has_any = (self.folder / PAUSES).exists()
+        return self.parsed(PAUSES, _parse_pauses) if has_any else np.empty((0, 2))
+
+    def own_time(self, times: ArrayLike) -> Floats:
+        """By a clock that stands still in the pauses."""
+        # Each counts whole or not at all, so that a small gap between two clocks cuts no tick.
+        paused = np.concatenate([[0], np.cumsum(np.diff(self.pauses))])
+        moments = np.asarray(times, dtype=np.float64)
+        return moments - paused[np.searchsorted(self.pauses.mean(axis=1), moments)]
+
+    def own_seconds(self, span: Span) -> float:
+        return float(np.diff(self.own_time(span))[0])
+
+    def durations(self, events: Series) -> Floats:
+        """Of traced events, in ms, less any pause within them."""
+        starts, ends = events.times, events.times + events.values / 1000
+        paused = (ends - self.own_time(ends)) - (starts - self.own_time(starts))
+        return np.maximum(events.values - paused * 1000, 0)
+
     def cores_busy(self, column: str, span: Span) -> float:
         series = self.sampled(column)
         before, after = np.interp(span, series.times, series.values)
@@ -160,5 +188,12 @@ def _parse_trace(text: str) -> NDArray[np.void]:
 
 
 def _parse_samples(text: str) -> dict[str, Floats]:
-    rows = list(csv.DictReader(text.splitlines(), restval=""))
-    return {key: np.array([float(row.get(key, "")) for row in rows]) for key in SAMPLE_COLUMNS}
+    reader = csv.DictReader(text.splitlines(), restval="")
+    keys = [*SAMPLE_COLUMNS, *(key for key in MACHINE_COLUMNS if key in (reader.fieldnames or ()))]
+    rows = list(reader)
+    return {key: np.array([float(row.get(key, "")) for row in rows]) for key in keys}
+
+
+def _parse_pauses(text: str) -> Floats:
+    rows = [line.split(",") for line in text.splitlines()[1:]]
+    return np.array(rows, dtype=np.float64).reshape(-1, 2)

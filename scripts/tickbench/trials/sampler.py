@@ -1,4 +1,4 @@
-"""Writes samples.csv: cumulative CPU time, and memory, about once a second."""
+"""Writes samples.csv: cumulative CPU time, memory and the speed of a core, about once a second."""
 
 import errno
 import os
@@ -11,8 +11,8 @@ import psutil
 from tickbench.base import paths
 from tickbench.system.child import Meter
 from tickbench.system.exclusive import workflow_process
-from tickbench.system.usage import Usage, machine_cpu_seconds
-from tickbench.trials.evidence import SAMPLE_COLUMNS
+from tickbench.system.usage import Usage, core_speed, machine_cpu_seconds, stolen_seconds
+from tickbench.trials.evidence import MACHINE_COLUMNS, SAMPLE_COLUMNS
 
 _INTERVAL_SECONDS = 1.0
 _FULL_BELOW_BYTES = 2 * 2**20
@@ -22,10 +22,11 @@ class Sampler:
     def __init__(self, file: Path) -> None:
         self.server: Meter = Usage()
         self.bots: Meter = Usage()
+        self.partners: list[Meter] = []
         self._harness = Usage(*filter(None, [psutil.Process(), workflow_process()]))
         self._file = file
         self._due = 0.0
-        file.write_text(",".join(SAMPLE_COLUMNS) + "\n", encoding="utf-8")
+        file.write_text(",".join(SAMPLE_COLUMNS + MACHINE_COLUMNS) + "\n", encoding="utf-8")
 
     def poll(self) -> None:
         if time.monotonic() >= self._due:
@@ -40,6 +41,7 @@ class Sampler:
         now = time.time()
         harness, _ = self._harness.read()
         row = (now, *self.server.read(), *self.bots.read(), harness, machine_cpu_seconds())
+        machine = stolen_seconds(), core_speed(), sum(each.read()[0] for each in self.partners)
         with self._file.open("a", encoding="utf-8") as file:
-            file.write(",".join(f"{value:.3f}" for value in row) + "\n")
+            file.write(",".join(f"{value:.3f}" for value in (*row, *machine)) + "\n")
         return round(now, 3)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import shutil
 import sys
 import time
@@ -23,9 +24,10 @@ from tickbench.servers.versions import in_words_of
 from tickbench.system.child import Child
 from tickbench.system.cores import allot, pinned_to
 from tickbench.trials.attempts import Record
-from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, REPORT, SAMPLES, Batch
+from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, PAUSES, REPORT, SAMPLES, Batch
 from tickbench.trials.sampler import Sampler
 from tickbench.trials.settings import Limits
+from tickbench.trials.turns import Turns
 
 _CONSOLE = ""
 _CONSOLE_BATCH, _PLAYER_BATCH = 500, 200
@@ -49,8 +51,10 @@ class Session(contextlib.ExitStack):
         evidence: Path,
         folder: Path,
         shared_world: Path | None = None,
+        turns: Turns | None = None,
     ) -> None:
         super().__init__()
+        self.turns = turns
         self.server = server
         self.limits = limits
         self.evidence = evidence
@@ -67,29 +71,62 @@ class Session(contextlib.ExitStack):
         self._phase = ""
         self._deadline = 0.0
         self._port = 0
+        self._pauses: list[tuple[float, float]] = []
+        self._paused_seconds = 0.0
+        self._turn_ends = math.inf
+
+    def clock(self) -> float:
+        """Monotonic seconds, without those in which its server gave way to another."""
+        return time.monotonic() - self._paused_seconds
+
+    def server_cpu_seconds(self) -> float:
+        return self._sampler.server.read()[0]
 
     @contextlib.contextmanager
     def phase(self, name: str, limit: float | None = None) -> Iterator[None]:
         """Times a part of the procedure, with samples at both ends, and caps it by the clock."""
-        print(f"  {printable(name)}", file=sys.stderr)
+        whose = f"{self.server.name}: " if self.turns else ""
+        sys.stderr.write(f"  {whose}{printable(name)}\n")
         self._phase = name
-        self._deadline = time.monotonic() + (limit or self.limits.phase)
+        self._deadline = self.clock() + (limit or self.limits.phase)
         start = self._sampler.sample()
         yield
         self._record.spans[name] = start, self._sampler.sample()
 
     def wait(self, done: Callable[[], object], limit: float | None = None) -> bool:
         """False at the phase's cap or after `limit` seconds. Fails if a process dies."""
-        deadline = min(self._deadline, time.monotonic() + limit) if limit else self._deadline
+        deadline = min(self._deadline, self.clock() + limit) if limit else self._deadline
         while True:
             for poll in self._watched:
                 poll()
             self._sampler.poll()
             if done():
                 return True
-            if time.monotonic() >= deadline:
+            if self.clock() >= deadline:
                 return False
-            time.sleep(_POLL_SECONDS)
+            if self.turns:
+                self.turns.check()
+            time.sleep(max(0, min(_POLL_SECONDS, self._turn_ends - self.clock())))
+            if self.clock() >= self._turn_ends:
+                self._give_way(wants_more=True)
+
+    def all_agree(self, vote: bool) -> bool:
+        """Keeps step with the other servers of its round, if they take turns."""
+        return self.turns.agree(self.server.name, vote) if self.turns else vote
+
+    @contextlib.contextmanager
+    def taking_turns(self) -> Iterator[None]:
+        """Meanwhile `wait` pauses its server whenever it is another server's turn."""
+        if not self.turns:
+            yield
+            return
+        children = [self.console.child, self.swarm.child]
+        self._sampler.partners = [c.usage() for c in self.turns.meet(self.server.name, children)]
+        self._give_way(wants_more=True)
+        yield
+        self._give_way(wants_more=False)  # so that its stop disturbs no other's window
+        rows = "".join(f"{start:.6f},{end:.6f}\n" for start, end in self._pauses)
+        (self.evidence / PAUSES).write_text(f"start,end\n{rows}", encoding="utf-8")
 
     def overdue(self, what: str) -> AttemptFailed:
         return AttemptFailed(f"{what} when the '{self._phase}' phase reached its limit")
@@ -173,7 +210,7 @@ class Session(contextlib.ExitStack):
             return [bot for bot in bots if bot not in arrived and bot not in self.swarm.left]
 
         while not self.wait(lambda: not missing(), self.limits.reply):
-            if time.monotonic() >= self._deadline:
+            if self.clock() >= self._deadline:
                 raise self.overdue(f"{len(missing())} of {len(bots)} bots had not {what}")
             self.run_commands("check for a hang", [])
 
@@ -189,6 +226,18 @@ class Session(contextlib.ExitStack):
                 hang = self._driver.describe_hang(self.limits.stop)
                 raise AttemptFailed(f"the server hung: {hang}")
         self._platform.collect_trace(self.folder, self.evidence)
+
+    def _give_way(self, wants_more: bool) -> None:
+        server = self.console.child
+        assert self.turns and isinstance(server, Child)
+        server.set_paused(True)
+        start = time.time()
+        self.turns.give_way(self.server.name, wants_more)
+        end = time.time()
+        server.set_paused(False)
+        self._pauses.append((start, end))
+        self._paused_seconds += end - start
+        self._turn_ends = self.clock() + self.turns.seconds if wants_more else math.inf
 
     @property
     def _server_cpus(self) -> list[int]:
@@ -239,7 +288,7 @@ class Session(contextlib.ExitStack):
                 )
                 file.write(batch.model_dump_json() + "\n")
         for unanswered in (each for each in awaited() if not each.has_run):
-            if time.monotonic() >= self._deadline:
+            if self.clock() >= self._deadline:
                 raise self.overdue("the server had not run its commands")
             seen = f"'{unanswered.replies[-1]:.200}'" if unanswered.replies else "nothing"
             raise AttemptFailed(

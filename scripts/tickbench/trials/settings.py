@@ -20,6 +20,8 @@ class Checks(Settings):
     """Warn when the mean tick differs by this share between the halves of the window."""
     foreign_cores: Annotated[float, Field(gt=0)] = 0.25
     """Other programs may use this many cores. Above it a trial waits to start, or warns."""
+    steal_cores: Annotated[float, Field(gt=0)] = 0.1
+    """Warn when a virtual machine's host withholds this many cores."""
     bot_cores: Annotated[float, Field(gt=0)] = 0.85
     """Warn when the bots, which have one thread, use this many cores."""
     parity_floor: Share = 0.0001

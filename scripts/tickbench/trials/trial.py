@@ -60,13 +60,19 @@ class Experiment(BaseModel):
     servers: list[_Label]
     baseline: str
     repeats: int
+    minutes: float | None = None
+    """With `repeats: auto`, the time that its trials may take."""
+    metric: Metric | None = None
+    """The figure that decides, where the config chooses it."""
+    is_paired: bool = False
+    """Whether its intervals go by rounds. A plan of format 1 keeps those that it had."""
     axes: list[str]
     configs: dict[_Label, dict[str, Any]]
     """The parameters of each config, by its label."""
     digests: dict[str, dict[str, _Label]]
     """Of what is measured, by config and then by server."""
     is_open: bool = False
-    """Whether its kind chooses the trials as the evidence comes in."""
+    """Whether its trials are chosen as the evidence comes in."""
     ladders: dict[str, list[str]] = Field(default_factory=dict)
     """For a search: the configs that it chooses from, smallest first, by matrix point."""
     world_trial: str | None = None

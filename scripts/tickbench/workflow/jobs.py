@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TextIO
 
 from tickbench.base.errors import UserError, explain
-from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, held, machine_lock
+from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, machine_lock
 from tickbench.workflow.interrupts import interrupt_only_once
 
 
@@ -38,21 +38,21 @@ def kernels(benchmark: str) -> None:
 
 def trial(trial_id: str) -> None:
     from tickbench.planning.runs import Run
-    from tickbench.workflow.runner import run_trial
+    from tickbench.workflow.rounds import run_trial
 
     run = Run.stored()
-    chosen = run.plan.trials[trial_id]
-    # A killed workflow's job lives on in a cluster, and the next run may submit its twin.
-    with held(chosen.folder / "lock", "Waiting for an earlier run's job of this trial."):
-        run_trial(run, chosen)
+    run_trial(run, run.plan.trials[trial_id])
 
 
 def choose() -> None:
     """Reduces the new trials, so that the workflow's own process finds their figures cached."""
     from tickbench.analysis.next_trials import with_next_trials
     from tickbench.planning.runs import Run
+    from tickbench.report.news import news_of
 
-    with_next_trials(Run.stored().plan)
+    run = Run.stored()
+    for line in news_of(run, with_next_trials(run.plan, tried=run.plan.trials)):
+        print(line, file=sys.stderr)
 
 
 def reduce() -> None:

@@ -30,6 +30,7 @@ from tickbench.workflow import freshness
 from tickbench.workflow.cluster import trial_resources
 from tickbench.workflow.engine import Engine
 from tickbench.workflow.interrupts import interrupt_only_once
+from tickbench.workflow.partners import with_partners
 
 # -P keeps files in the user's folder from shadowing modules.
 _JOB = command_line([sys.executable, "-P", "-m", "tickbench.workflow.jobs"])
@@ -69,6 +70,12 @@ def _last_plan() -> Plan | None:
     except DamagedRun as error:
         print(f"Warning: {explain(error)}", file=sys.stderr)
         return None
+
+
+def _up_to_experiment(trials: list[Trial], name: str) -> list[Trial]:
+    """So that one question has its answer before the next is begun."""
+    last = max(index for index, trial in enumerate(trials) if trial.experiment.name == name)
+    return trials[: last + 1]
 
 
 def is_run_active() -> bool:
@@ -129,6 +136,8 @@ class Pipeline:
                 self._take_stock(may_mark=True, tried=tried)
             due = [trial for trial in self._pending.values() if trial.id not in tried]
             searching = dict.fromkeys(t.experiment.name for t in due if t.experiment.is_open)
+            if searching and self._engine.runs_locally() and not self._engine.is_dry_run():
+                due = _up_to_experiment(due, next(iter(searching)))
             self._steps.append(due if searching else [])
             if searching and self._engine.is_dry_run():
                 more = f"A search may add more trials to these: {', '.join(searching)}."
@@ -209,7 +218,10 @@ class Pipeline:
         """Makes the markers true. A failure, a lost cache or another machine leaves them wrong."""
         self._order = {trial_id: index for index, trial_id in enumerate(self.plan.trials)}
         self._pending = {} if self._engine.is_in_job() else pending_trials(self.plan)
-        setup = needed_for(self.plan, self._pending.values()).values()
+        due = [t for each in self._pending.values() for t in with_partners(self._run, each)]
+        if self._engine.is_dry_run() and (again := {t.id for t in due} - self._pending.keys()):
+            print(f"To keep their rounds together, {plural(len(again), 'trial')} will run again.")
+        setup = needed_for(self.plan, due).values()
         missing = [each.marker for each in setup if not each.is_installed()]
         self._setup_markers = [marker.as_posix() for marker in missing]
         if not may_mark:

@@ -2,17 +2,15 @@
 
 import contextlib
 import errno
-import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from importlib.metadata import version
 from pathlib import Path
 
-from tickbench.analysis.progress import progress_line, repeated_failure
 from tickbench.analysis.reduce import reduce_attempt
 from tickbench.base import paths
 from tickbench.base.digests import digest_of
 from tickbench.base.errors import AttemptFailed, UserError, explain
-from tickbench.base.words import printable
 from tickbench.kinds.registry import fault_in, kind_of, params_of
 from tickbench.planning.identity import identity_of
 from tickbench.planning.plan import Plan
@@ -21,34 +19,62 @@ from tickbench.planning.runs import Run
 from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.system.host import this_host
 from tickbench.system.usage import wait_until_quiet
-from tickbench.trials.attempts import Attempt, Record, attempts_at, begin_attempt, finished_attempt
+from tickbench.trials.attempts import (
+    Attempt,
+    Record,
+    attempts_at,
+    begin_attempt,
+    finished_attempt,
+)
 from tickbench.trials.evidence import WINDOW, Evidence
 from tickbench.trials.seal import seal_of
 from tickbench.trials.session import Session
 from tickbench.trials.stacks import window_stacks
 from tickbench.trials.trial import Trial
+from tickbench.trials.turns import Turns
 
 
-def run_trial(run: Run, trial: Trial) -> None:
-    """Leaves the marker if the attempt fails too, so that other trials and the summary follow."""
-    if finished_attempt(trial):
-        pass
-    elif failure := repeated_failure(run, trial.server.name):
-        print(f"{trial.id}\n  stays pending: {printable(failure)}", file=sys.stderr)
-    else:
-        print(f"{trial.id}\n  {progress_line(run.plan)}", file=sys.stderr)
-        if failure := make_attempt(run, trial).failure:
-            print(f"  FAILED: {printable(failure)}", file=sys.stderr)
-    trial.marker.touch()
+def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
+    waited = wait_until_quiet(run.plan.checks.foreign_cores, run.plan.limits.quiet)
+    turns = Turns(trial.server.name for trial in trials)
+    records = [_new_record(run, trial, waited) for trial in trials]
+    for trial in trials:
+        _ = (
+            trial.server.dialect
+        )  # pydantic builds a model at its first use, and not for two threads
+
+    def take_part(trial: Trial, record: Record) -> Attempt:
+        try:
+            return _attempt(run.plan, trial, record, turns)
+        finally:
+            turns.leave(trial.server.name)
+
+    with ThreadPoolExecutor(len(trials)) as threads:
+        try:
+            futures = [
+                threads.submit(take_part, *each) for each in zip(trials, records, strict=True)
+            ]
+            for future in as_completed(futures):
+                future.result()
+        finally:
+            turns.abandon()
+    return [future.result() for future in futures]
 
 
-def make_attempt(run: Run, trial: Trial) -> Attempt:
+def make_attempt(run: Run, trial: Trial, no_turns_because: str | None = None) -> Attempt:
     """Raises only what no other trial would get past: a full disk, or a fault in the code."""
+    waited = wait_until_quiet(run.plan.checks.foreign_cores, run.plan.limits.quiet)
+    record = _new_record(run, trial, waited)
+    record.no_turns_because = no_turns_because
+    return _attempt(run.plan, trial, record)
+
+
+def _new_record(run: Run, trial: Trial, waited: float) -> Record:
     plan = run.plan
     versions = {"tickbench": version("tickbench")}
     for needed in needed_for(plan, [trial]).values():
         versions |= needed.versions()
-    record = Record(
+    return Record(
         trial=trial.id,
         kind=trial.experiment.kind,
         params=trial.params,
@@ -57,12 +83,16 @@ def make_attempt(run: Run, trial: Trial) -> Attempt:
         run=run.id,
         host=this_host(),
         versions=versions,
-        quiet_wait_seconds=wait_until_quiet(plan.checks.foreign_cores, plan.limits.quiet),
+        quiet_wait_seconds=waited,
+        is_companion=bool(finished_attempt(trial)),
         started=time.time(),
     )
+
+
+def _attempt(plan: Plan, trial: Trial, record: Record, turns: Turns | None = None) -> Attempt:
     attempt = begin_attempt(trial, record)
     try:
-        _gather(plan, trial, record, attempt.folder)
+        _gather(plan, trial, record, attempt.folder, turns)
         record.seal, record.failure = seal_of(attempt.folder), None
     except (AttemptFailed, UserError, OSError) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -79,13 +109,13 @@ def make_attempt(run: Run, trial: Trial) -> Attempt:
     return attempt
 
 
-def _gather(plan: Plan, trial: Trial, record: Record, evidence: Path) -> None:
+def _gather(plan: Plan, trial: Trial, record: Record, evidence: Path, turns: Turns | None) -> None:
     kind, params = kind_of(trial.experiment), params_of(trial)
     source = trial.experiment.world_trial
     world = shared_world(plan, source) if source else None
     record.shared_world = world.as_posix() if world else None
     folder = paths.WORK / digest_of(trial.id)  # short, since worlds nest deeply
-    with Session(trial.server, plan.limits, record, evidence, folder, world) as session:
+    with Session(trial.server, plan.limits, record, evidence, folder, world, turns) as session:
         kind.procedure(params, session)
     if kind.is_profiled(params) and WINDOW in record.spans:
         with contextlib.suppress(UserError):  # the summary says why there is no profile

@@ -2,7 +2,7 @@
 
 import heapq
 
-from tickbench.analysis.verdicts import Cell
+from tickbench.analysis.cells import Cell
 from tickbench.base.words import number
 from tickbench.kinds.kind import Breakdown
 from tickbench.kinds.section import (

@@ -1,6 +1,6 @@
 """The charts that any experiment has."""
 
-from tickbench.analysis.verdicts import Cell
+from tickbench.analysis.cells import Cell
 from tickbench.kinds.kind import Timeline
 from tickbench.kinds.section import Chart, Point
 from tickbench.trials.assessment import Metric

@@ -1,19 +1,24 @@
 """One experiment's section of the summary."""
 
+from tickbench.analysis.cells import Cell, cells_of, primary_metric
+from tickbench.analysis.comparison import Comparison, sample_of
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.breakdown import breakdown_blocks
 from tickbench.analysis.sections.charts import timeline_chart, trials_chart
 from tickbench.analysis.sections.findings import comparison_finding, lone_finding
 from tickbench.analysis.sections.published import published_blocks
 from tickbench.analysis.sections.scaling import add_scaling
-from tickbench.analysis.verdicts import Cell, Comparison, cells_of, compare, primary_metric
+from tickbench.analysis.verdicts import compare
 from tickbench.base.words import number
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.section import (
+    Block,
     Bullets,
     Section,
     Table,
+    Text,
     aside,
+    code,
 )
 from tickbench.kinds.study import Study
 from tickbench.trials.assessment import Metric
@@ -40,6 +45,7 @@ def experiment_section(results: Results, study: Study) -> Section:
     ]
     section.blocks += [Bullets(configs), aside(caveat)]
     section.blocks += [_verdict_table(comparisons, many_hosts)] if comparisons else []
+    section.blocks += _secondary_blocks(study, comparisons, many_hosts)
     add_scaling(section, study, cells, primary)
     section.blocks += trials_chart(cells, primary, caveat)
     section.blocks += [_trial_table(cells, [primary, *kind.shown], many_hosts), kind.note]
@@ -71,6 +77,29 @@ def _verdict_table(comparisons: list[Comparison], many_hosts: bool) -> Table:
             for each in comparisons
         ],
     )
+
+
+def _secondary_blocks(study: Study, comparisons: list[Comparison], many_hosts: bool) -> list[Block]:
+    rows = [
+        [
+            _place(each.cell, many_hosts),
+            each.cell.server,
+            metric.name,
+            number(ratio.value),
+            " to ".join(map(number, ratio.interval or [None])),
+        ]
+        for each in comparisons
+        for metric in kind_of(study.experiment).metrics.values()
+        if metric.column != each.metric.column
+        and (ratio := sample_of(study, each.cell, each.baseline, each.pairs, metric).ratio()).value
+    ]
+    note: Text = [
+        "Secondary figures decide nothing. ",
+        code("metric"),
+        " chooses the one that does.",
+    ]
+    heading = ["config", "server", "secondary figure", "ratio", "95% interval"]
+    return [note, Table(heading, rows)] if rows else []
 
 
 def _trial_table(cells: list[Cell], offered: list[Metric], many_hosts: bool) -> Table:

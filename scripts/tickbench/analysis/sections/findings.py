@@ -1,8 +1,10 @@
 """Plain sentences, made from the data."""
 
+import math
 from statistics import geometric_mean
 
-from tickbench.analysis.verdicts import Cell, Comparison, primary_metric
+from tickbench.analysis.cells import Cell, primary_metric
+from tickbench.analysis.comparison import Comparison
 from tickbench.base.words import command_line, duration, number, plural
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.section import (
@@ -32,12 +34,16 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
             sentences.append(f"The check {check} {outcome}.")
     if comparison.left_out:
         sentences.append(f"This leaves out {plural(comparison.left_out, 'trial')}.")
-    if (gap := comparison.seconds_apart) is not None and not kind.is_check:
+    if comparison.sample.unfair_rounds and (gap := comparison.seconds_apart) is not None:
         apart = (
-            f"The two sides were measured at different times, up to {duration(gap)} apart, and "
-            "machines drift. To measure them again together: "
+            f"In {plural(comparison.sample.unfair_rounds, 'round')} the two sides were measured at "
+            f"different times, up to {duration(gap)} apart, and machines drift. To measure them "
+            "again together: "
         )
         sentences.append([apart, _retry_both(plan, comparison), "."])
+    records = (each.attempt.record for each in cell.valid)
+    for reason in dict.fromkeys(r.no_turns_because for r in records if r and r.no_turns_because):
+        sentences.append(f"They ran one after the other, which is noisier than turns: {reason}.")
     return spaced(*sentences, *_closing(plan, cell, baseline))
 
 
@@ -62,29 +68,48 @@ def _headline(plan: Plan, comparison: Comparison) -> Text:
 
 
 def _ratio_sentences(comparison: Comparison) -> list[str]:
-    metric, span = comparison.metric, comparison.ratio.interval
-    sides = comparison.cell, comparison.baseline
+    metric, sample, span = comparison.metric, comparison.sample, comparison.ratio.interval
     sentences = []
     if (ratio := comparison.ratio.value) is not None:
-        own, other = (number(geometric_mean(side.values(metric.column))) for side in sides)
+        own, other = (number(geometric_mean(side)) for side in (sample.own, sample.baseline))
         interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
+        rounds = f", after {plural(len(sample.own), 'round')}" if sample.is_sequential else ""
         sentences.append(
             f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
-            f"a ratio of {number(ratio)}{interval}."
+            f"a ratio of {number(ratio)}{interval}{rounds}."
         )
+    if comparison.objection and comparison.verdict == "inconclusive":
+        return sentences
     if span is None:
-        counts = " and ".join(str(len(side.values(metric.column))) for side in sides)
-        sentences.append(
-            f"An interval needs {MIN_TRIALS} valid trials a side, and there are {counts}."
-        )
+        what = "valid rounds" if sample.is_paired else "valid trials a side"
+        counts = [len(sample.own)] + ([] if sample.is_paired else [len(sample.baseline)])
+        there = " and ".join(map(str, counts))
+        sentences.append(f"An interval needs {MIN_TRIALS} {what}, and it has {there}.")
+        if sample.is_sequential and not comparison.left_out:
+            sentences.append("Raise 'minutes' to carry on.")
     elif comparison.verdict == "inconclusive" and not comparison.is_noise_floor:
-        needed = comparison.repeats_needed
-        sentences.append(
-            f"About {needed} repeats would settle it."
-            if needed
-            else f"Even {MAX_REPEATS_ADVISED:,} repeats might not settle it."
-        )
+        sentences.append(f"It is {what_is_known(comparison)}.")
     return sentences
+
+
+def what_is_known(comparison: Comparison) -> str:
+    """For an inconclusive verdict that has an interval."""
+    metric, needed = comparison.metric, comparison.repeats_needed
+    assert comparison.ratio.interval
+    low, high = comparison.ratio.interval
+    words = ("faster", "slower") if metric.lower_is_better else ("slower", "faster")
+    below, above = words if metric.is_timed else ("lower", "higher")
+    between = f"between {_percent(1 - low)} {below} and {_percent(high - 1)} {above}"
+    if minutes := comparison.minutes_needed:
+        more = plural(math.ceil(minutes), "more minute")
+        return f"{between}; about {more} would settle it, if you raise 'minutes'"
+    if needed:
+        return f"{between}; about {needed} repeats would settle it"
+    return f"{between}; even {MAX_REPEATS_ADVISED:,} repeats might not settle it"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.01 else f"{min(share, 1000):,.0%}"
 
 
 def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text:

@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from tickbench.analysis.cells import Cell, cells_of
 from tickbench.analysis.profiles import TrialProfile, analyse, is_profiled
-from tickbench.analysis.verdicts import Cell, cells_of
 from tickbench.base.errors import UserError
 from tickbench.base.words import number, plural
 from tickbench.kinds.section import (
@@ -26,7 +26,8 @@ from tickbench.profiling.breakdown import Breakdown, break_down, percent, points
 from tickbench.profiling.flame import flame_graph, short_name
 from tickbench.profiling.recording import pooled
 from tickbench.profiling.rules import Category, Profiling, with_defaults
-from tickbench.statistics.ratio import Ratio, ratio_of
+from tickbench.statistics.ratio import Ratio, paired_ratio, ratio_of
+from tickbench.statistics.sequential import error_rate
 from tickbench.trials.evidence import WINDOW
 
 _METHODS_SHOWN = 5
@@ -59,6 +60,15 @@ class _Side:
         times = (each.ms_per_tick(each.breakdown.samples_of(work)) for each in self.trials)
         return [time for time in times if time is not None]
 
+    def by_round(self, work: Category) -> dict[tuple[int, str], float]:
+        """The same, by repeat and run of the workflow."""
+        return {
+            (each.outcome.trial.repeat, record.run): time
+            for each in self.trials
+            if (record := each.outcome.attempt.record)
+            and (time := each.ms_per_tick(each.breakdown.samples_of(work))) is not None
+        }
+
     def time(self, work: Category) -> float | None:
         return fmean(times) if (times := self.times(work)) else None
 
@@ -80,7 +90,13 @@ class _Shift:
 
     @property
     def ratio(self) -> Ratio:
-        return ratio_of(self.side.times(self.work), self.baseline.times(self.work))
+        experiment = self.side.cell.experiment
+        if not experiment.is_paired:
+            return ratio_of(self.side.times(self.work), self.baseline.times(self.work))
+        own, other = self.side.by_round(self.work), self.baseline.by_round(self.work)
+        rounds = [key for key in own if key in other]
+        rate = error_rate(look_at_round=max(1, len(rounds)) if experiment.minutes else None)
+        return paired_ratio([own[k] for k in rounds], [other[k] for k in rounds], error_rate=rate)
 
 
 def profile_section(study: Study, own_rules: Profiling) -> Section:

@@ -1,6 +1,6 @@
 """Figures from elsewhere, beside the user's own."""
 
-from tickbench.analysis.verdicts import Cell
+from tickbench.analysis.cells import Cell
 from tickbench.base.words import number
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.section import (

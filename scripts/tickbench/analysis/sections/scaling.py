@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from tickbench.analysis.verdicts import Cell
+from tickbench.analysis.cells import Cell
 from tickbench.base.words import number
 from tickbench.kinds.section import (
     Chart,

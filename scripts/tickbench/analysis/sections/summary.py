@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tickbench.analysis.benchmarks import stored_benchmarks
+from tickbench.analysis.cells import primary_metric
 from tickbench.analysis.earlier import by_older_methods
 from tickbench.analysis.profiles import has_profiles
 from tickbench.analysis.progress import repeated_failure
@@ -13,7 +14,6 @@ from tickbench.analysis.sections.experiment import experiment_section
 from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.analysis.sections.profiles import profile_section
 from tickbench.analysis.sections.provenance import provenance_section
-from tickbench.analysis.verdicts import primary_metric
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.base.words import command_line, number, plural
@@ -134,9 +134,12 @@ def _result(results: Results, outcome: Outcome) -> str:
 
 def _earlier(results: Results, outcome: Outcome) -> Text:
     """A retry must not hide the value that it replaced."""
+    later = (a.record for a in attempts_at(outcome.trial) if a.number > outcome.attempt.number)
+    still_serves = outcome.status == "ok" and all(each and each.is_companion for each in later)
+    state = "counts only beside the trials of its own run" if still_serves else "no longer counts"
     return [
         code(outcome.trial.id),
-        f", attempt {outcome.attempt.number}, no longer counts. ",
+        f", attempt {outcome.attempt.number}, {state}. ",
         f"It was {outcome.status}: {_result(results, outcome)}. Log: ",
         _log_link(outcome),
     ]

@@ -1,6 +1,7 @@
 """The `capacity` kind: how many players, or mobs, fit within the tick budget?
 
-Each probe is a `load` trial. `bracket.py` chooses the sizes, and `probes.py` feeds it results.
+Each probe is a `load` trial. `fit.py` or `bracket.py` chooses the sizes, and `probes.py` feeds
+them results.
 """
 
 import dataclasses
@@ -12,7 +13,6 @@ from tickbench.kinds.capacity.probes import next_probes
 from tickbench.kinds.capacity.section import CAPACITY_SHEET, capacity_section
 from tickbench.kinds.kind import Kind
 from tickbench.kinds.load import KIND as LOAD
-from tickbench.kinds.load.assess import are_bots_behind
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Evidence
 from tickbench.trials.settings import Checks
@@ -25,7 +25,7 @@ def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Asses
     figures = result.figures
     gone = [e for e in evidence.bot_events("left") if e["time"] <= evidence.spans[WINDOW][1]]
     dropped = bool(gone) and all(_OVERLOAD.search(event["reason"]) for event in gone)
-    has_backlog = are_bots_behind(figures)
+    has_backlog = "bots_behind" in figures
     if dropped or has_backlog:
         # What the lost or late players left unproven no longer matters: this size is too much.
         result.warnings += result.problems
@@ -53,5 +53,6 @@ KIND: Kind[CapacityParams] = dataclasses.replace(
     next_trials=next_probes,
     section=capacity_section,
     sheets=(CAPACITY_SHEET,),
+    auto_params=lambda *_: {"warmup": "settled", "warmup_ticks": 300, "window_seconds": 8},
     checkup=None,
 )

@@ -22,7 +22,8 @@ class CapacityParams(LoadParams):
     most: Annotated[int, Field(ge=1)] | None = None
     """The largest size to try. By default, the most that a `load` can have."""
     precision: Annotated[float, Field(ge=0.01, le=1)] = 0.1
-    """Neighbouring sizes differ by at most this share, or by one group."""
+    """Neighbouring sizes differ by at most this share, or by one group. With `repeats: auto`,
+    the search ends once its interval is within this share either way."""
     budget_ms: Annotated[float, Field(gt=0)] = 50
     """The p95 tick time that a size must keep within."""
     min_tps: Annotated[float, Field(gt=0, le=20)] = 19
@@ -39,6 +40,8 @@ class CapacityParams(LoadParams):
     def _check_search(self) -> Self:
         if self.positions:
             raise ValueError("a search adds pens or mobs, so it cannot use 'positions'")
+        if self.turns:
+            raise ValueError("each server searches by itself, so they cannot take 'turns'")
         if self.of == "mobs" and self.activity == "exploring":
             raise ValueError("exploring players have no pens, so there are no mobs to search for")
         if self.start and self.most and self.start > self.most:

@@ -1,8 +1,7 @@
 """A `capacity` experiment's section of the summary, and capacity.csv."""
 
 from tickbench.base.words import number, plural
-from tickbench.kinds.capacity.params import CapacityParams
-from tickbench.kinds.capacity.probes import Search, holds, searches_of
+from tickbench.kinds.capacity.probes import Search, holds, searches_of, size_of
 from tickbench.kinds.kind import Sheet
 from tickbench.kinds.section import Chart, Point, Section, Table, Text, aside, code, spaced, strong
 from tickbench.kinds.study import Study
@@ -30,7 +29,9 @@ def capacity_section(study: Study) -> Section:
     section = Section(f"{experiment.name} ({experiment.kind})")
     section.findings += [_finding(search, many_sites) for search in searches]
     points = [
-        Point(place(search), search.server, _size(o), o.assessment.figures["mspt_p95"], _result(o))
+        Point(
+            place(search), search.server, size_of(o), o.assessment.figures["mspt_p95"], _result(o)
+        )
         for search in searches[: _MAX_PANELS * len(experiment.servers)]
         for o in search.outcomes.values()
         if o.status == "ok" and "mspt_p95" in o.assessment.figures
@@ -70,10 +71,6 @@ def _hosts(search: Search) -> str:
     return ", ".join(dict.fromkeys(outcome.host for outcome in search.outcomes.values()))
 
 
-def _size(outcome: Outcome) -> int:
-    return CapacityParams.model_validate(outcome.trial.params).size
-
-
 def _result(outcome: Outcome) -> str:
     figures = outcome.assessment.figures
     if outcome.status != "ok":
@@ -83,14 +80,21 @@ def _result(outcome: Outcome) -> str:
     return "within" if holds(outcome) else "kicks" if figures["kicked"] else "over"
 
 
+def _interval(search: Search) -> tuple[int, int] | None:
+    span = search.estimate and search.estimate.interval
+    return (round(span[0]), round(span[1])) if span else None
+
+
 def _limited_by(search: Search) -> str:
     if len({outcome.host for outcome in search.outcomes.values()}) > 1:
         return "mixed hosts"
     if not search.bracket:
         return "unfinished"
+    if _interval(search):
+        return "server"
     if not search.bracket.fails:
-        return "most"
-    results = {_result(o) for o in search.outcomes.values() if _size(o) == search.bracket.fails}
+        return "minutes" if search.is_out_of_time else "most"
+    results = {_result(o) for o in search.outcomes.values() if size_of(o) == search.bracket.fails}
     if "bots gave out" in results:
         return "bots"
     return "server" if results <= {"over", "kicks"} else "unproven"
@@ -115,30 +119,41 @@ def _finding(search: Search, many_sites: bool) -> Text:
         what, how = f"× {params.mob}", f" in {plural(params.groups, 'pen')} with {players}"
     budget = f"p95 within {params.budget_ms:g} ms and " if server.is_traced else ""
     budget += f"the worst group at {params.min_tps:g} TPS or more"
-    kept = (
-        f"{how} at view distance {params.view_distance}, keeping {budget} in "
-        f"{plural(experiment.repeats, 'repeat')} of {experiment.repeats}."
-    )
+    kept = f"{how} at view distance {params.view_distance}, keeping {budget}"
+    more_time: Text = ["Its time ran out: raise ", code("minutes"), " to carry on."]
+    closing = [more_time if search.is_out_of_time else "", aside(server.type.caveat)]
+    if search.estimate and (span := _interval(search)):
+        about = strong(f"about {_round_figure(search.estimate.size)} {what}")
+        interval = (
+            f" (95% interval {_round_figure(span[0])} to {_round_figure(span[1])}, or "
+            f"±{search.estimate.share:.0%})"
+        )
+        basis = f"That is where a fit through {len(search.estimate.sizes)} probes meets the budget."
+        return spaced([opening, "holds ", about, interval, f"{kept}."], basis, *closing)
     further: Text = ["No larger size was over budget in every repeat: raise ", code("most")]
     return spaced(
-        [opening, "holds ", strong(f"{bracket.holds:,} {what}"), kept]
+        [opening, "holds ", strong(f"{bracket.holds:,} {what}"), f"{kept} in every repeat."]
         if bracket.holds
-        else [opening, f"could not keep {budget} at any size."],
-        [f"A size of {bracket.fails:,} ", _LIMITS[limit], "."]
-        if bracket.fails
-        else [further, " to search further."],
-        aside(server.type.caveat),
+        else [opening, f"could not keep {budget} at any size that was tried."],
+        [f"A size of {bracket.fails:,} ", _LIMITS[limit], "."] if bracket.fails else "",
+        [further, " to search further."] if limit == "most" else "",
+        *closing,
     )
+
+
+def _round_figure(size: float) -> str:
+    return f"{float(f'{size:.3g}'):,.0f}"
 
 
 def _row(place: str, outcome: Outcome) -> list[object]:
     columns = ("mspt_p95", "client_tps", "cores_busy", "bot_cores")
     figures = outcome.assessment.figures if outcome.status == "ok" else {}
-    probe = [place, outcome.trial.server.name, f"{_size(outcome):,}", outcome.trial.repeat]
+    probe = [place, outcome.trial.server.name, f"{size_of(outcome):,}", outcome.trial.repeat]
     return [*probe, _result(outcome), *(number(figures.get(column)) for column in columns)]
 
 
 def _sheet_row(search: Search) -> dict[str, object]:
+    low, high = _interval(search) or (None, None)
     return {
         "experiment": search.study.experiment.name,
         "config": search.config,
@@ -151,6 +166,9 @@ def _sheet_row(search: Search) -> dict[str, object]:
         "limited_by": _limited_by(search),
         "caveat": search.study.servers[search.server].type.caveat or None,
         "host": _hosts(search) or None,
+        "estimate": round(search.estimate.size) if search.estimate and low is not None else None,
+        "ci_low": low,
+        "ci_high": high,
     }
 
 
@@ -160,6 +178,7 @@ CAPACITY_SHEET = Sheet(
         **dict.fromkeys(("experiment", "config", "server", "of", "activity"), str),
         **dict.fromkeys(("holds", "fails", "probes"), int),
         **dict.fromkeys(("limited_by", "caveat", "host"), str),
+        **dict.fromkeys(("estimate", "ci_low", "ci_high"), int),
     },
     lambda studies: (_sheet_row(search) for study in studies for search in _searches(study)),
     is_always_written=True,

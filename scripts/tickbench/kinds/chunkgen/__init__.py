@@ -64,7 +64,7 @@ KIND = Kind(
         Metric("generation_s", "generation, s"),
         Metric("save_s", "save and stop, s"),
         Metric("cores_busy", "cores busy"),
-        Metric("cpu_s_per_chunk", "CPU s per chunk"),
+        Metric("cpu_s_per_chunk", "CPU s per chunk", "CPU time per chunk", "s"),
         Metric("chunks_on_disk", "full chunks on disk"),
         Metric("rss_peak_mib", "peak RSS, MiB"),
         Metric("gc_pause_ms", "GC pauses, ms"),

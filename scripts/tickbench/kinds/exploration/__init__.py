@@ -13,8 +13,8 @@ from tickbench.trials.assessment import Figures, Metric
 
 _SECONDS_OF_SET_UP = 8
 
-_HEAP = Metric("heap_settled_mib", "settled heap, MiB", "settled heap", "MiB")
-_RSS = Metric("rss_settled_mib", "settled RSS, MiB", "settled RSS", "MiB")
+_HEAP = Metric("heap_settled_mib", "settled heap, MiB", "settled heap", "MiB", is_timed=False)
+_RSS = Metric("rss_settled_mib", "settled RSS, MiB", "settled RSS", "MiB", is_timed=False)
 
 
 def _primary_among(servers: Sequence[Server]) -> Metric:
@@ -70,10 +70,10 @@ KIND = Kind(
     primary_among=_primary_among,
     shown=(
         _HEAP,
-        Metric("heap_peak_mib", "peak heap, MiB"),
+        Metric("heap_peak_mib", "peak heap, MiB", "peak heap", "MiB", is_timed=False),
         Metric("capacity_peak_mib", "peak capacity, MiB"),
         _RSS,
-        Metric("rss_peak_mib", "peak RSS, MiB"),
+        Metric("rss_peak_mib", "peak RSS, MiB", "peak RSS", "MiB", is_timed=False),
         Metric("views_s", "initial views, s"),
         Metric("chunks", "distinct chunks"),
         Metric("chunk_bytes", "chunk bytes"),

@@ -6,18 +6,20 @@ from tickbench.base.words import number
 from tickbench.bots.protocols import client_tools, protocol_refusal
 from tickbench.kinds.checks import cores_refusal
 from tickbench.kinds.kind import Kind, Timeline
-from tickbench.kinds.load.assess import FIGURES, assess, window_ticks
+from tickbench.kinds.load.assess import FIGURES, assess
 from tickbench.kinds.load.checkup import CHECKUP
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
+from tickbench.kinds.load.ticks import window_ticks
 from tickbench.servers.recordings import profile_file
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
 _KEEPING_UP_TPS = 19
+_OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
 
-_TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms")
+_TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
 _REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
 _WORST_GROUP = Metric(
     "client_tps", "TPS, worst group", "worst group's tick rate", "TPS", lower_is_better=False
@@ -44,6 +46,23 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
     return cores_refusal(params.cores, server) or protocol_refusal(server, params.client)
 
 
+def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
+    if params.profile and server.type.platform == "node":
+        return "Node's profiler would count the pauses"
+    if params.activity == "exploring":
+        return "terrain is made between the ticks, which is when a server is paused"
+    return "'cores' pins one server at a time" if params.cores else None
+
+
+def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
+    window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 5}
+    # A server's own figures count the pauses, and a rate is unsure within a short turn.
+    turns = {} if metric in (_REPORTED, _WORST_GROUP) else {"turns": True, **window}
+    # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
+    ticks = 2000 if all(server.can_sprint for server in servers) else 600
+    return {"warmup": "settled", "warmup_ticks": ticks, **turns}
+
+
 def _describe(params: LoadParams) -> str:
     players = f"{params.groups} × {params.bots_per_group} {params.activity_in_effect} bots"
     apart = f" {params.spacing:,} blocks apart" if params.groups > 1 else ""
@@ -55,9 +74,10 @@ def _describe(params: LoadParams) -> str:
         load = f"{params.mobs:,} × {params.mob} and {players}{apart and f' in pens{apart}'}"
     if params.repeat_commands:
         load += f", with a command every {params.repeat_ticks or 20:,} ticks"
+    more = " or more, until settled" if params.warmup == "settled" else ""
     return (
-        f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up, "
-        f"then a window of {params.window_seconds:g} s"
+        f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up"
+        f"{more}, then a window of {params.window_seconds:g} s{', in turns' * params.turns}"
     )
 
 
@@ -82,10 +102,11 @@ KIND = Kind(
     primary_among=_primary_among,
     shown=(
         _TRACED,
-        Metric("mspt_p50", "p50"),
-        Metric("mspt_p95", "p95"),
-        Metric("mspt_p99", "p99"),
+        Metric("mspt_p50", "p50", "p50 tick time", "ms", needs_trace=True),
+        Metric("mspt_p95", "p95", "p95 tick time", "ms", needs_trace=True),
+        Metric("mspt_p99", "p99", "p99 tick time", "ms", needs_trace=True),
         Metric("mspt_max", "max"),
+        Metric("cpu_ms_per_tick", "CPU per tick, ms", "CPU time per tick", "ms"),
         _REPORTED,
         Metric("tps", "TPS"),
         _WORST_GROUP,
@@ -98,7 +119,9 @@ KIND = Kind(
         Metric("cores_busy", "cores busy"),
         Metric("bot_cores", "bots' cores"),
         Metric("rss_peak_mib", "peak RSS, MiB"),
-        Metric("gc_pause_ms", "GC pauses, ms"),
+        Metric("heap_after_gc_mib", "heap, MiB", "heap after collection", "MiB", is_timed=False),
+        Metric("gc_pause_ms", "GC pauses, ms", "time in GC pauses", "ms"),
+        Metric("core_speed", "core's speed"),
     ),
     describe=_describe,
     remark=_remark,
@@ -106,5 +129,8 @@ KIND = Kind(
     judged_params=frozenset({"expect_regions"}),
     implied=LoadParams.implied,
     is_profiled=lambda params: bool(params.profile),
+    takes_turns=lambda params: params.turns,
+    obstacle_to_turns=_obstacle_to_turns,
+    auto_params=_auto_params,
     checkup=CHECKUP,
 )

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
-from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP
+from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
+from tickbench.kinds.load.ticks import ticks_of
 from tickbench.servers.reports import own_figures, read_reports
-from tickbench.statistics.ticks import drift, instability_ratio, ticks_per_second
+from tickbench.statistics.ticks import drift, has_settled, instability_ratio
 from tickbench.trials.assessment import Assessment
-from tickbench.trials.evidence import REPORT, WINDOW, Evidence, Floats, Series
+from tickbench.trials.evidence import REPORT, WINDOW, Evidence, Floats
 from tickbench.trials.settings import Checks
 
 FIGURES = (
@@ -24,10 +25,14 @@ FIGURES = (
     *("new_chunks", "own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
     *("worst_region_mspt", "median_region_mspt"),
     *common.USAGE_FIGURES,
+    *("cpu_ms_per_tick", "stall_ms", "bots_behind"),
 )
 _SMALLEST_DRIFT_MS = 1
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
 _FULL_TPS = 20
+# Bots have a backlog if they hear of more ticks than were made, by this many and by this share.
+_BACKLOG_TICKS, _BACKLOG_SHARE = 15, 0.1
+_STALL_WORTH_A_WARNING_MS = 250
 
 
 def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment:
@@ -37,23 +42,12 @@ def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment
     return judge.result
 
 
-def window_ticks(evidence: Evidence) -> Series:
-    """With times in seconds since the window opened."""
-    ticks = evidence.traced("tick").within(evidence.spans[WINDOW])
-    return Series(ticks.times - evidence.spans[WINDOW][0], ticks.values)
-
-
-def are_bots_behind(figures: Mapping[str, float]) -> bool:
-    """Bots that work off a backlog hear of far more ticks than the server makes."""
-    return figures.get("client_tps", 0) > 1.5 * max(_FULL_TPS, figures.get("tps", math.inf))
-
-
 class Judge:
     def __init__(self, params: LoadParams, evidence: Evidence, checks: Checks) -> None:
         self._params, self._evidence, self._checks = params, evidence, checks
         self._server = evidence.server
         self._window = evidence.spans[WINDOW]
-        self.result = Assessment(figures={"window_s": self._window[1] - self._window[0]})
+        self.result = Assessment(figures={"window_s": evidence.own_seconds(self._window)})
         self._figures = self.result.figures
 
     def steps(self) -> dict[str, Callable[[], None]]:
@@ -77,10 +71,24 @@ class Judge:
             "the bots can time the ticks": self._time_at_clients,
             **(own_report if self._server.report_commands else {}),
             **(trace if self._server.is_traced else {}),
-            "its CPU and memory can be read": lambda: common.measure_usage(
-                evidence, window, checks, result
-            ),
+            "its CPU and memory can be read": self._measure_usage,
         }
+
+    def _measure_usage(self) -> None:
+        figures = self._figures
+        common.measure_usage(self._evidence, self._window, self._checks, self.result)
+        seconds = self._window[1] - self._window[0]
+        cpu_seconds = figures["cores_busy"] * seconds
+        ticks = figures.get("ticks") or figures.get("tps", 0) * figures["window_s"]
+        if ticks and not self._server.has_regions:
+            figures["cpu_ms_per_tick"] = 1000 * cpu_seconds / ticks
+        if ticks and len(self._evidence.pauses):
+            # Alone, it would have taken this long for those ticks.
+            figures["cores_busy"] = cpu_seconds / max(figures["window_s"], ticks / _FULL_TPS)
+
+    def _at_most_full(self, tps: float) -> float:
+        """More is only catching up. Format 1 keeps the figures that it was released with."""
+        return min(tps, _FULL_TPS) if self._evidence.is_sealed else tps
 
     def _check_difficulty(self) -> None:
         replies = self._evidence.replies(COUNT_BEFORE) + self._evidence.replies(COUNT_AFTER)
@@ -132,14 +140,25 @@ class Judge:
             if self._window[0] <= event["time"] <= self._window[1]:
                 arrivals[event["bot"]].append(event["time"])
         has_one_tick = self._server.is_traced and not self._server.has_regions
+        ticks = self._evidence.own_time(self._evidence.traced("tick").times)
         rates = []
         for group in lay_out(self._params):
-            times = max((arrivals[bot] for bot in group.bots), key=len)
-            if len(times) < 2 or times[-1] == times[0]:
+            times = self._evidence.own_time(max((arrivals[bot] for bot in group.bots), key=len))
+            if len(times) < 2 or times[-1] <= times[0]:
                 complaints = self.result.warnings if has_one_tick else self.result.problems
                 complaints.append("a group timed no 20 ticks, so there is no TPS at the clients")
                 return
-            rates.append(TICKS_PER_TIME_PACKET * (len(times) - 1) / (times[-1] - times[0]))
+            heard, seconds = TICKS_PER_TIME_PACKET * (len(times) - 1), times[-1] - times[0]
+            traced = np.count_nonzero((times[0] <= ticks) & (ticks < times[-1])) * has_one_tick
+            made = max(traced, _FULL_TPS * seconds)
+            if heard - made >= max(_BACKLOG_TICKS, _BACKLOG_SHARE * made):
+                self._figures["bots_behind"] = 1
+                self.result.problems.append(
+                    f"the bots had fallen behind, and heard of {heard / seconds:,.0f} ticks a "
+                    "second as they caught up; use fewer bots or mobs in view"
+                )
+                return
+            rates.append(self._at_most_full(heard / seconds))
         self._figures["client_tps"] = min(rates)
         if not has_one_tick:
             self._figures["tps"] = min(rates)
@@ -147,7 +166,8 @@ class Judge:
     def _read_own_figures(self) -> None:
         params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
         own = own_figures(read_reports(replies))
-        self._figures.update({key: value for key, value in own.items() if key in FIGURES})
+        if not len(self._evidence.pauses):  # which the server takes for slow ticks
+            self._figures.update({key: value for key, value in own.items() if key in FIGURES})
         if not own:
             needed = not server.is_traced or (server.has_regions and params.expect_regions)
             (self.result.problems if needed else self.result.warnings).append(
@@ -170,8 +190,8 @@ class Judge:
             )
 
     def _time_ticks(self) -> None:
-        traced = self._evidence.traced("tick")
-        durations = traced.within(self._window).values
+        ticks = ticks_of(self._evidence)
+        durations = ticks.durations
         client_tps = self._figures.get("client_tps", 0)
         seen_by_clients = min(client_tps, _FULL_TPS) * self._figures["window_s"]
         if len(durations) < max(1, seen_by_clients / 2):
@@ -186,12 +206,13 @@ class Judge:
         self._figures.update(mspt_p50=p50, mspt_p95=p95, mspt_p99=p99, mspt_max=durations.max())
         self.result.tick_source = "pooled trace" if self._server.has_regions else "trace"
         if not self._server.has_regions:  # pooled ticks are no series
-            self._figures["tps"] = ticks_per_second(traced.times, self._window)
+            self._figures["tps"] = self._at_most_full(ticks.per_second)
             self._figures["instability"] = instability_ratio(durations)
-        if are_bots_behind(self._figures):
-            self.result.problems.append(
-                f"the bots had fallen behind, and heard of {client_tps:.0f} ticks a second as "
-                "they caught up; use fewer bots or mobs in view"
+            self._figures["stall_ms"] = ticks.stalls.sum()
+        if (longest := ticks.stalls.max()) >= _STALL_WORTH_A_WARNING_MS:
+            self.result.warnings.append(
+                f"the server stalled for {number(longest)} ms between two ticks, which counts "
+                "as a long tick"
             )
         self._check_steadiness(durations)
 
@@ -210,9 +231,17 @@ class Judge:
                 f"the warm-up ended after {warmed:,} of {self._params.warmup_ticks:,} ticks; "
                 "raise warmup_cap_seconds"
             )
+        elif self._params.warmup == "settled" and not self._has_settled():
+            self.result.warnings.append(
+                "its ticks had not settled when the warm-up ended; raise warmup_cap_seconds"
+            )
         early, late = drift(durations)
         if abs(late - early) > max(self._checks.drift * min(early, late), _SMALLEST_DRIFT_MS):
             self.result.warnings.append(
                 f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
                 "halves of the window; raise warmup_ticks"
             )
+
+    def _has_settled(self) -> bool:
+        costs = self._evidence.parsed(WARM_UP_COSTS, lambda text: [*map(float, text.split()[1:])])
+        return has_settled(costs)

@@ -35,7 +35,7 @@ def _phases(server: Server) -> dict[str, str]:
 
 def _steps(params: LoadParams, evidence: Evidence, checks: Checks) -> Iterator[tuple[str, str]]:
     # Drift and a busy machine say nothing about the server.
-    lenient = dict.fromkeys(("drift", "foreign_cores", "bot_cores"), float("inf"))
+    lenient = dict.fromkeys(("drift", "foreign_cores", "steal_cores", "bot_cores"), float("inf"))
     judge = Judge(params, evidence, checks.model_copy(update=lenient))
     for assumption, step in judge.steps().items():
         step()

@@ -58,11 +58,19 @@ class LoadParams(Settings):
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
     """For the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
-    """Ticks under full load before the window opens."""
+    """Ticks under full load before the window opens. With `repeats: auto` it is by default
+    2,000 if all the servers can sprint, and otherwise 600."""
+    warmup: Annotated[Literal["fixed", "settled"], BeforeValidator(folded)] = "fixed"
+    """`settled` goes on until ticks stop getting cheaper, and sprints where the server can.
+    It is the default with `repeats: auto`."""
     warmup_cap_seconds: Seconds = 300
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
-    """How long to measure. It is stretched until every group has timed 20 ticks."""
+    """How long to measure. It is stretched until every group has timed 20 ticks.
+    With `repeats: auto` it is by default 5, or 60 for a `metric` of rare events."""
+    turns: bool = False
+    """The servers of a round are alive together, and take turns through their windows.
+    It is the default with `repeats: auto`."""
     cores: Annotated[int, Field(ge=1)] | None = None
     """Pins the server to this many cores, the fastest first. Put it in `matrix` for a sweep."""
     profile: bool | None = None

@@ -9,12 +9,15 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.pens import Group
+from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.session import Session
 
 WARM_UP = "warm-up"
 COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
-REPEATED = "repeat_commands"
+REPEATED, SPRINT = "repeat_commands", "sprint"
+WARM_UP_COSTS = "warmup.csv"
+STRETCH_TICKS = 100
 
 _SECONDS_PER_TURN = 3
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
@@ -51,10 +54,15 @@ def run_load(params: LoadParams, session: Session) -> None:
     stay = params.activity != "exploring"
     counts = {group.leader: [group.count_command(params.mob)] if stay else [] for group in groups}
     with session.phase(WARM_UP, math.inf):
-        crowd.warm_up()
+        if params.warmup == "settled":
+            crowd.warm_up_until_settled()
+        else:
+            crowd.warm_up()
+        session.all_agree(True)
     with session.phase(COUNT_BEFORE):
         session.run_near(COUNT_BEFORE, counts)
-    with session.phase(WINDOW, math.inf):  # it caps itself, and reaching the cap is no failure
+    # It caps itself, and reaching the cap is no failure.
+    with session.taking_turns(), session.phase(WINDOW, math.inf):
         crowd.measure()
     with session.phase(COUNT_AFTER):
         session.run_near(COUNT_AFTER, counts)
@@ -105,17 +113,51 @@ class _Crowd:
         if self._params.warmup_ticks:
             self._session.wait(lambda: self._act() or self._have_timed(since, packets), cap)
 
+    def warm_up_until_settled(self) -> None:
+        """Servers that take turns keep step, so that their worlds are equally old."""
+        session, params, costs = self._session, self._params, list[float]()
+        cap = session.clock() + params.warmup_cap_seconds
+        while True:
+            if (cost := self._cost_of_a_stretch(cap)) is not None:
+                costs.append(cost)
+            is_long_enough = len(costs) * STRETCH_TICKS >= params.warmup_ticks
+            if session.all_agree(cost is None or (is_long_enough and has_settled(costs))):
+                break
+        rows = ["cpu_ms_per_tick", *(f"{cost:.3f}" for cost in costs)]
+        (session.evidence / WARM_UP_COSTS).write_text("\n".join(rows) + "\n", encoding="utf-8")
+
+    def _cost_of_a_stretch(self, cap: float) -> float | None:
+        """CPU ms per tick, of all its threads: the JIT's work counts. None if it is cut short."""
+        session = self._session
+        if session.clock() >= cap:
+            return None
+        since, cpu_before = time.time(), session.server_cpu_seconds()
+        # Explorers move by the clock, so a sprint would warm up nothing that they need.
+        sprints = session.server.can_sprint and self._params.activity != "exploring"
+        if sprints:
+            session.run_commands(SPRINT, [f"tick sprint {STRETCH_TICKS}"])
+
+        def has_passed() -> bool:
+            return self._have_timed(since, STRETCH_TICKS // TICKS_PER_TIME_PACKET)
+
+        session.wait(lambda: self._act() or has_passed(), max(0.001, cap - session.clock()))
+        cost = (session.server_cpu_seconds() - cpu_before) * 1000 / STRETCH_TICKS
+        if sprints:
+            session.run_commands(SPRINT, ["tick sprint stop"])
+        return cost if has_passed() else None
+
     def measure(self) -> None:
-        since, start = time.time(), time.monotonic()
+        since, start = time.time(), self._session.clock()
 
         def done() -> bool:
-            overtime = time.monotonic() - start - self._params.window_seconds
+            overtime = self._session.clock() - start - self._params.window_seconds
             if self._act() or overtime >= self._session.limits.phase:
                 return True
             return overtime >= 0 and self._have_timed(since, packets=2)
 
         while not self._session.wait(done, _SECONDS_PER_REPORT):
-            self._session.ask_for_report()
+            if not self._session.turns:  # it would count the pauses
+                self._session.ask_for_report()
 
     def _act(self) -> bool:
         """True once nothing arrives any more. The next count finds out why."""

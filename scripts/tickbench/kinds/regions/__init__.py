@@ -138,7 +138,9 @@ KIND = Kind(
     procedure=_run,
     assess=_assess,
     figures=("split_spacing", "merged_spacing"),
-    primary=Metric("split_spacing", "apart from, blocks", "splitting distance", "blocks"),
+    primary=Metric(
+        "split_spacing", "apart from, blocks", "splitting distance", "blocks", is_timed=False
+    ),
     shown=(Metric("merged_spacing", "together up to, blocks"),),
     describe=lambda params: (
         f"two players approach from {params.max_spacing:,} to {params.spacings[-1]:,} blocks in "

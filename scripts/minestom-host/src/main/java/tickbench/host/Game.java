@@ -17,19 +17,22 @@ public final class Game {
 
     private final GameRules rules = new GameRules();
     private final TickTimes tickTimes = new TickTimes();
+    private final Sprint sprint = new Sprint();
     private final World world;
     private final Mobs mobs;
     private final Players players;
     private final Chunky chunky;
 
-    Game(Settings settings, int generatorThreads) {
+    Game(Settings settings, int generatorThreads, Slowdown slowdown) {
         MinecraftServer.setDifficulty(Difficulty.valueOf(settings.difficulty().toUpperCase(Locale.ROOT)));
         world = World.open(settings);
         mobs = new Mobs(world, rules, settings.seed());
         players = new Players(world, settings);
         chunky = new Chunky(world, generatorThreads);
+        // This event is the last thing that happens within a tick.
         MinecraftServer.getGlobalEventHandler().addListener(
-                ServerTickMonitorEvent.class, event -> tickTimes.add(event.getTickMonitor().getTickTime()));
+                ServerTickMonitorEvent.class,
+                event -> tickTimes.add(slowdown.stretch(event.getTickMonitor().getTickTime())));
     }
 
     /** Settles everything that the tick workers are about to read. */
@@ -47,6 +50,10 @@ public final class Game {
 
     public TickTimes tickTimes() {
         return tickTimes;
+    }
+
+    public Sprint sprint() {
+        return sprint;
     }
 
     public World world() {

@@ -7,6 +7,8 @@ import java.util.Locale;
 import net.minestom.server.Auth;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.ServerFlag;
+import net.minestom.server.ServerProcess;
+import net.minestom.server.thread.TickSchedulerThread;
 import net.minestom.server.timer.TaskSchedule;
 import tickbench.host.commands.CommandQueue;
 
@@ -22,21 +24,23 @@ public final class Main {
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> Shutdown.crash(error));
         Settings settings = readSettings();
         int generatorThreads = readGeneratorThreads();
+        Slowdown slowdown = readSlowdown();
         setMinestomFlags(settings);
 
         Log.info("Starting minecraft server version " + MinecraftServer.VERSION_NAME);
-        MinecraftServer server = MinecraftServer.init(new Auth.Offline());
+        MinecraftServer.init(new Auth.Offline());
         Shutdown.watchMinestom();
         MinecraftServer.setCompressionThreshold(Math.max(0, settings.compressionThreshold()));
         Log.info("Using " + ServerFlag.DISPATCHER_THREADS + " tick threads");
         Log.info("Using " + generatorThreads + " generator threads");
 
         Log.info("Preparing level \"" + settings.levelName() + "\"");
-        Game game = new Game(settings, generatorThreads);
+        Game game = new Game(settings, generatorThreads, slowdown);
         CommandQueue commands = new CommandQueue(game);
         commands.listenToPlayers();
         // Scheduled tasks run first in a tick, while the tick workers are parked.
         MinecraftServer.getSchedulerManager().submitTask(() -> {
+            slowdown.beginTick();
             commands.runPending();
             game.prepareTick();
             return TaskSchedule.nextTick();
@@ -44,7 +48,10 @@ public final class Main {
 
         InetSocketAddress address = settings.address();
         Log.info("Starting Minecraft server on " + address.getHostString() + ":" + address.getPort());
-        server.start(address);
+        ServerProcess process = MinecraftServer.process();
+        process.start(address);
+        process.dispatcher().start();
+        new TickSchedulerThread(game.sprint().within(process)).start();
         double seconds = (System.nanoTime() - started) / 1e9;
         Log.info(String.format(Locale.ROOT, "Done (%.3fs)! For help, type \"help\"", seconds));
         commands.readConsole();
@@ -63,6 +70,14 @@ public final class Main {
         if (chosen == null) return Runtime.getRuntime().availableProcessors();
         if (chosen.matches("[1-9]\\d{0,3}")) return Integer.parseInt(chosen);
         throw refuseToStart(GENERATOR_THREADS + " must be from 1 to 9999, but is '" + chosen + "'");
+    }
+
+    private static Slowdown readSlowdown() {
+        try {
+            return Slowdown.read();
+        } catch (IllegalArgumentException problem) {
+            throw refuseToStart(problem.getMessage());
+        }
     }
 
     private static AssertionError refuseToStart(String reason) {

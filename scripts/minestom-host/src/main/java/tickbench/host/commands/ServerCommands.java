@@ -6,7 +6,7 @@ import net.minestom.server.ServerFlag;
 import tickbench.host.Shutdown;
 import tickbench.host.text.Phrase;
 
-/** stop, save-all, tick query and time query. */
+/** stop, save-all, tick query, tick sprint and time query. */
 final class ServerCommands {
     private ServerCommands() {}
 
@@ -33,7 +33,29 @@ final class ServerCommands {
     }
 
     static Action tick(Arguments arguments) {
-        arguments.expect("query");
+        return switch (arguments.next()) {
+            case "query" -> tickQuery();
+            case "sprint" -> sprint(arguments);
+            default -> throw arguments.incorrect();
+        };
+    }
+
+    private static Action sprint(Arguments arguments) {
+        if (arguments.next().equals("stop")) {
+            return source -> {
+                if (!source.game().sprint().stop()) throw new Refusal(Phrase.NO_SPRINT.with());
+                source.confirm(Phrase.SPRINT_STOPPED.with());
+            };
+        }
+        int ticks = arguments.integer(arguments.current());
+        if (ticks < 1) throw arguments.error(Phrase.INTEGER_TOO_LOW.with(1, ticks));
+        return source -> {
+            source.game().sprint().begin(ticks);
+            source.confirm(Phrase.SPRINTING.with());
+        };
+    }
+
+    private static Action tickQuery() {
         return source -> {
             double[] sorted = source.game().tickTimes().sorted();
             double mean = Arrays.stream(sorted).average().orElse(0);

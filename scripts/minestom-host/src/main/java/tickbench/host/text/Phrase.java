@@ -90,6 +90,10 @@ public enum Phrase {
     TICK_RATE("commands.tick.query.rate.running",
             "Target tick rate: %s per second.\nAverage time per tick: %sms (Target: %sms)"),
     TICK_PERCENTILES("commands.tick.query.percentiles", "Percentiles: P50: %sms P95: %sms P99: %sms. Sample: %s"),
+    SPRINTING("commands.tick.status.sprinting", "The game is sprinting"),
+    SPRINT_COMPLETED("commands.tick.sprint.report", "Sprint completed with %s ticks per second, or %s ms per tick"),
+    SPRINT_STOPPED("commands.tick.sprint.stop.success", "Interrupted the current tick sprint"),
+    NO_SPRINT("commands.tick.sprint.stop.fail", "No tick sprint in progress"),
     SAVING("commands.save.saving", "Saving the game (this may take a moment!)"),
     SAVED("commands.save.success", "Saved the game"),
     STOPPING("commands.stop.stopping", "Stopping the server");

@@ -1,0 +1,74 @@
+"""The repeats of each server and config, and the figure that they are judged by."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from tickbench.kinds.registry import kind_of
+from tickbench.kinds.study import Study
+from tickbench.trials.assessment import Figures, Metric
+from tickbench.trials.outcome import Outcome
+from tickbench.trials.trial import Experiment
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The repeats of one server and config, on one host."""
+
+    experiment: Experiment
+    config: str
+    server: str
+    host: str
+    outcomes: list[Outcome]
+
+    @property
+    def valid(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.status == "ok"]
+
+    @property
+    def asked(self) -> int:
+        return len(self.outcomes) if self.experiment.is_open else self.experiment.repeats
+
+    @property
+    def left_out(self) -> int:
+        """Invalid, failed, not run, or run on another host."""
+        return self.asked - len(self.valid)
+
+    @property
+    def figures(self) -> list[Figures]:
+        return [outcome.assessment.figures for outcome in self.valid]
+
+    def values(self, column: str) -> list[float]:
+        return [each[column] for each in self.figures if column in each]
+
+    def means(self) -> Figures:
+        columns = {column for figures in self.figures for column in figures}
+        return {column: fmean(self.values(column)) for column in columns}
+
+
+def cells_of(study: Study) -> list[Cell]:
+    """Every server gets a cell, if an empty one, on each host where its config has run."""
+    experiment = study.experiment
+    found: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in (each for each in study.outcomes if each.host):
+        found[outcome.trial.config][outcome.host].append(outcome)
+    return [
+        Cell(experiment, config, server, host, [o for o in here if o.trial.server.name == server])
+        for config in experiment.configs
+        for host, here in (found[config] or {"": []}).items()
+        for server in experiment.servers
+    ]
+
+
+def primary_metric(study: Study) -> Metric:
+    experiment = study.experiment
+    servers = [study.servers[name] for name in experiment.servers]
+    return experiment.metric or kind_of(experiment).primary_for(servers)
+
+
+def candidates_of(study: Study) -> list[str]:
+    """The servers that get a verdict against the baseline."""
+    experiment = study.experiment
+    if experiment.ladders:  # each server's search tries other sizes
+        return []
+    return [s for s in experiment.servers if s != experiment.baseline and study.is_same_game(s)]

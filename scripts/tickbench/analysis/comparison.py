@@ -1,0 +1,136 @@
+"""One server against its baseline: within one config, on one host."""
+
+from dataclasses import dataclass, field, replace
+
+from tickbench.analysis.cells import Cell, candidates_of, primary_metric
+from tickbench.analysis.pairing import Pair, pairs_of
+from tickbench.kinds.registry import kind_of
+from tickbench.kinds.study import Study, seconds_spent
+from tickbench.statistics.ratio import Ratio, Verdict, paired_ratio, ratio_of, repeats_to_settle
+from tickbench.statistics.sequential import error_rate
+from tickbench.trials.assessment import Metric
+
+_MEASURED_APART = (
+    "its sides were measured in different runs, and nothing shows that the machine was the same"
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The values of one figure that may be set against each other."""
+
+    own: list[float]
+    baseline: list[float]
+    is_paired: bool
+    is_sequential: bool
+    comparisons: int
+    """How many servers share the baseline, and so the error rate."""
+    unfair_rounds: int
+
+    def ratio(self, as_if_trials: int | None = None) -> Ratio:
+        look = max(1, as_if_trials or len(self.own)) if self.is_sequential else None
+        estimate = paired_ratio if self.is_paired else ratio_of
+        return estimate(self.own, self.baseline, as_if_trials, error_rate(self.comparisons, look))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    cell: Cell
+    baseline: Cell
+    pairs: list[Pair]
+    metric: Metric
+    sample: Sample
+    ratio: Ratio
+    verdict: Verdict
+    objection: str | None = None
+    """Why it is broken, or why no verdict can be given."""
+    checks: dict[str, Verdict] = field(default_factory=dict)
+    """What the experiments of `checked_by` found, by name."""
+    repeats_needed: int | None = None
+    """About how many would settle an inconclusive verdict."""
+
+    @property
+    def is_noise_floor(self) -> bool:
+        return self.cell.server == self.cell.experiment.twin
+
+    @property
+    def left_out(self) -> int:
+        # The baseline may have gone on beside others, after this one had settled.
+        other = self.cell if self.sample.is_sequential else self.baseline
+        return self.cell.asked + other.asked - len(self.sample.own) - len(self.sample.baseline)
+
+    @property
+    def seconds_apart(self) -> float | None:
+        """The widest gap within a round, if some round was split between runs of the workflow."""
+        return max((pair.seconds_apart for pair in self.pairs if pair.is_split), default=None)
+
+    @property
+    def minutes_needed(self) -> float | None:
+        """About how many more would settle it, under `repeats: auto`."""
+        if not self.repeats_needed or not self.sample.is_sequential:
+            return None
+        spent = seconds_spent(each for pair in self.pairs for each in (pair.own, pair.baseline))
+        return (self.repeats_needed - len(self.sample.own)) * spent / len(self.pairs) / 60
+
+
+def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
+    kind, metric = kind_of(cell.experiment), primary_metric(study)
+    pairs = pairs_of(cell.valid, baseline.valid, study.checks)
+    sample = sample_of(study, cell, baseline, pairs, metric)
+    ratio, same_within = sample.ratio(), study.checks.same_within
+    unsettled = Comparison(cell, baseline, pairs, metric, sample, ratio, "inconclusive")
+    has_both = bool(cell.valid and baseline.valid)
+    if has_both:
+        params = kind.params.model_validate(cell.experiment.configs[cell.config])
+        if objection := kind.objection and kind.objection(params, cell.figures, baseline.figures):
+            return replace(unsettled, verdict="broken", objection=objection)
+        if doubt := kind.doubt and kind.doubt(params, baseline.figures):
+            return replace(unsettled, objection=doubt)
+    if kind.is_check:
+        return replace(unsettled, verdict="same") if has_both else unsettled
+    if sample.unfair_rounds and not ratio.interval:
+        return replace(unsettled, objection=_MEASURED_APART)
+    if pairs and (lack := _lack_of(metric, sample)):
+        return replace(unsettled, objection=lack)
+    verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)
+    if verdict != "inconclusive":
+        return replace(unsettled, verdict=verdict)
+    had = min(len(sample.own), len(sample.baseline))
+    return replace(unsettled, repeats_needed=repeats_to_settle(sample.ratio, had, same_within))
+
+
+def sample_of(
+    study: Study, cell: Cell, baseline: Cell, pairs: list[Pair], metric: Metric
+) -> Sample:
+    experiment = study.experiment
+    is_sequential = experiment.minutes is not None
+    is_timed = metric.is_timed and not kind_of(experiment).is_check
+    is_paired = is_sequential or (experiment.is_paired and is_timed)
+    unfair = {p.own.trial.repeat for p in pairs if is_timed and not p.is_fair(study.checks)}
+    sides = [cell.valid, baseline.valid]
+    if is_paired:
+        whole = [
+            pair
+            for pair in pairs
+            if all(metric.column in each.assessment.figures for each in (pair.own, pair.baseline))
+        ]
+        sides = [[pair.own for pair in whole], [pair.baseline for pair in whole]]
+    own, other = (
+        [
+            each.assessment.figures[metric.column]
+            for each in side
+            if each.trial.repeat not in unfair and metric.column in each.assessment.figures
+        ]
+        for side in sides
+    )
+    rivals = set(candidates_of(study)) - {experiment.twin} if experiment.is_paired else set()
+    return Sample(own, other, is_paired, is_sequential, max(1, len(rivals)), len(unfair))
+
+
+def _lack_of(metric: Metric, sample: Sample) -> str | None:
+    """Such as GC pauses, in a window that saw no collection."""
+    if not sample.own or not sample.baseline:
+        return f"no round has a {metric.name} on both sides; try a longer window"
+    if min(*sample.own, *sample.baseline) <= 0:
+        return f"a trial's {metric.name} was zero, so there is no ratio; try a longer window"
+    return None
