@@ -17,13 +17,15 @@ experiments:
     kind: load
     servers: [minestom-1-thread, minestom-all-threads]
     repeats: auto
-    minutes: 5
+    minutes: 6
     params:
       groups: 4
       bots_per_group: 1
       client: light
-      mobs: 2000
+      mobs: 1600
       view_distance: 3
+      warmup_ticks: 600  # both are enough for a difference this large
+      window_seconds: 4
 
   # With the POI patch, do villagers still take jobs?
   - name: jobs
@@ -37,7 +39,7 @@ experiments:
     servers: *poi-patch
     checked_by: jobs
     repeats: auto
-    minutes: 8
+    minutes: 10
     params:
       groups: 4
       bots_per_group: 1

@@ -92,10 +92,10 @@ def test_servers_that_cannot_generate_are_refused(plan_of, tmp_path):
 
 @pytest.mark.parametrize(
     ("statuses", "of_means", "geometric", "verdict"),
-    [({"used"}, 15.1, 15.1, "inconclusive"), ({"used", "outlier"}, 12.0, 11.1, "better")],
+    [({"used"}, 15.1, 15.3, "inconclusive"), ({"used", "outlier"}, 12.0, 11.1, "better")],
 )
 def test_the_studys_figures(shared, plan_of, statuses, of_means, geometric, verdict):
-    """It divides arithmetic means. Ours are geometric, which differs where runs scatter."""
+    """It divides arithmetic means. Ours are geometric and of whole rounds, which differs."""
     published = json.loads((shared / "study" / "published.json").read_bytes())["chunkgen"]
     runs = {(run["config"], run["rep"]): run for run in published if run["series"] == "speed"}
     plan = plan_of(config(["vanilla", "c2me", "c2me-ocl"]))

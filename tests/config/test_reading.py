@@ -60,7 +60,7 @@ def test_seeds_and_versions_stay_exact(plan_of):
         ("threads: 1", "Treads: 1", r":4: servers.one.Treads: unknown key. Did you mean 'threads'"),
         ("{mobs:", "{mbos:", r":11: experiments\[0\].matrix.mbos.*Did you mean 'mobs'"),
         ("  all:", "  one:", "my.yaml:5: duplicate key 'one', first at my.yaml:4"),
-        ("repeats: 2", "repeats: two", "my.yaml:2: repeats: should be a valid integer.*'two'"),
+        ("repeats: 2", "repeats: two", "my.yaml:2: repeats: should be 1 or more, or .auto.*'two'"),
         ("200", "-5", r":11: experiments\[0\].matrix.mobs\[1\]: should be greater than or equal"),
         ("200", "100", "gives the config 'mobs-100' twice"),
         ("threads: 1", "threads: 0", "threads: should be 1 to 1024 or 'all'"),

@@ -93,7 +93,7 @@ def mean_tick(trial, attempt, name):
 def main(rounds, names):
     servers = {name: {"type": "minestom", "threads": 1, "heap": "1G"} for name in "ab"}
     entry = {"name": "designs", "kind": "load", "servers": [*servers], "repeats": rounds}
-    entry["params"] = LOAD | {"turns": True, "warmup": "settled", "warmup_ticks": 2000}
+    entry["params"] = LOAD | {"turns": True, "warmup": "settled", "warmup_ticks": 1600}
     plan = make_plan(Sources(overrides={"servers": servers, "experiments": [entry]}))
     for needed in needed_for(plan, plan.trials.values()).values():
         needed.install()

@@ -25,8 +25,8 @@ def plan(plan_of):
     """The search falls from 15 ms of a 20 ms tick to 1 of 6. The warm-up does something else."""
     plan = plan_of(CONFIG)
     for trial in plan.trials.values():
-        searching = 15 if trial.server.name == "stock" else 1
-        folder = store_attempt(trial, (searching + 5) * (0.98 + trial.repeat / 100))
+        searching, wobble = (15, 0.01) if trial.server.name == "stock" else (1, 0.02)
+        folder = store_attempt(trial, (searching + 5) * (1 + (trial.repeat - 2) * wobble))
         samples = (["WarmUp.run"], 999), (SEARCH, 20 * searching), (PUSH, 100)
         (folder / "profile.cpuprofile").write_text(v8_profile(*samples, start=START - 0.9995))
     return plan
@@ -46,7 +46,7 @@ def test_the_shift_is_given_in_share_and_in_time(plan):
     assert "at most 1.33×" in section.findings[0]
     assert (
         "The share of **POI search** fell from 75.0% to 16.7%, and its time went from 15.0 to "
-        "1.00 ms per tick (a ratio of 0.0667; 95% interval 0.0652 to 0.0682)."
+        "1.00 ms per tick (a ratio of 0.0667; 95% interval 0.0650 to 0.0683)."
     ) in section.findings[1]
     body = "\n".join(section.blocks)
     assert "| … of which POI search | -58.3 | -14.0 |" in body

@@ -37,7 +37,10 @@ def test_its_configs_ask_for_the_same_trials(name, plan_of, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(Path("home").resolve()))
     Path("my.yaml").write_text(yaml.safe_dump(example["config"]))
-    assert cells_of(current_plan(Sources(files=[Path("my.yaml")]))) == example["trials"]
+    # One with no experiments of its own takes those of the default run, whatever they now are.
+    has_own = "experiments" in example["config"]
+    expected = example["trials"] if has_own else cells_of(current_plan(Sources()))
+    assert cells_of(current_plan(Sources(files=[Path("my.yaml")]))) == expected
 
 
 def test_its_way_to_the_workflow():

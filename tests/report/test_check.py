@@ -66,7 +66,7 @@ def test_the_noise_floor_is_shown_and_gates_nothing(measured):
 
 
 def test_the_repeats_advised_do_settle_it(measured):
-    base, new = [20, 21, 22], [18, 19, 21]
+    base, new = [20, 21, 22], [17, 20, 21]
     ratio_at = functools.partial(paired_ratio, new, base)
     needed = repeats_to_settle(ratio_at, 3, same_within=0.05)
     assert ratio_at(needed - 1).interval[1] >= 1 > ratio_at(needed).interval[1]

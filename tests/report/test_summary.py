@@ -36,7 +36,7 @@ def test_it_opens_with_the_finding_and_shows_every_run(summarise):
     summary = summarise(halved, charts=True)
     finding = summary.split("## Findings\n\n")[1].splitlines()[0]
     assert "new is **better** than base. Its mean tick time was 10.2 ms against 20.4 ms" in finding
-    assert "a ratio of 0.500 (95% interval 0.489 to 0.511)" in finding
+    assert "a ratio of 0.500 (95% interval 0.500 to 0.500)" in finding  # the drift cancels
     assert "mobs have no AI" in finding
     assert all(f"| ok | {value} |" in summary for value in (20.2, 20.4, 20.6, 10.1, 10.2, 10.3))
     for chart in ("e.trials.png", "e.timeline.png"):
@@ -61,11 +61,11 @@ def test_an_invalid_trial_is_listed_and_stays_out_of_the_figures(summarise):
         )
 
     summary = summarise(evidence, repeats=4)
-    assert "was 10.2 ms against 20.5 ms" in summary
-    assert "This leaves out 1 trial." in summary
+    assert "was 10.2 ms against 20.4 ms" in summary
+    assert "This leaves out 2 trials." in summary
     assert "is **invalid**: only 0 of 10 mobs" in summary
     assert "`tickbench retry e/new/default/r4-" in summary
-    assert table("verdicts")[0]["left_out"] == "1"
+    assert table("verdicts")[0]["left_out"] == "2"  # with the other side of its round
 
 
 def test_an_outlier_stays_in(summarise):

@@ -12,7 +12,7 @@ from tests.in_process import run_jobs, tickbench
 from tests.project import load, quick, wait_for
 from tickbench.trials.turns import Turns, obstacle_to_turns
 
-IN_TURNS = {"turns": True, "client": "light", "window_seconds": 2}
+IN_TURNS = {"turns": True, "client": "light", "window_seconds": 1}
 
 
 def test_one_runs_at_a_time_and_the_others_carry_on_when_one_leaves():

@@ -108,7 +108,8 @@ def _measure(plan: Plan, study: Study, minutes: float) -> Iterator[Pair]:
 def _report(study: Study, noise: Noise) -> Iterator[str]:
     experiment, metric, first = study.experiment, primary_metric(study), noise.pairs[0].own
     yield f"{experiment.baseline} against itself, on {this_host()}."
-    yield f"The load: {kind_of(experiment).describe(params_of(first.trial))}. {study.caveat}".strip()
+    load = kind_of(experiment).describe(params_of(first.trial))
+    yield f"The load: {load}. {study.caveat}".strip()
     if reason := first.attempt.record and first.attempt.record.no_turns_because:
         yield f"They ran one after the other, which is noisier than turns: {reason}."
     values = noise.figures(metric.column)
@@ -140,10 +141,10 @@ def _disturbances(noise: Noise, metric: Metric) -> Iterator[str]:
         and metric.column == kind_of(noise.pairs[0].own.trial.experiment).primary.column
     ):
         process = math.sqrt(whole**2 - window**2)
-        yield f"  {window:.1%} comes and goes within a window; a longer 'window_seconds' lessens it."
+        yield f"  {window:.1%} comes and goes in a window; a longer 'window_seconds' lessens it."
         yield f"  {process:.1%} stays with each pair of processes; only more rounds lessen it."
     speeds = noise.figures("core_speed")
-    yield f"A core's speed: in the slowest window it was {min(speeds) / max(speeds):.0%} of the fastest."
+    yield f"A core's speed: in the worst window, {min(speeds) / max(speeds):.0%} of the best."
     for who, column in (("Other programs", "foreign_cores"), ("Steal time", "steal_cores")):
         cores = noise.figures(column)
         yield f"{who}: {fmean(cores):.2f} cores on average, and {max(cores):.2f} at most."

@@ -140,7 +140,8 @@ class Evidence:
         # Each counts whole or not at all, so that a small gap between two clocks cuts no tick.
         paused = np.concatenate([[0], np.cumsum(np.diff(self.pauses))])
         moments = np.asarray(times, dtype=np.float64)
-        return moments - paused[np.searchsorted(self.pauses.mean(axis=1), moments)]
+        own: Floats = moments - paused[np.searchsorted(self.pauses.mean(axis=1), moments)]
+        return own
 
     def own_seconds(self, span: Span) -> float:
         return float(np.diff(self.own_time(span))[0])

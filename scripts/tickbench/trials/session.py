@@ -52,9 +52,11 @@ class Session(contextlib.ExitStack):
         folder: Path,
         shared_world: Path | None = None,
         turns: Turns | None = None,
+        repeat: int = 1,
     ) -> None:
         super().__init__()
         self.turns = turns
+        self.repeat = repeat
         self.server = server
         self.limits = limits
         self.evidence = evidence

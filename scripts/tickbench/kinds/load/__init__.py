@@ -55,11 +55,11 @@ def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
 
 
 def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
-    window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 5}
+    window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 10}
     # A server's own figures count the pauses, and a rate is unsure within a short turn.
     turns = {} if metric in (_REPORTED, _WORST_GROUP) else {"turns": True, **window}
     # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
-    ticks = 2000 if all(server.can_sprint for server in servers) else 600
+    ticks = 1600 if all(server.can_sprint for server in servers) else 600
     return {"warmup": "settled", "warmup_ticks": ticks, **turns}
 
 

@@ -236,11 +236,22 @@ class Judge:
                 "its ticks had not settled when the warm-up ended; raise warmup_cap_seconds"
             )
         early, late = drift(durations)
-        if abs(late - early) > max(self._checks.drift * min(early, late), _SMALLEST_DRIFT_MS):
+        if all(
+            abs(each - early) > max(self._checks.drift * min(early, each), _SMALLEST_DRIFT_MS)
+            for each in (late, late * self._change_of_speed())
+        ):
             self.result.warnings.append(
                 f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
                 "halves of the window; raise warmup_ticks"
             )
+
+    def _change_of_speed(self) -> float:
+        """The machine's, between the halves of the window. No warm-up would mend that."""
+        if not self._evidence.has_sampled("core_speed"):
+            return 1
+        speeds = self._evidence.sampled("core_speed").within(self._window).values
+        early, late = drift(speeds) if len(speeds) else (1, 1)
+        return late / early
 
     def _has_settled(self) -> bool:
         costs = self._evidence.parsed(WARM_UP_COSTS, lambda text: [*map(float, text.split()[1:])])

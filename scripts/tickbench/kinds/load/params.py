@@ -59,7 +59,7 @@ class LoadParams(Settings):
     """For the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
     """Ticks under full load before the window opens. With `repeats: auto` it is by default
-    2,000 if all the servers can sprint, and otherwise 600."""
+    1,600 if all the servers can sprint, and otherwise 600."""
     warmup: Annotated[Literal["fixed", "settled"], BeforeValidator(folded)] = "fixed"
     """`settled` goes on until ticks stop getting cheaper, and sprints where the server can.
     It is the default with `repeats: auto`."""
@@ -67,7 +67,7 @@ class LoadParams(Settings):
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks.
-    With `repeats: auto` it is by default 5, or 60 for a `metric` of rare events."""
+    With `repeats: auto` it is by default 10, or 60 for a `metric` of rare events."""
     turns: bool = False
     """The servers of a round are alive together, and take turns through their windows.
     It is the default with `repeats: auto`."""

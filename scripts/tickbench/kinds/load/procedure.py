@@ -101,6 +101,8 @@ class _Crowd:
         self._bots = [bot for group in groups for bot in group.bots]
         self._params = params
         self._chance = random.Random(params.seed)
+        # Explorers move by the clock, so a sprint would warm up nothing that they need.
+        self._sprints = session.server.can_sprint and params.activity != "exploring"
         self._next_turn = 0.0
         self._began = time.time()
         self._repeats_sent: Counter[str] = Counter()
@@ -117,12 +119,16 @@ class _Crowd:
         """Servers that take turns keep step, so that their worlds are equally old."""
         session, params, costs = self._session, self._params, list[float]()
         cap = session.clock() + params.warmup_cap_seconds
+        # Or a collection would fall into one server's window in every round, and miss another's.
+        spread = (3 * (session.repeat - 1)) % 8 if params.turns and self._sprints else 0
         while True:
             if (cost := self._cost_of_a_stretch(cap)) is not None:
                 costs.append(cost)
-            is_long_enough = len(costs) * STRETCH_TICKS >= params.warmup_ticks
+            is_long_enough = (len(costs) - spread) * STRETCH_TICKS >= params.warmup_ticks
             if session.all_agree(cost is None or (is_long_enough and has_settled(costs))):
                 break
+        if self._sprints:
+            session.run_commands(SPRINT, ["tick sprint stop"])
         rows = ["cpu_ms_per_tick", *(f"{cost:.3f}" for cost in costs)]
         (session.evidence / WARM_UP_COSTS).write_text("\n".join(rows) + "\n", encoding="utf-8")
 
@@ -132,9 +138,7 @@ class _Crowd:
         if session.clock() >= cap:
             return None
         since, cpu_before = time.time(), session.server_cpu_seconds()
-        # Explorers move by the clock, so a sprint would warm up nothing that they need.
-        sprints = session.server.can_sprint and self._params.activity != "exploring"
-        if sprints:
+        if self._sprints:
             session.run_commands(SPRINT, [f"tick sprint {STRETCH_TICKS}"])
 
         def has_passed() -> bool:
@@ -142,8 +146,6 @@ class _Crowd:
 
         session.wait(lambda: self._act() or has_passed(), max(0.001, cap - session.clock()))
         cost = (session.server_cpu_seconds() - cpu_before) * 1000 / STRETCH_TICKS
-        if sprints:
-            session.run_commands(SPRINT, ["tick sprint stop"])
         return cost if has_passed() else None
 
     def measure(self) -> None:
