@@ -73,7 +73,7 @@ def test_an_install_produces_a_summary_and_a_report(source, server, repository, 
 
     folder, tickbench = tmp_path / "my bénch", programs / "tickbench"
     call(tickbench, "init", folder, folder=tmp_path)
-    assert "villagers/minestom-1-thread" in call(tickbench, "run", "-n", folder=folder)
+    assert "threads/minestom-1-thread" in call(tickbench, "run", "-n", folder=folder)
     small = {"servers": {"s": server}, "experiments": [load("e", ["s"])]}
     (folder / "small.yaml").write_text(yaml.safe_dump(small | {"limits": {"quiet": 0}}))
     call(tickbench, "run", "--configfile", "small.yaml", folder=folder)
