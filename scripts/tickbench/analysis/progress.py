@@ -35,7 +35,9 @@ def progress_line(plan: Plan) -> str:
         )
     done = f"{len(plan.trials) - len(pending):,} of {len(plan.trials):,} trials finished"
     searching = any(trial.experiment.is_open for trial in pending)
-    more = ", and then any that a search or `repeats: auto` asks for" if searching else ""
+    more = ", and then any that a search asks for" if searching else ""
+    if minutes := sum({t.experiment.name: t.experiment.minutes or 0 for t in pending}.values()):
+        more = f", and then more until settled, within {duration(60 * minutes)} in all"
     return f"{done}, about {duration(seconds_left)} left{more}" if pending else done
 
 

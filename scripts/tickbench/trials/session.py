@@ -122,7 +122,7 @@ class Session(contextlib.ExitStack):
         if not self.turns:
             yield
             return
-        children = [self.console.child, self.swarm.child]
+        children = [self.console.child, *([self.swarm.child] if self._watched[1:] else [])]
         self._sampler.partners = [c.usage() for c in self.turns.meet(self.server.name, children)]
         self._give_way(wants_more=True)
         yield

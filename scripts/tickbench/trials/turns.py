@@ -1,6 +1,6 @@
 """Servers of one round that are alive together, and run one at a time.
 
-A shared machine changes its speed within seconds. Short turns give each server the same mix of
+A shared machine changes its speed within a second. Short turns give each server the same mix of
 fast and slow moments. Each server has a session on a thread of its own; they meet here.
 """
 
