@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# The default run. It uses open-source servers only. docs/reference/config.md explains the keys.
+# The default run. It needs no EULA. docs/reference/config.md explains the keys.
 accept_eula: false
 repeats: 3
 

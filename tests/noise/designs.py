@@ -47,6 +47,7 @@ class Design:
 DESIGNS = {
     "one-after-the-other": Design(WINDOW_SECONDS + 1),
     "turns-0.5": Design(0.5),
+    "turns-0.1": Design(0.1),
     "turns-0.025": Design(0.025),
     "turns-0.5-one-core": Design(0.5, cores="same"),
     "turns-0.1-sprinting": Design(0.1, sprints=True),
