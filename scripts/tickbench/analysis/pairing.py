@@ -1,6 +1,5 @@
 """Which two attempts make a round, and whether they may be set against each other."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,7 +22,7 @@ class Pair:
 
     @property
     def seconds_apart(self) -> float:
-        return math.fabs(_record(self.own).started - _record(self.baseline).started)
+        return abs(_record(self.own).started - _record(self.baseline).started)
 
     def is_fair(self, checks: Checks) -> bool:
         return not self.is_split or was_the_same_machine(self.own, self.baseline, checks)

@@ -24,10 +24,11 @@ def news_of(run: Run, next_plan: Plan) -> Iterator[str]:
     }
     if not started or not (last := started[max(started)]).experiment.minutes:
         return
+    ran = {trial.id for trial in started.values()}
     going_on = {t.cell for key, t in next_plan.trials.items() if key not in run.plan.trials}
     for each in compare(results, results.studies[last.experiment.name]):
         trials = [outcome.trial for outcome in each.cell.outcomes]
-        if not any(trial.repeat == last.repeat and trial in started.values() for trial in trials):
+        if not any(trial.repeat == last.repeat and trial.id in ran for trial in trials):
             continue
         if trials[0].cell in going_on:
             yield _so_far(trials[0].cell, each)

@@ -25,8 +25,8 @@ class Abandoned(BaseException):
 
 
 class Turns:
-    def __init__(self, members: Iterable[str], seconds: float = TURN_SECONDS) -> None:
-        self.seconds = seconds
+    def __init__(self, members: Iterable[str]) -> None:
+        self.seconds = TURN_SECONDS
         self._members = set(members)
         self._changed = threading.Condition()
         self._waiting: dict[str, bool] = {}

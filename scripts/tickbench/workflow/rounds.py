@@ -28,10 +28,11 @@ def run_trial(run: Run, trial: Trial) -> None:
                 held(each.folder / "lock", "Waiting for another job of this round.")
             )
         if due := _due(run, trial):
-            if failure := repeated_failure(run, trial.server.name):
+            failures = {each.id: repeated_failure(run, each.server.name) for each in due}
+            if failure := failures[trial.id]:
                 print(f"{trial.id}\n  stays pending: {printable(failure)}", file=sys.stderr)
             else:
-                _run_round(run, trial, [t for t in due if not repeated_failure(run, t.server.name)])
+                _run_round(run, trial, [each for each in due if not failures[each.id]])
     trial.marker.touch()
 
 

@@ -38,10 +38,9 @@ def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
     waited = wait_until_quiet(run.plan.checks.foreign_cores, run.plan.limits.quiet)
     turns = Turns(trial.server.name for trial in trials)
     records = [_new_record(run, trial, waited) for trial in trials]
+    # pydantic builds a model at its first use, which two threads must not do at once.
     for trial in trials:
-        _ = (
-            trial.server.dialect
-        )  # pydantic builds a model at its first use, and not for two threads
+        _ = trial.server.dialect
 
     def take_part(trial: Trial, record: Record) -> Attempt:
         try:

@@ -31,14 +31,13 @@ def narrow_by_fit(
             continue
         tried.append(size)
         ticks.append(tick)
-        found = crossing_of(tried, ticks, budget_ms)
         if not min(ticks) <= budget_ms < max(ticks):
             is_within = tick <= budget_ms
             if size == sizes[-1 if is_within else 0]:
                 return False
             further = [each for each in sizes if (each > size if is_within else each < size)]
             size = _nearest(further, size * 2 if is_within else size / 2)
-        elif not found:
+        elif not (found := crossing_of(tried, ticks, budget_ms)):
             return False
         elif found.share <= precision and len(found.sizes) >= _LEAST_PROBES_NEAR:
             return True
