@@ -75,9 +75,10 @@ def _describe(params: LoadParams) -> str:
     if params.repeat_commands:
         load += f", with a command every {params.repeat_ticks or 20:,} ticks"
     more = " or more, until settled" if params.warmup == "settled" else ""
+    turns = ", in turns where they can be taken" if params.turns else ""
     return (
         f"{load}; view distance {params.view_distance}; {params.warmup_ticks:,} ticks of warm-up"
-        f"{more}, then a window of {params.window_seconds:g} s{', in turns' * params.turns}"
+        f"{more}, then a window of {params.window_seconds:g} s{turns}"
     )
 
 
