@@ -11,9 +11,10 @@ vanilla: &vanilla
   count_command: 'execute if entity @e[type=minecraft:{mob},{space}]'
   mob_data: '{PersistenceRequired:1b}'  # or hostile mobs would despawn
   entity_count: 'Test passed[.,] [Cc]ount: (\d+)|Test failed'
+  block_count: 'Successfully filled (\d+) block|No blocks were filled'
   condition_result: 'Test (?:(passed)|failed)'
   # Folia answers these commands from the owning region, perhaps after the marker.
-  acknowledged_commands: '(execute (positioned \S+ \S+ \S+ )?run )*(fill|summon|setblock) |execute (positioned \S+ \S+ \S+ )?if entity \S+$'
+  acknowledged_commands: '(execute (in \S+ |positioned \S+ \S+ \S+ )*run )*((fill|summon|setblock) |execute (positioned \S+ \S+ \S+ )?if (entity|items block( \S+){4}) \S+$)'
   acknowledgement: 'Successfully filled|No blocks were filled|Summoned new|Changed the block|Could not set the block|Test (passed|failed)'
   # What to type when asked. Leaf asks before it migrates a world, which is always a copy.
   answers:
@@ -89,6 +90,7 @@ vanilla: &vanilla
     - Failed to (place|instantiate|generate jigsaw)
     - There is no (feature|template|structure)
     - The target block is not a block entity
+    - Source position .* is not a container
 
 # Under Wrangler, Pumpkin has no console, and its status URL tells when it is ready.
 pumpkin:

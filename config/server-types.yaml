@@ -27,6 +27,7 @@ server_types:
       reported: Using (\d+) generator threads
     report_commands: [tick query]
     can: [simulation_distance, chunky, parallel_generation, sprint]
+    mechanics: [items, hoppers, chasing, animals, villagers, dimensions, building, fighting]
     prepare:
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false
@@ -63,6 +64,8 @@ server_types:
     tick_threads: Server thread
     report_commands: [tick query]
     can: [simulation_distance, sprint]
+    mechanics: [items, hoppers, chasing, animals, villagers, dimensions, building, fighting,
+                redstone, fluids, falling_blocks, datapacks]
     prepare: &steady-world
       - gamerule max_entity_cramming 0
       - gamerule spawn_mobs false

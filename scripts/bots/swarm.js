@@ -7,18 +7,47 @@ const mineflayer = require('mineflayer')
 const { Vec3 } = require('vec3')
 
 const STATUS_INTERVAL_MS = 1000
+const LOOK_INTERVAL_MS = 1
 const ARRIVAL_CHECK_INTERVAL_MS = 50
 // A collapsed server sends keep-alives late. Whether it has hung is for the harness to judge.
 const NEVER_MS = 24 * 3600 * 1000
 
 const bots = new Map()
 const tallies = new Map() // outlive their bots
+const questions = new Set()
+let serials = 0
+let lastLook = 0
+let looking = null
 
 function emit (event, fields) {
   process.stdout.write(JSON.stringify({ event, time: Date.now() / 1000, ...fields }) + '\n')
 }
 
+// An answer may have waited for as long as the event loop was busy, which a timer shows.
+function ask (bot, what, isAnswered, since = performance.now()) {
+  const question = { bot, what, isAnswered, since, serial: serials++ }
+  questions.add(question)
+  emit('asked', { bot: bot.username, what, serial: question.serial })
+  if (looking) return
+  lastLook = performance.now()
+  looking = setInterval(() => {
+    lastLook = performance.now()
+    if (!questions.size) looking = clearInterval(looking)
+  }, LOOK_INTERVAL_MS)
+}
+
+function checkAnswers (bot) {
+  for (const question of questions) {
+    if (question.bot !== bot || !bot.isPlaced || !question.isAnswered()) continue
+    questions.delete(question)
+    const { what, serial, since } = question
+    const now = performance.now()
+    emit('answered', { bot: bot.username, what, serial, ms: now - since, own_ms: now - Math.max(since, lastLook) })
+  }
+}
+
 function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
+  const began = performance.now()
   const bot = mineflayer.createBot({
     host: '127.0.0.1',
     port,
@@ -32,12 +61,14 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
     logErrors: false
   })
   bots.set(name, bot)
-  const tally = { bot, packets: 0, chunks: new Set(), chunkPackets: 0, chunkBytes: 0 }
+  Object.assign(bot, { username: name, began, unheard: new Set(), blowsDealt: 0 })
+  const tally = { bot, packets: 0, chunks: new Set(), chunkPackets: 0, chunkBytes: 0, blows: 0 }
   tallies.set(name, tally)
 
   const leave = bot.leave = reason => {
     if (bots.get(name) !== bot) return
     bots.delete(name)
+    for (const question of questions) if (question.bot === bot) questions.delete(question)
     emit('left', { bot: name, reason })
     bot.end()
   }
@@ -46,7 +77,7 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
   bot.on('kicked', reason => leave(`kicked: ${plainText(bot, reason)}`))
   bot.on('error', error => leave(`error: ${error.message}`))
   bot.on('end', reason => leave(`connection closed: ${reason}`))
-  bot.once('spawn', () => emit('joined', { bot: name }))
+  bot.once('spawn', () => emit('joined', { bot: name, entity: bot.entity.id }))
   bot.on('message', message => emit('chat', { bot: name, text: message.toString() }))
   bot.once('forcedMove', () => { bot.isPlaced = true })
   bot._client.on('packet', (fields, { name: kind }, _, uncompressed) => {
@@ -57,6 +88,18 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
     tally.chunkBytes += uncompressed.length
   })
   bot._client.on('update_time', () => emit('time_packet', { bot: name }))
+  for (const kind of ['player_chat', 'profileless_chat', 'system_chat']) {
+    bot._client.on(kind, fields => {
+      for (const text of bot.unheard) if (JSON.stringify(fields).includes(text)) bot.unheard.delete(text)
+      checkAnswers(bot)
+    })
+  }
+  bot._client.on('damage_event', ({ entityId, sourceCauseId }) => {
+    tally.blows += entityId === bot.entity.id && sourceCauseId > 0
+    bot.blowsDealt += sourceCauseId - 1 === bot.entity.id
+    checkAnswers(bot)
+  })
+  for (const event of ['blockUpdate', 'chunkColumnLoad', 'forcedMove']) bot.on(event, () => checkAnswers(bot))
 }
 
 function plainText (bot, component) {
@@ -83,13 +126,31 @@ function emitOnce (event, bot, hasCome) {
   bot.once('end', () => clearInterval(timer))
 }
 
-function awaitPlace (bot, { x, z, radius }) {
-  emitOnce('placed', bot, at => Math.hypot(at.x - x, at.z - z) <= 2 && hasChunksAround(bot, x, z, radius))
+function awaitPlace (bot, { x, y, z, radius }) {
+  emitOnce('placed', bot, at =>
+    Math.hypot(at.x - x, at.z - z) <= 2 && Math.abs(at.y - (y ?? at.y)) <= 2 && hasChunksAround(bot, x, z, radius))
 }
 
-function awaitView (bot, { offsets }) {
-  emitOnce('viewed', bot, ({ x, z }) =>
-    offsets.every(([dx, dz]) => bot.world.getColumn((Math.floor(x) >> 4) + dx, (Math.floor(z) >> 4) + dz)))
+function viewFrom ({ x, z }, offsets) {
+  return offsets.map(([dx, dz]) => [(Math.floor(x) >> 4) + dx, (Math.floor(z) >> 4) + dz])
+}
+
+function awaitView (bot, { offsets, timed }) {
+  const holdsView = at => viewFrom(at, offsets).every(chunk => bot.world.getColumn(...chunk))
+  if (timed) ask(bot, 'join', () => holdsView(bot.entity.position), bot.began)
+  emitOnce('viewed', bot, holdsView)
+}
+
+// Those that have come into view. Not all must come: it may leave some behind first.
+function askForChunks (bot, left) {
+  const held = tallies.get(bot.username).chunks
+  const namesFrom = at => new Set(viewFrom(at, bot.timedView).map(String))
+  const fresh = namesFrom(bot.entity.position).difference(namesFrom(left)).difference(held)
+  if (!fresh.size) return
+  ask(bot, 'chunk', () => {
+    const due = fresh.difference(held)
+    return due.size < fresh.size && (!due.size || due.isDisjointFrom(namesFrom(bot.entity.position)))
+  })
 }
 
 function move (bot, { yaw, walk, jump }) {
@@ -101,14 +162,36 @@ function move (bot, { yaw, walk, jump }) {
 
 function step (bot, { dx, dz }) {
   bot.physicsEnabled = bot.entity.onGround = false
+  const left = bot.entity.position.clone()
   const { x, y, z } = bot.entity.position.translate(dx, 0, dz)
+  if (bot.timedView) askForChunks(bot, left)
   // mineflayer would not report a position in a chunk that it lacks.
   bot._client.write('position', { x, y, z, onGround: false, flags: { onGround: false } })
 }
 
 // bot.dig would also change the bot's own world, whatever the server makes of it.
-function dig (bot, { block: [x, y, z], finish }) {
+function dig (bot, { block: [x, y, z], finish, timed }) {
   bot._client.write('block_dig', { status: finish ? 2 : 0, location: { x, y, z }, face: 1, sequence: 0 })
+  if (timed) ask(bot, 'dig', () => bot.blockAt(new Vec3(x, y, z))?.stateId === 0)
+}
+
+function place (bot, { block: [x, y, z] }) {
+  const underside = { location: { x, y: y + 1, z }, direction: 0, cursorX: 0.5, cursorY: 0, cursorZ: 0.5 }
+  bot._client.write('block_place', { ...underside, hand: 0, insideBlock: false, worldBorderHit: false, sequence: 0 })
+  bot.swingArm()
+  ask(bot, 'block', () => bot.blockAt(new Vec3(x, y, z))?.stateId)
+}
+
+function say (bot, { text }) {
+  bot.unheard.add(text)
+  bot.chat(text)
+  ask(bot, 'chat', () => !bot.unheard.has(text))
+}
+
+function attack (bot, { entity }) {
+  const before = bot.blowsDealt
+  bot.attack({ id: entity })
+  ask(bot, 'blow', () => bot.blowsDealt > before)
 }
 
 function inspect (bot, { label, blocks }) {
@@ -129,6 +212,7 @@ function emitStatus () {
     chunks: byBot(tally => tally.chunks.size),
     chunk_packets: byBot(tally => tally.chunkPackets),
     chunk_bytes: byBot(tally => tally.chunkBytes),
+    blows: byBot(tally => tally.blows),
     positions: byBot(tally => tally.bot.entity?.position.toArray().map(at => +at.toFixed(3)) ?? [0, 0, 0])
   })
 }
@@ -136,10 +220,14 @@ function emitStatus () {
 const ordersToJoinedBots = {
   await_place: awaitPlace,
   await_view: awaitView,
+  time_chunks: (bot, { offsets }) => { bot.timedView = offsets },
   move,
   step,
   command: (bot, { text }) => bot.chat(`/${text}`),
+  say,
+  place,
   dig,
+  attack,
   inspect,
   stall,
   leave: bot => {
@@ -148,11 +236,16 @@ const ordersToJoinedBots = {
   }
 }
 
+function obey (order) {
+  if (order.order === 'join') join(order)
+  else if (bots.has(order.bot)) ordersToJoinedBots[order.order](bots.get(order.bot), order)
+}
+
 readline.createInterface({ input: process.stdin })
   .on('line', line => {
     const order = JSON.parse(line)
-    if (order.order === 'join') join(order)
-    else if (bots.has(order.bot)) ordersToJoinedBots[order.order](bots.get(order.bot), order)
+    if (order.delay) setTimeout(obey, 1000 * order.delay, order)
+    else obey(order)
   })
   .on('close', () => {
     emitStatus()

@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 
 from tests.bots.scene import server_of, session_on
+from tickbench.kinds.load.groups import lay_out
+from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.pens import FLOOR_Y, Pen
 from tickbench.servers.dialect import dialect_named
 from tickbench.servers.tools import TOOLS
@@ -15,9 +17,9 @@ from tickbench.system.exclusive import machine_lock
 from tickbench.trials.evidence import Evidence
 
 CLIENTS = ("mineflayer", "light")
-BOTS_EACH, MOBS, IDLE_PLAYERS = 8, 400, 500
+BOTS_EACH, MOBS, CROWD, GROUP = 8, 400, 1000, 20
 WARM_UP_SECONDS, WINDOW_SECONDS, SECONDS_PER_TURN = 9, 12, 3
-PROPERTIES = {"level-seed": 1, "view-distance": 2, "max-players": IDLE_PLAYERS}
+PROPERTIES = {"level-seed": 1, "view-distance": 2, "max-players": CROWD}
 
 
 @contextlib.contextmanager
@@ -52,6 +54,9 @@ def backlog_ms(session, bots_by_client):
     session.run_commands("backlog", ["say ping"])
     heard = {}
 
+    # Reading the log takes the harness a while, which must not hold the bots up.
+    session.wait(lambda: False, limit=3)
+
     def all_have_heard():
         chat = Evidence(session.evidence, {}, session.server).bot_events("chat")
         heard.update({each["bot"]: each["time"] for each in chat if each["text"].endswith("ping")})
@@ -64,7 +69,7 @@ def backlog_ms(session, bots_by_client):
 def wander(session, swarms, bots, seconds):
     chance = random.Random(1)
     for _ in range(seconds // SECONDS_PER_TURN):
-        for index in range(BOTS_EACH):
+        for index in range(len(bots["light"])):
             move = {"yaw": chance.uniform(0, math.tau), "walk": True, "jump": chance.random() < 0.3}
             for client, swarm in swarms.items():
                 swarm.order("move", bots[client][index], **move)
@@ -95,22 +100,31 @@ def mob_scene():
     print(f"  light over mineflayer: {cpu:.3f} of the CPU, {packets:.3f} of the packets")
 
 
-def idle_crowd():
-    bots = [f"idle{n}" for n in range(IDLE_PLAYERS)]
+def wandering_crowd():
+    params = LoadParams(groups=CROWD // GROUP, bots_per_group=GROUP, mobs=0)
+    pens = lay_out(params)
+    bots = [bot for pen in pens for bot in pen.bots]
     with minestom() as session:
         session.join(bots, PROPERTIES["view-distance"], "light")
         swarm = session.swarm
-        for bot in bots:
-            swarm.order("await_view", bot, radius=PROPERTIES["view-distance"])
-        session.wait_for_bots(bots, swarm.viewed, "received their view")
+        for pen in pens:
+            for bot in pen.bots:
+                swarm.order("await_place", bot, x=pen.x, z=pen.z, radius=pen.reach)
+        session.run_commands("place", [f"tp {bot} {p.centre}" for p in pens for bot in p.bots])
+        session.wait_for_bots(bots, swarm.placed, "reached their places")
+        session.run_commands("pens", [each for pen in pens for each in pen.build_commands()])
+        wander(session, {"light": swarm}, {"light": bots}, 3 * WARM_UP_SECONDS)
         before = reading(session, swarm)
-        session.wait(lambda: False, limit=WINDOW_SECONDS)  # longer than a keep-alive's period
-        cores, packets = rates(before, reading(session, swarm))
+        wander(session, {"light": swarm}, {"light": bots}, 2 * WINDOW_SECONDS)
+        after = reading(session, swarm)
+        cores, packets = rates(before, after)
+        ticks = 20 * min(swarm.time_packets_since(bot, before[0]) for bot in bots)
         rss = swarm.child.usage().read()[1]
         backlog = backlog_ms(session, {"light": bots})["light"]
     print(
-        f"{IDLE_PLAYERS} idle light bots: {cores:.3f} cores, {rss:.0f} MiB, "
-        f"{packets:,.0f} packets/s, backlog {backlog:.0f} ms, {len(swarm.left)} left"
+        f"{CROWD:,} wandering light bots in groups of {GROUP}: {cores:.3f} cores, {rss:.0f} MiB, "
+        f"{packets:,.0f} packets/s, {ticks / (after[0] - before[0]):.1f} TPS at the worst bot, "
+        f"backlog {backlog:.0f} ms, {len(swarm.left)} left"
     )
 
 
@@ -120,4 +134,4 @@ if __name__ == "__main__":
             with machine_lock():
                 tool.install()
     mob_scene()
-    idle_crowd()
+    wandering_crowd()

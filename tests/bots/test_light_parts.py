@@ -11,9 +11,10 @@ from tickbench.bots.light.body import Body
 from tickbench.bots.light.connection import Connection
 from tickbench.bots.light.frames import Frames, Packet
 from tickbench.bots.light.ids import known_protocols
+from tickbench.bots.light.skipping import skipper
 from tickbench.bots.light.terrain import AIR, Terrain
 from tickbench.bots.light.text import plain_text
-from tickbench.bots.light.wire import Reader, packed_block, varint
+from tickbench.bots.light.wire import Reader, packed_block, varint, varint_at
 
 
 @pytest.mark.parametrize("threshold", [-1, 0, 64, 256])
@@ -171,7 +172,7 @@ def replies(connection, stream):
 def test_play_follows_the_layouts_of_its_protocol(release, confirmation_bytes, finish):
     protocol, events = known_protocols()[release], []
     ids = protocol["ids"]["play"]["serverbound"]
-    connection = Connection("ann", 1, protocol, 2, events.append)
+    connection = Connection("ann", 1, protocol, 2, lambda event, **_: events.append(event))
     replies(connection, into_play(protocol) + teleport(1, 2, 3, protocol=protocol))
 
     answer = dict(replies(connection, teleport(10, 20, 30, relative=0b101, protocol=protocol)))
@@ -186,3 +187,21 @@ def test_play_follows_the_layouts_of_its_protocol(release, confirmation_bytes, f
     assert events == ["joined"]
     connection.send_dig((0, 0, 0), finish=True)
     assert connection.outbox[1:3] == bytes([ids["player_action"], finish])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_compiled_loop_never_passes_a_wanted_frame_or_the_end_of_noise(seed):
+    chance, skip = random.Random(seed), skipper()
+    wanted = bytes(byte % 5 == 0 for byte in range(256))
+    for _ in range(300):
+        data = bytes(chance.choices([0, 1, 2, 3, 5, 9, 128, 130, 255], k=chance.randrange(40)))
+        at = count = 0
+        while len(data) - at >= 7:
+            try:
+                size, start = varint_at(data, at, most_bytes=3)
+            except ValueError:
+                break
+            if not size or start + size > len(data) or wanted[data[start]]:
+                break
+            at, count = start + size, count + 1
+        assert skip(data, 0, len(data), wanted, False) == count << 32 | at

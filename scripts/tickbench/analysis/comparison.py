@@ -79,6 +79,8 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
     sample = sample_of(study, cell, baseline, pairs, metric)
     ratio, same_within = sample.ratio(), study.checks.same_within
     unsettled = Comparison(cell, baseline, pairs, metric, sample, ratio, "inconclusive")
+    if unworked := _work_left_undone(cell, baseline):
+        return replace(unsettled, verdict="broken", objection=unworked)
     has_both = bool(cell.valid and baseline.valid)
     if has_both:
         params = kind.params.model_validate(cell.experiment.configs[cell.config])
@@ -97,6 +99,13 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
         return replace(unsettled, verdict=verdict)
     had = min(len(sample.own), len(sample.baseline))
     return replace(unsettled, repeats_needed=repeats_to_settle(sample.ratio, had, same_within))
+
+
+def _work_left_undone(cell: Cell, baseline: Cell) -> str | None:
+    """In most of its trials, and in none of the baseline's: else it may be the load's fault."""
+    own, other = ([o for o in c.outcomes if o.assessment.unworked] for c in (cell, baseline))
+    is_its_fault = baseline.valid and not other and len(own) > len(cell.valid)
+    return own[0].assessment.unworked[0] if is_its_fault else None
 
 
 def sample_of(

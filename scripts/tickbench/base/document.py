@@ -45,11 +45,18 @@ class Document:
         self.origins |= other.origins
 
     def error(self, place: Place, message: str) -> UserError:
-        known = place
-        while known and known not in self.origins:
-            known = known[:-1]
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
-        return UserError(f"{self.origins.get(known, 'config')}: {path.lstrip('.')}: {message}")
+        where = filter(None, [self._origin(place) or "config", path.lstrip(".")])
+        return UserError(": ".join([*where, message]))
+
+    def folder_of(self, place: Place) -> Path:
+        """Of the file in which it stands. What the command line sets has the working folder."""
+        return Path(self._origin(place).rpartition(":")[0]).parent
+
+    def _origin(self, place: Place) -> str:
+        while place and place not in self.origins:
+            place = place[:-1]
+        return self.origins.get(place, "")
 
     def validate(
         self,
@@ -58,9 +65,12 @@ class Document:
         place: Place,
         moved: Mapping[str | int, Place] | None = None,
     ) -> Model:
-        """`moved` gives the places of keys that came from somewhere else than `place`."""
+        """`moved` gives the places of keys that came from somewhere else than `place`.
+
+        Validators find the folder of the file under `folder` in their context.
+        """
         try:
-            return model.model_validate(value)
+            return model.model_validate(value, context={"folder": self.folder_of(place)})
         except ValidationError as invalid:
             problems = []
             for problem in invalid.errors()[:_MAX_PROBLEMS_SHOWN]:

@@ -31,13 +31,17 @@ _NOBODY = {"root", "user", "admin", "minecraft", "server", "paper", "runner", "l
 
 
 class Cleaner:
-    def __init__(self, mentions: str = "", kept: Iterable[str] = ()) -> None:
+    def __init__(
+        self, mentions: str = "", kept: Iterable[str] = (), hosts: Iterable[str] = ()
+    ) -> None:
         """It hides this machine's names, and those of the users whose homes are in `mentions`.
 
-        `kept` has versions that look like addresses, and names that the config chose.
+        `kept` has versions that look like addresses, and names that the config chose. `hosts`
+        has other machines, as ssh names them.
         """
         self._kept = set(kept)
         own = [getpass.getuser(), Path.home().name, platform.node(), platform.node().split(".")[0]]
+        own += [part for host in hosts for part in re.split("[@/:]", host) if part != "ssh"]
         names = {*own, *_HOME.findall(mentions)} - self._kept
         hidden = [name for name in names if len(name) > 2 and name.lower() not in _NOBODY]
         choices = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))

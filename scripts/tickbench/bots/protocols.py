@@ -57,5 +57,11 @@ def protocol_refusal(server: Server, client: ClientName | None) -> str | None:
     return f"{name} cannot join Minecraft {server.minecraft}, only {known}. {advice}"
 
 
+def can_play(server: Server, client: ClientName | None) -> bool:
+    """Whether it has the packets to build, fight and chat with."""
+    protocol = protocol_of(server, client)
+    return not isinstance(protocol, dict) or "chat" in protocol["ids"]["play"]["serverbound"]
+
+
 def _built_in(client: ClientName | None) -> Mapping[str, object]:
     return known_protocols() if client == "light" else _MINEFLAYER

@@ -1,13 +1,17 @@
 """Checks and figures that any kind can take from its evidence."""
 
 from collections import defaultdict
+from collections.abc import Container
+from typing import Any
+
+import numpy as np
 
 from tickbench.base.machine import usable_cores
 from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.servers.server import Server
 from tickbench.system.cores import CAN_PIN, Allotment
-from tickbench.trials.assessment import Assessment
+from tickbench.trials.assessment import Assessment, Figures
 from tickbench.trials.evidence import Evidence, Span
 from tickbench.trials.settings import Checks
 
@@ -58,8 +62,24 @@ def check_commands(evidence: Evidence, result: Assessment) -> None:
     ]
 
 
-def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessment) -> None:
-    gone = [event for event in evidence.bot_events("left") if event["time"] <= window[1]]
+def departures(evidence: Evidence, window: Span, rejoiners: Container[str]) -> list[dict[str, Any]]:
+    """Of the bots that were meant to stay."""
+    return [
+        event
+        for event in evidence.bot_events("left")
+        if event["time"] <= window[1]
+        and not (event["bot"] in rejoiners and event["reason"] == "as ordered")
+    ]
+
+
+def check_bots(
+    evidence: Evidence,
+    window: Span,
+    checks: Checks,
+    result: Assessment,
+    rejoiners: Container[str] = (),
+) -> None:
+    gone = departures(evidence, window, rejoiners)
     if gone:
         others = f" (and {len(gone) - 1} more)" if len(gone) > 1 else ""
         result.problems.append(f"bot {gone[0]['bot']}{others} left, {gone[0]['reason']:.200}")
@@ -67,7 +87,9 @@ def check_bots(evidence: Evidence, window: Span, checks: Checks, result: Assessm
     silent = {
         bot: span[1] - span[0]
         for bot, span in _longest_silences(evidence, window).items()
-        if _is_too_long(evidence, span, checks) and bot not in {event["bot"] for event in gone}
+        if _is_too_long(evidence, span, checks)
+        and bot not in {event["bot"] for event in gone}
+        and bot not in rejoiners
     }
     if silent:
         bot = max(silent, key=silent.__getitem__)
@@ -100,6 +122,10 @@ def _longest_silences(evidence: Evidence, window: Span) -> dict[str, Span]:
     }
 
 
+def are_bots_saturated(figures: Figures, checks: Checks) -> bool:
+    return figures["bot_cores"] > checks.bot_cores * figures.get("bot_processes", 1)
+
+
 def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Assessment) -> None:
     server, bots, harness, machine = (
         evidence.cores_busy(f"{who}_cpu_s", window)
@@ -108,6 +134,12 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
     has_partners = len(evidence.pauses) > 0
     partners = evidence.cores_busy("partners_cpu_s", window) if has_partners else 0
     foreign = max(0, machine - server - bots - harness - partners)
+    statuses = evidence.bot_events("status")
+    if evidence.bot_events("pong"):  # they are on another machine, and what was sampled is ssh
+        times, used = ([each[key] for each in statuses] for key in ("time", "cpu_s"))
+        bots = float(np.diff(np.interp(window, times, used))[0]) / (window[1] - window[0])
+    if (processes := statuses[-1].get("processes", 1) if statuses else 1) > 1:
+        result.figures["bot_processes"] = processes
     result.figures |= {
         "cores_busy": server,
         "bot_cores": bots,
@@ -132,7 +164,7 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
         }
     if len(heap := evidence.traced("heap").within(window).values):
         result.figures["heap_after_gc_mib"] = heap.max()
-    if bots > checks.bot_cores:
+    if are_bots_saturated(result.figures, checks):
         result.warnings.append(
             f"the bots were saturated at {number(bots)} cores, and may have held the server back; "
             "use fewer bots or mobs in view"

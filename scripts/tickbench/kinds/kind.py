@@ -77,6 +77,8 @@ class Kind(Generic[Params]):
     """Those of its bots, if it has any."""
     refusal: Callable[[Params, Server], str | None] = lambda params, server: None
     """Why a server cannot do it."""
+    metric_refusal: Callable[[Params, Metric], str | None] = lambda params, metric: None
+    """Why that figure cannot decide."""
     expected_seconds: Callable[[Params, Server], float] = lambda params, server: 30
     judged_params: frozenset[str] = frozenset()
     """Parameters that only `assess` reads, so that changing them repeats no trial."""

@@ -1,7 +1,9 @@
 """Groups of bots, and the commands that build, fill and count their places."""
 
 import random
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Final
 
 from tickbench.kinds.mobs import HOSTILE
 from tickbench.servers.dialect import Dialect
@@ -9,9 +11,10 @@ from tickbench.servers.dialect import Dialect
 # Above nearly all terrain, so that no group lands in the sea and all have the same floor.
 FLOOR_Y = 200
 # The roof keeps flying mobs in, and sun and lightning out.
-_ROOF_Y = FLOOR_Y + 6
+ROOF_Y = FLOOR_Y + 6
 _CLEAR_OF_WALLS = 0.8
 _COUNTING_RADIUS = 48
+OVERWORLD: Final = "overworld"
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,34 @@ class Group:
     x: int
     y: int
     z: int
+    roles: Sequence[str] = field(default=(), kw_only=True)
+    """The activity of each bot."""
+    dimension: str = field(default=OVERWORLD, kw_only=True)
+
+    def doing(self, activity: str) -> list[str]:
+        return [bot for bot, role in zip(self.bots, self.roles, strict=False) if role == activity]
+
+    @property
+    def fighters(self) -> list[str]:
+        return self.doing("fighting")
+
+    @property
+    def stayers(self) -> list[str]:
+        """Those that can time its ticks: the others get a time packet at each join."""
+        return self.bots[: len(self.bots) - self.roles.count("rejoining")]
+
+    def within(self, command: str) -> str:
+        """Its dimension."""
+        is_home = self.dimension == OVERWORLD
+        return command if is_home else f"execute in minecraft:{self.dimension} run {command}"
+
+    def place_of(self, bot: str) -> tuple[int, int, int]:
+        return self.x, self.y, self.z
+
+    def block_of(self, builder: str) -> tuple[int, int, int]:
+        """Above its head, where it is in nobody's way."""
+        x, _, z = self.place_of(builder)
+        return x, ROOF_Y - 1, z
 
     @property
     def leader(self) -> str:
@@ -59,12 +90,20 @@ class Pen(Group):
         return self.size // 2 + 1
 
     @property
-    def _corner(self) -> tuple[int, int]:
+    def corner(self) -> tuple[int, int]:
         return self.x - self.size // 2, self.z - self.size // 2
 
+    def place_of(self, bot: str) -> tuple[int, int, int]:
+        if bot in self.fighters:  # on the roof, where no mob's blow can be in the way of theirs
+            return self.x, ROOF_Y + 1, self.z
+        if bot not in (builders := self.doing("building")):
+            return super().place_of(bot)
+        (x, z), (row, column) = self.corner, divmod(builders.index(bot), self.size)
+        return x + column, self.y, z + row
+
     def build_commands(self) -> list[str]:
-        x, z = self._corner
-        corners = f"{x - 1} {FLOOR_Y} {z - 1} {x + self.size} {_ROOF_Y} {z + self.size}"
+        x, z = self.corner
+        corners = f"{x - 1} {FLOOR_Y} {z - 1} {x + self.size} {ROOF_Y} {z + self.size}"
         return [f"fill {corners} minecraft:stone hollow"]
 
     def summon_commands(self, mob: str, chance: random.Random, dialect: Dialect) -> list[str]:
@@ -73,7 +112,7 @@ class Pen(Group):
         def inside(edge: int) -> str:
             return f"{edge + chance.uniform(_CLEAR_OF_WALLS, self.size - _CLEAR_OF_WALLS):.2f}"
 
-        x, z = self._corner
+        x, z = self.corner
         return [
             f"summon minecraft:{mob} {inside(x)} {self.y} {inside(z)}{data}"
             for _ in range(self.mobs)
@@ -81,6 +120,6 @@ class Pen(Group):
 
     def _counted_space(self) -> str:
         """Only the inside, so that a village nearby cannot make up for a loss."""
-        x, z = self._corner
+        x, z = self.corner
         side = self.size - 1
-        return f"x={x},y={FLOOR_Y},z={z},dx={side},dy={_ROOF_Y - FLOOR_Y},dz={side}"
+        return f"x={x},y={FLOOR_Y},z={z},dx={side},dy={ROOF_Y - FLOOR_Y},dz={side}"

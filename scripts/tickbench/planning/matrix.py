@@ -60,6 +60,8 @@ def expand(
         if kind.ladder:
             ladders[point] = list(variants)
         for label, params in variants.items():
+            if metric and (refusal := kind.metric_refusal(params, metric)):
+                raise document.error((*place, "metric"), refusal)
             for name, server in servers.items():
                 if refusal := kind.refusal(params, server):
                     index = entry.servers.index(baseline if name == entry.twin else name)

@@ -40,6 +40,4 @@ def outline_of(document: Document, place: Place, name: str) -> OwnKind | None:
 
 
 def _folder_of(document: Document, place: Place) -> Path:
-    """Of the file in which the entry stands. One from the command line has the working folder."""
-    file, _, _line = document.origins.get((*place, "kind"), "").rpartition(":")
-    return Path(file).parent.resolve()
+    return document.folder_of((*place, "kind")).resolve()

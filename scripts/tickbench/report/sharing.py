@@ -18,7 +18,10 @@ def cleaner_for(results: Results) -> Cleaner:
     kept = {*plan.servers, *(each.name for each in plan.experiments)}
     for server in plan.servers.values():
         kept |= {str(server.settings.build), *(each.version for each in server.artifacts.values())}
-    return Cleaner("\n".join(mentions), kept)
+    configs = [params for each in plan.experiments for params in each.configs.values()]
+    machines = (params.get("bots_on") for params in configs)
+    hosts = {str(each.get("host")) for each in machines if isinstance(each, dict)}
+    return Cleaner("\n".join(mentions), kept, hosts)
 
 
 def cleaned_picture(picture: Picture, cleaner: Cleaner) -> Picture:

@@ -3,9 +3,8 @@
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.summary import summary_of
 from tickbench.base import paths
-from tickbench.base.privacy import Cleaner
-from tickbench.kinds.section import Picture
 from tickbench.planning.runs import Run
+from tickbench.report.drawing import drawn
 from tickbench.report.html import html_of
 from tickbench.report.markdown import markdown_of
 from tickbench.report.pictures import pictures_in
@@ -18,16 +17,10 @@ def summary_files(
 ) -> dict[str, bytes]:
     summary, clean = summary_of(run, results), cleaner_for(results)
     sections = summary.sections
-    pictures = {key: _drawn(each, clean) for key, each in pictures_in(sections).items()}
+    pictures = drawn({key: cleaned_picture(it, clean) for key, it in pictures_in(sections).items()})
     files = pictures | {
         paths.REPORT.name: html_of(results, sections, pictures, clean).encode(),
         paths.SUMMARY.name: markdown_of(sections, to_evidence).encode(),
     }
     gist = Answers.of(summary.findings, summary.troubles, summary.warnings)
     return files | ({ANSWERS.name: gist.model_dump_json().encode()} if with_gist else {})
-
-
-def _drawn(picture: Picture, clean: Cleaner) -> bytes:
-    from tickbench.report import charts  # slow to load, and not every summary has one
-
-    return charts.draw(cleaned_picture(picture, clean))

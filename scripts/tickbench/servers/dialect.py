@@ -40,6 +40,7 @@ class Dialect(Settings):
     count_command: Command
     mob_data: str
     entity_count: _Value
+    block_count: _Value
     condition_result: _Value
     acknowledged_commands: re.Pattern[str]
     acknowledgement: re.Pattern[str]
@@ -77,6 +78,13 @@ class Dialect(Settings):
         replies = filter(None, map(self.entity_count.match, messages))
         # Any later group stands for a reply that names a single entity.
         return [int(reply[1] or bool(reply.lastindex)) for reply in replies]
+
+    def counts(self, messages: list[str]) -> list[int]:
+        """Of entities, items and filled blocks alike. A test that passes with no count gives 1."""
+        fills = filter(None, map(self.block_count.match, messages))
+        bare = (each for each in messages if not self.entity_count.match(each))
+        passes = [1 for each in bare if self.condition_result.fullmatch(each)]
+        return [*self.entity_counts(messages), *(int(each[1] or 0) for each in fills), *passes]
 
     def condition_held(self, messages: Iterable[str]) -> bool | None:
         """By the last answer to a test, if there is one."""

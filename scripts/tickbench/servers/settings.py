@@ -98,6 +98,20 @@ SettingsFile = Annotated[
     ),
 ]
 Files = dict[SettingsFile, dict[str, Any]]
+Mechanic = Literal[
+    "items",
+    "hoppers",
+    "chasing",
+    "animals",
+    "villagers",
+    "redstone",
+    "fluids",
+    "falling_blocks",
+    "datapacks",
+    "dimensions",
+    "building",
+    "fighting",
+]
 Ability = Literal[
     "simulation_distance", "compression_level", "chunky", "regions", "parallel_generation", "sprint"
 ]
@@ -280,6 +294,8 @@ class ServerType(Settings):
     """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own.
     `parallel_generation`: it generates chunks on many cores with no mod.
     `sprint`: it has `tick sprint`."""
+    mechanics: list[Mechanic] = Field(default_factory=list)
+    """The parts of the game that it has, with vanilla's commands. Loads and bots may need them."""
 
     @property
     def console_dialect(self) -> Dialect:

@@ -28,3 +28,10 @@ class Assessment(BaseModel):
     warnings: list[str] = Field(default_factory=list)
     tick_source: str | None = None
     """Where its tick times come from."""
+    unworked: list[str] = Field(default_factory=list)
+    """The problems that say that the server left work undone. If the baseline did that work, the
+    server is broken."""
+
+    def note_unworked(self, problem: str) -> None:
+        self.problems.append(problem)
+        self.unworked.append(problem)

@@ -16,6 +16,7 @@ from tickbench.base.errors import AttemptFailed
 from tickbench.base.terminal import remark
 from tickbench.base.words import printable
 from tickbench.bots.protocols import ClientName
+from tickbench.bots.remote import BotMachine
 from tickbench.bots.swarm import Swarm
 from tickbench.servers.console import Console
 from tickbench.servers.contents import Contents, contents_at_end, contents_at_start
@@ -152,7 +153,12 @@ class Session(contextlib.ExitStack):
         return AttemptFailed(f"{what} when the '{self._phase}' phase reached its limit")
 
     def start_server(
-        self, properties: Mapping[str, object], *, profiled: bool = False, cores: int | None = None
+        self,
+        properties: Mapping[str, object],
+        *,
+        profiled: bool = False,
+        cores: int | None = None,
+        add_to_world: Callable[[Path], None] = lambda world: None,
     ) -> None:
         server, port = self.server, self._driver.choose_port()
         self._port = port
@@ -178,6 +184,7 @@ class Session(contextlib.ExitStack):
         for file in self._jvm_logs:
             file.parent.mkdir(parents=True, exist_ok=True)
         self._contents = contents_at_start(server, self.folder, properties, profiled)
+        add_to_world(self.folder / self._contents.level)
         self._launch = self._driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command
         self._start("start")
@@ -220,14 +227,28 @@ class Session(contextlib.ExitStack):
         if commands := self.server.report_commands:
             self.run_commands(purpose, commands)
 
-    def join(self, bots: Sequence[str], view_distance: int, client: ClientName | None) -> None:
-        self.swarm = swarm = Swarm(self.evidence / BOT_LOG, self._hear, client, self.server)
+    def join(
+        self,
+        bots: Sequence[str],
+        view_distance: int,
+        client: ClientName | None,
+        *,
+        overhear: bool = True,
+        processes: int = 1,
+        machine: BotMachine | None = None,
+    ) -> None:
+        log, tunnel = self.evidence / BOT_LOG, (machine, self._port) if machine else None
+        swarm = Swarm(log, self._hear, client, self.server, processes=processes, tunnel=tunnel)
+        self.swarm = swarm
         self._processes.enter_context(swarm.child)
         self._watched.append(swarm.poll)
         self._sampler.bots = swarm.child.usage()
+        if not self.wait(lambda: swarm.is_ready, self.limits.reply):
+            raise AttemptFailed(f"the bots' machine did not answer within {self.limits.reply:g} s")
+        fields = {"port": self._port, "view_distance": view_distance, "overhears": overhear}
         for first in range(0, len(bots), _JOINS_AT_ONCE):
             for bot in bots[first : first + _JOINS_AT_ONCE]:
-                swarm.order("join", bot, port=self._port, view_distance=view_distance)
+                swarm.order("join", bot, **fields)
             self.wait_for_bots(bots[: first + _JOINS_AT_ONCE], swarm.joined, "joined")
             for bot in swarm.left.keys() - swarm.joined:
                 raise AttemptFailed(f"bot {bot} could not join: {swarm.left[bot]}")

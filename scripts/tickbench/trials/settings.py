@@ -14,6 +14,8 @@ class Checks(Settings):
     """A verdict is `same` when its whole interval lies within this share of the baseline."""
     mob_shortfall: Share = 0.02
     """A trial is invalid when a larger share of its mobs is missing."""
+    load_shortfall: Share = 0.1
+    """Likewise when a load's proof, or the count of answers to the bots, falls further short."""
     silence_seconds: Seconds = 5
     """A trial is invalid when a bot hears nothing for this long while 40 ticks pass."""
     drift: Annotated[float, Field(gt=0)] = 0.25
@@ -23,7 +25,7 @@ class Checks(Settings):
     steal_cores: Annotated[float, Field(gt=0)] = 0.1
     """Warn when a virtual machine's host withholds this many cores."""
     bot_cores: Annotated[float, Field(gt=0)] = 0.85
-    """Warn when the bots, which have one thread, use this many cores."""
+    """Warn when each of the bots' processes, which have one thread, uses this many cores."""
     parity_floor: Share = 0.0001
     """The smallest share of blocks by which terrain must differ to count as beyond the noise."""
     world_reader: Literal["own", "amulet"] = "own"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from math import ceil, floor
 
 from tickbench.bots.light.terrain import AIR
 
@@ -53,24 +54,33 @@ class Body:
 
     def _slide(self, axis: int) -> bool:
         """Moves along one axis. True if a block, or a missing chunk, stopped it."""
-        speed, gap = self._speed[axis], 0 if axis == _Y else _WALL_GAP
-        now = self._cells(axis)
-        self.position[axis] += speed
-        then = self._cells(axis)
+        position, speed = self.position, self._speed[axis]
+        before = position[axis]
+        position[axis] = after = before + speed
         if speed > 0:
-            entered = range(now.stop, then.stop)
+            edge, way = _ABOVE[axis], 1
+            first, last = ceil(before + edge - _SLACK), ceil(after + edge - _SLACK)
         else:
-            entered = range(now.start - 1, then.start - 1, -1)
-        for layer in entered:
-            xs, ys, zs = ((layer,) if each == axis else self._cells(each) for each in range(3))
-            if any(self._state_at(x, y, z) != AIR for x in xs for y in ys for z in zs):
-                self.position[axis] = (
-                    layer - _ABOVE[axis] - gap if speed > 0 else layer + 1 + _BELOW[axis] + gap
-                )
+            edge, way = _BELOW[axis], -1
+            first, last = floor(before - edge + _SLACK) - 1, floor(after - edge + _SLACK) - 1
+        if first == last:
+            return False
+        for layer in range(first, last, way):
+            if self._is_blocked(axis, layer):
+                gap = 0 if axis == _Y else _WALL_GAP
+                position[axis] = layer - edge - gap if speed > 0 else layer + 1 + edge + gap
                 self._speed[axis] = 0.0
                 return True
         return False
 
+    def _is_blocked(self, axis: int, layer: int) -> bool:
+        x, _, z = self.position
+        # On the ground this comes up in every tick, and the block underfoot settles it.
+        if axis == _Y and self._state_at(floor(x), layer, floor(z)) != AIR:
+            return True
+        xs, ys, zs = ((layer,) if each == axis else self._cells(each) for each in range(3))
+        return any(self._state_at(x, y, z) != AIR for x in xs for y in ys for z in zs)
+
     def _cells(self, axis: int) -> range:
         at = self.position[axis]
-        return range(math.floor(at - _BELOW[axis] + _SLACK), math.ceil(at + _ABOVE[axis] - _SLACK))
+        return range(floor(at - _BELOW[axis] + _SLACK), ceil(at + _ABOVE[axis] - _SLACK))

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import struct
+import time
 import uuid
 from collections.abc import Callable
 from typing import Any, TypedDict
@@ -12,13 +13,26 @@ from tickbench.bots.light.body import Body
 from tickbench.bots.light.frames import Frames, Handler, Packet
 from tickbench.bots.light.terrain import Terrain
 from tickbench.bots.light.text import plain_text
-from tickbench.bots.light.wire import Block, Disconnected, packed_block, signed, string, varint
+from tickbench.bots.light.wire import (
+    Block,
+    Disconnected,
+    Reader,
+    packed_block,
+    signed,
+    string,
+    varint,
+)
 
 HOST = "127.0.0.1"
 _INTENT_TO_LOG_IN = 2
 _CHUNKS_PER_TICK = struct.pack(">f", 8)  # fixed, so that a busy client does not slow the views
 _FIRST_TO_CONFIRM_WITH_A_POSITION = _FIRST_WITH_A_FOURTH_DIG_ACTION = 777
+_FIRST_WITH_CHAT_CHECKSUMS = 770
 _START_DIG, _FINISH_DIG, _TOP = 0, 2, b"\1"
+_MAIN_HAND, _ATTACK = b"\0", b"\1\0"
+# The bottom face and its middle, from outside the block and within the world's border.
+_UNDERSIDE = struct.pack(">B3f2?", 0, 0.5, 0, 0.5, False, False)
+_POSE = struct.Struct(">3d2f?")
 _WORLD_LIMIT = 2**31
 # Full chat with colours, the whole skin, right-handed, no filter, listed, all particles.
 _OTHER_SETTINGS = bytes([0, 1, 127, 1, 0, 1, 0])
@@ -46,6 +60,13 @@ class Connection:
         self.has_joined = False
         self.is_placed = False
         """Whether the server has said where it is, since it last put it in a world."""
+        self.overhears = True
+        """Whether it reports the server's messages."""
+        self.entity = 0
+        self.blows_taken = 0
+        self.blows_dealt = 0
+        self.unheard: set[bytes] = set()
+        """What it has said, until the server passes it back."""
         self._is_alive = False
         self._digs = 0
         self._protocol = protocol
@@ -62,8 +83,32 @@ class Connection:
         self.outbox += self.frames.encode(varint(self._serverbound[name]) + fields)
 
     def send_position(self) -> None:
-        self.send("move_player_pos_rot", self._pose() + bytes([self.body.is_on_ground]))
-        self.send("client_tick_end")
+        body = self.body
+        x, y, z = body.position
+        pose = _POSE.pack(x, y, z, 180 - math.degrees(body.yaw), 0, body.is_on_ground)
+        self.outbox += self._before_pose + pose + self._tick_end
+
+    def send_placement(self, block: Block) -> None:
+        """Against the underside of the block above it."""
+        x, y, z = block
+        self._digs += 1
+        self.send(
+            "use_item_on", _MAIN_HAND + packed_block(x, y + 1, z) + _UNDERSIDE + varint(self._digs)
+        )
+        self.send("swing", _MAIN_HAND)
+
+    def send_attack(self, entity: int) -> None:
+        if "attack" in self._serverbound:
+            self.send("attack", varint(entity))
+        else:
+            self.send("interact", varint(entity) + _ATTACK)
+        self.send("swing", _MAIN_HAND)
+
+    def send_chat(self, text: str) -> None:
+        """With no salt or signature, and acknowledging nothing. A checksum of 0 is not checked."""
+        unsigned = bytes(13 + (self._protocol["number"] >= _FIRST_WITH_CHAT_CHECKSUMS))
+        self.unheard.add(text.encode())
+        self.send("chat", string(text) + int(time.time() * 1000).to_bytes(8) + unsigned)
 
     def send_dig(self, block: Block, finish: bool) -> None:
         action = _START_DIG
@@ -102,7 +147,7 @@ class Connection:
     def _enter_configuration(self, acknowledgement: str) -> None:
         self.send(acknowledgement)
         self.is_placed = False
-        self.terrain.held.clear()
+        self.terrain.clear()
         self._enter(
             "configuration",
             disconnect=lambda packet: _kicked(packet.fields().nbt()),
@@ -122,20 +167,56 @@ class Connection:
             disconnect=lambda packet: _kicked(packet.fields().nbt()),
             keep_alive=self._echo("keep_alive"),
             ping=self._echo("pong"),
-            # flying-squid hears settings only from here on.
-            login=lambda _: self.send("client_information", self._settings),
+            login=self._log_in,
             start_configuration=lambda _: self._enter_configuration("configuration_acknowledged"),
             player_position=self._teleport,
             set_health=self._note_health,
             respawn=self._respawn,
             set_time=lambda _: self._emit("time_packet"),
-            system_chat=lambda packet: self._emit("chat", text=plain_text(packet.fields().nbt())),
+            system_chat=self._hear_server,
+            player_chat=self._hear,
+            disguised_chat=self._hear,
+            damage_event=self._note_blow,
             chunk_batch_finished=lambda _: self.send("chunk_batch_received", _CHUNKS_PER_TICK),
             level_chunk_with_light=self.terrain.add_chunk,
             forget_level_chunk=self.terrain.forget_chunk,
             block_update=self.terrain.change_block,
             section_blocks_update=self.terrain.change_blocks,
         )
+        self._before_pose = self.frames.head(self._serverbound["move_player_pos_rot"], _POSE.size)
+        self._tick_end = self.frames.head(self._serverbound["client_tick_end"], 0)
+
+    def _log_in(self, packet: Packet) -> None:
+        reader = packet.fields()
+        self.entity, _ = reader.unpack(">i?")
+        for _ in range(reader.varint()):
+            reader.string()
+        for _limit in range(3):
+            reader.varint()
+        reader.take(3)
+        self._enter_world(reader)
+        # flying-squid hears settings only from here on.
+        self.send("client_information", self._settings)
+
+    def _enter_world(self, reader: Reader) -> None:
+        reader.varint()
+        self.terrain.enter(reader.string())
+
+    def _hear(self, packet: Packet) -> None:
+        if self.unheard:
+            fields = packet.fields().rest()
+            self.unheard = {text for text in self.unheard if text not in fields}
+
+    def _hear_server(self, packet: Packet) -> None:
+        self._hear(packet)
+        if self.overhears:
+            self._emit("chat", text=plain_text(packet.fields().nbt()))
+
+    def _note_blow(self, packet: Packet) -> None:
+        reader = packet.fields()
+        victim, _, attacker = reader.varint(), reader.varint(), reader.varint() - 1
+        self.blows_taken += victim == self.entity and attacker >= 0
+        self.blows_dealt += attacker == self.entity
 
     def _start_compressing(self, packet: Packet) -> None:
         self.frames.threshold = signed(packet.fields().varint(), 32)
@@ -166,13 +247,14 @@ class Connection:
             self.send("client_command", b"\0")  # respawn
         self._announce()
 
-    def _respawn(self, _: Packet) -> None:
+    def _respawn(self, packet: Packet) -> None:
+        self._enter_world(packet.fields())
         self.is_placed = False
 
     def _announce(self) -> None:
         if self.is_placed and self._is_alive and not self.has_joined:
             self.has_joined = True
-            self._emit("joined")
+            self._emit("joined", entity=self.entity)
 
 
 def _kicked(reason: Any) -> None:

@@ -1,16 +1,14 @@
 """Cuts a stream into packets, and passes over those that nobody wants."""
 
-import functools
-import re
 import zlib
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from tickbench.bots.light.skipping import skipper
 from tickbench.bots.light.wire import Disconnected, Reader, varint, varint_at
 
 MAX_PACKET_BYTES = 8 * 2**20
 _HEAD_BYTES = 16  # a packet's id, and a chunk's coordinates
-_RUN_LENGTHS = (32, 4, 1)
 
 
 class Packet(NamedTuple):
@@ -45,13 +43,14 @@ class Frames:
         self.count = 0
         self._unfinished = bytearray()
         self._awaited_bytes = 0
+        self._skip = skipper()
         self.want({})
 
     def want(self, handlers: Mapping[int, Handler]) -> None:
         """By packet id. A handler may call this, and the next packet obeys."""
         self._handlers = handlers
-        # The first byte of each id.
-        self._wanted = bytes(sorted(varint(packet_id)[0] for packet_id in handlers))
+        first_bytes = {varint(packet_id)[0] for packet_id in handlers}
+        self._wanted = bytes(byte in first_bytes for byte in range(256))
 
     def encode(self, packet: bytes) -> bytes:
         if len(packet) >= self.threshold >= 0:
@@ -60,6 +59,11 @@ class Frames:
             packet = b"\0" + packet
         return varint(len(packet)) + packet
 
+    def head(self, packet_id: int, size: int) -> bytes:
+        """What goes before that many bytes of fields, too few to be worth compressing."""
+        mark = b"\0" * (self.threshold >= 0) + varint(packet_id)
+        return varint(len(mark) + size) + mark
+
     def feed(self, received: bytes | memoryview) -> None:
         if self._unfinished:
             self._unfinished += received
@@ -67,7 +71,12 @@ class Frames:
                 return
         data = bytes(self._unfinished or received)
         at = self._awaited_bytes = 0
-        while (at := self._skip_small(data, at)) < len(data):
+        while at < len(data):
+            # Nearly all of a mob scene ends here.
+            skipped = self._skip(data, at, len(data), self._wanted, self.threshold >= 0)
+            self.count += skipped >> 32
+            if (at := skipped & 0xFFFFFFFF) == len(data):
+                break
             try:
                 size, start = varint_at(data, at)
             except IndexError:
@@ -80,14 +89,6 @@ class Frames:
             self._dispatch(data[start:at])
         self._unfinished[:] = data[at:]
 
-    def _skip_small(self, data: bytes, at: int) -> int:
-        """Nearly all of a mob scene ends here, within the regular expression engine."""
-        for pattern, frames in _small_frames(self._wanted, self.threshold >= 0):
-            while found := pattern.match(data, at):
-                at = found.end()
-                self.count += frames
-        return at
-
     def _dispatch(self, frame: bytes) -> None:
         self.count += 1
         inflated_size, start = varint_at(frame, 0) if self.threshold >= 0 else (0, 0)
@@ -98,24 +99,6 @@ class Frames:
         packet_id, fields_at = varint_at(head, 0)
         if handler := self._handlers.get(packet_id):
             handler(Packet(body, inflated_size, head, fields_at))
-
-
-@functools.cache
-def _small_frames(wanted: bytes, may_compress: bool) -> list[tuple[re.Pattern[bytes], int]]:
-    """For runs of frames that are under 128 bytes, not compressed, and surely unwanted."""
-    unwanted = b"[^%s]" % re.escape(wanted) if wanted else b"."
-    forms = []
-    # A frame starts with its size, and an inflated size of 0. Minestom pads each to three bytes.
-    for more, padding, zero in ((0, b"", b"\0"), (128, b"\x80\0", b"\x80\x80\0")):
-        mark = zero if may_compress else b""
-        sizes = (
-            re.escape(bytes([more + size])) + b".{%d}+" % (len(padding) + size)
-            for size in range(len(mark) + 1, 128)
-        )
-        first = rb"[\x80-\xff]" if more else rb"[\0-\x7f]"
-        forms.append(b"(?=%s)(?:%s)" % (first + padding + mark + unwanted, b"|".join(sizes)))
-    frame = b"(?s:%s)" % b"|".join(forms)
-    return [(re.compile(b"%s{%d}+" % (frame, length)), length) for length in _RUN_LENGTHS]
 
 
 def _check_size(size: int) -> None:

@@ -1,7 +1,13 @@
-"""All bots on one thread. tickbench/bots/swarm.py describes the orders and events."""
+"""Many bots on one thread. tickbench/bots/swarm.py describes the orders and events.
+
+Each bot is served once a tick, with one read and one write. Only those that wait for something
+are watched in between.
+"""
 
 import contextlib
 import functools
+import heapq
+import itertools
 import json
 import queue
 import selectors
@@ -15,13 +21,15 @@ from collections.abc import Callable
 from typing import Any
 
 from tickbench.bots.light.bot import Bot
+from tickbench.bots.light.skipping import skipper
 from tickbench.bots.light.wire import Disconnected
 
 _TICK_SECONDS, _STATUS_SECONDS = 0.05, 1.0
 # Servers may write each packet by itself. A pause lets one read take many.
-_GATHER_SECONDS = 0.005
+_GATHER_SECONDS = 0.001
+_BOTS_BETWEEN_LOOKS = 32
 _MALFORMED = (IndexError, ValueError, RecursionError, struct.error, zlib.error)
-_BEFORE_PLAY = ("await_place", "await_view", "move", "inspect")
+_BEFORE_PLAY = ("await_place", "await_view", "time_chunks", "move", "inspect")
 _COUNTS: dict[str, Callable[[Bot], object]] = {
     "packets": lambda bot: bot.connection.frames.count,
     "bytes": lambda bot: bot.received_bytes,
@@ -33,88 +41,115 @@ _COUNTS: dict[str, Callable[[Bot], object]] = {
 
 
 class Loop:
-    def __init__(self) -> None:
+    def __init__(self, tunnel: str) -> None:
+        self._tunnel = tunnel
         self._everyone: dict[str, Bot] = {}
         self._online: dict[str, Bot] = {}
+        self._watched: set[Bot] = set()
         self._events: list[str] = []
         self._orders: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._delayed: list[tuple[float, int, dict[str, Any]]] = []
+        self._arrivals = itertools.count()
+        self._is_open = True
+        self._clock_offset = 0.0
+        self._last_look = 0.0
         self._selector = selectors.DefaultSelector()
         # Windows cannot select on a pipe, so a thread reads the orders and rings.
         self._bell, self._ringer = socket.socketpair()
         self._selector.register(self._bell, selectors.EVENT_READ)
 
     def run(self) -> None:
+        skipper()  # compiled now, so that no bot waits for it
         threading.Thread(target=self._read_orders, daemon=True).start()
         next_tick = next_status = time.monotonic()
-        is_open = True
-        while is_open:
-            is_behind = False
-            for key, _ in self._selector.select(max(0, next_tick - time.monotonic())):
-                if key.data:
-                    is_behind |= bool(self._guarded(key.data, key.data.read))
-                else:
-                    self._bell.recv(65536)
-            is_open = self._obey_orders()
+        while self._is_open:
             if (now := time.monotonic()) >= next_tick:
                 next_tick = max(next_tick + _TICK_SECONDS, now)
-                for bot in list(self._online.values()):
-                    self._guarded(bot, bot.tick)
-            if now >= next_status or not is_open:
+                self._serve_all()
+            if now >= next_status:
                 next_status = now + _STATUS_SECONDS
                 self._emit_status()
             self._write_events()
-            if not is_behind:
+            wakes = min(next_tick, self._delayed[0][0]) if self._delayed else next_tick
+            has_read = self._look(wakes - time.monotonic())
+            self._obey_orders()
+            if has_read:
+                self._write_events()
                 time.sleep(_GATHER_SECONDS)
+        self._emit_status()
+        self._write_events()
+
+    def _serve_all(self) -> None:
+        for index, bot in enumerate(list(self._online.values()), 1):
+            if bot.is_connected:
+                bot.unwatched_since = self._last_look
+                self._guarded(bot, bot.serve)
+            if not index % _BOTS_BETWEEN_LOOKS and self._watched:
+                self._look(0)
+
+    def _look(self, seconds: float) -> bool:
+        """Reads for the watched bots. True if any had something."""
+        unwatched_since, self._last_look = self._last_look, time.perf_counter()
+        ready = self._selector.select(0) if self._watched or seconds <= 0 else []
+        if not ready and seconds > 0:
+            ready = self._selector.select(seconds)
+            unwatched_since = self._last_look = time.perf_counter()
+        for key, _ in ready:
+            if bot := key.data:
+                bot.unwatched_since = unwatched_since
+                self._guarded(bot, bot.read)
+            else:
+                self._bell.recv(65536)
+        return any(key.data for key, _ in ready)
 
     def _read_orders(self) -> None:
-        for line in sys.stdin.buffer:
+        # Not through sys.stdin, whose lock would be in the way of an early exit.
+        for line in open(sys.stdin.fileno(), "rb", closefd=False):  # noqa: SIM115
             self._orders.put(line)
             self._ringer.send(b"!")
         self._orders.put(b"")
+        self._ringer.send(b"!")
 
-    def _obey_orders(self) -> bool:
-        """False once the input has ended."""
-        while not self._orders.empty():
+    def _obey_orders(self) -> None:
+        while self._is_open and not self._orders.empty():
             if not (line := self._orders.get()):
-                return False
-            fields = json.loads(line)
-            order, name = fields.pop("order"), fields.pop("bot")
-            if order == "join":
-                self._join(name, fields)
-            elif bot := self._online.get(name):
-                self._obey(bot, order, fields)
-        return True
+                self._is_open = False
+            elif delay := (fields := json.loads(line)).pop("delay", 0):
+                due = time.monotonic() + delay
+                heapq.heappush(self._delayed, (due, next(self._arrivals), fields))
+            else:
+                self._obey(**fields)
+        while self._delayed and self._delayed[0][0] <= time.monotonic():
+            self._obey(**heapq.heappop(self._delayed)[2])
 
-    def _obey(self, bot: Bot, order: str, fields: dict[str, Any]) -> None:
-        if order == "leave":
-            self._drop(bot, "as ordered")
-        elif order == "stall":
-            self._listen(bot, not fields.get("on", True))
-        elif bot.connection.state == "play" or order in _BEFORE_PLAY:
-            self._guarded(bot, functools.partial(getattr(bot, order), **fields))
+    def _obey(self, order: str, bot: str = "", **fields: Any) -> None:
+        if order == "ping":
+            self._clock_offset = fields["offset"]
+            self._emit("pong", own_time=time.time(), **fields)
+        elif order == "join":
+            self._join(bot, fields)
+        elif not (found := self._online.get(bot)):
+            return
+        elif order == "leave":
+            self._drop(found, "as ordered")
+        elif order == "stall" or found.connection.state == "play" or order in _BEFORE_PLAY:
+            found.unwatched_since = self._last_look
+            self._guarded(found, functools.partial(getattr(found, order), **fields))
 
     def _join(self, name: str, fields: dict[str, Any]) -> None:
         bot = self._everyone[name] = Bot(name, functools.partial(self._emit, bot=name), **fields)
         try:
-            bot.connect()
+            bot.connect(self._tunnel)
         except OSError as error:
             self._emit("left", bot=name, reason=f"error: cannot connect: {error.strerror or error}")
             return
         self._online[name] = bot
-        self._listen(bot, True)
-        bot.flush()
+        self._guarded(bot, bot.flush)
 
-    def _listen(self, bot: Bot, is_listening: bool) -> None:
-        with contextlib.suppress(KeyError):  # it already is as asked
-            if is_listening:
-                self._selector.register(bot.socket, selectors.EVENT_READ, bot)
-            else:
-                self._selector.unregister(bot.socket)
-
-    def _guarded(self, bot: Bot, action: Callable[[], object]) -> object:
+    def _guarded(self, bot: Bot, action: Callable[[], object]) -> None:
         """Whatever a server sends ends one bot at most. Chunks are read late, so any action may."""
         try:
-            result = action()
+            action()
         except Disconnected as reason:
             self._drop(bot, str(reason))
         except OSError as error:
@@ -124,23 +159,33 @@ class Loop:
             self._drop(bot, f"error: malformed packet in {bot.connection.state}: {fault}")
         else:
             bot.flush()
-            return result
-        return None
+            if (is_waiting := bot.is_waiting) != (bot in self._watched):
+                self._watch(bot, is_waiting)
+
+    def _watch(self, bot: Bot, is_waiting: bool) -> None:
+        if is_waiting:
+            self._watched.add(bot)
+            self._selector.register(bot.socket, selectors.EVENT_READ, bot)
+        else:
+            self._watched.remove(bot)
+            self._selector.unregister(bot.socket)
 
     def _drop(self, bot: Bot, reason: str) -> None:
-        self._listen(bot, False)
-        bot.socket.close()
-        bot.connection.terrain.held.clear()
+        with contextlib.suppress(KeyError):  # it was not being watched
+            self._watch(bot, False)
+        bot.disconnect()
         del self._online[bot.name]
         self._emit("left", bot=bot.name, reason=reason)
 
     def _emit_status(self) -> None:
         bots = self._everyone.items()
         counts = {key: {name: read(bot) for name, bot in bots} for key, read in _COUNTS.items()}
-        self._emit("status", **counts)
+        blows = {name: taken for name, bot in bots if (taken := bot.connection.blows_taken)}
+        self._emit("status", **counts, blows=blows, cpu_s=time.process_time(), processes=1)
 
     def _emit(self, event: str, **fields: object) -> None:
-        self._events.append(json.dumps({"event": event, "time": time.time(), **fields}) + "\n")
+        moment = time.time() + self._clock_offset
+        self._events.append(json.dumps({"event": event, "time": moment, **fields}) + "\n")
 
     def _write_events(self) -> None:
         if self._events:

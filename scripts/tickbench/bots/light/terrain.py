@@ -10,7 +10,9 @@ from tickbench.bots.light.wire import Block, Reader, signed
 AIR = 0
 Chunk = tuple[int, int]
 
-_LOWEST_SECTION, _SECTIONS = -4, 24  # of the overworld
+_SECTIONS, _LOWEST_OF_THE_OVERWORLD = 24, -4
+_FROM_ZERO_UP = ("minecraft:the_nether", "minecraft:the_end")
+_MOST_REMEMBERED = 64
 _BLOCKS, _MAX_BLOCK_PALETTE_BITS, _MIN_BLOCK_BITS = 4096, 8, 4
 _BIOMES, _MAX_BIOME_PALETTE_BITS, _MIN_BIOME_BITS = 64, 3, 1
 _FIRST_WITHOUT_ARRAY_LENGTHS, _FIRST_WITH_FLUID_COUNTS = 770, 775
@@ -40,7 +42,8 @@ class _Column:
         self._sections: list[_Section] = []
 
     def state(self, x: int, y: int, z: int) -> int:
-        wanted = (y >> 4) - _LOWEST_SECTION
+        """`y` counts from the bottom of the world."""
+        wanted = y >> 4
         if not 0 <= wanted < _SECTIONS:
             return AIR
         reader = self._unread = self._unread or self._open()
@@ -92,20 +95,40 @@ class Terrain:
         self.chunk_bytes = 0
         self._protocol = protocol
         self._changes: dict[Chunk, dict[Block, int]] = {}
+        self._bottom = 16 * _LOWEST_OF_THE_OVERWORLD
+        self._dimension = "minecraft:overworld"
+        self._remembered: dict[Block, int] = {}
+        """The states that it last read from chunks as they were sent."""
+
+    def enter(self, dimension: str) -> None:
+        if dimension != self._dimension:
+            self.clear()
+        self._dimension = dimension
+        self._bottom = 0 if dimension in _FROM_ZERO_UP else 16 * _LOWEST_OF_THE_OVERWORLD
+
+    def clear(self) -> None:
+        for known in (self.held, self._changes, self._remembered):
+            known.clear()
 
     def state(self, x: int, y: int, z: int) -> int | None:
         """None in a chunk that it does not hold."""
+        if (state := self._remembered.get((x, y, z))) is not None:
+            return state
         chunk = x >> 4, z >> 4
         if not (column := self.held.get(chunk)):
             return None
         if (changes := self._changes.get(chunk)) and (x, y, z) in changes:
             return changes[x, y, z]
-        return column.state(x, y, z)
+        if len(self._remembered) >= _MOST_REMEMBERED:
+            self._remembered.clear()
+        state = self._remembered[x, y, z] = column.state(x, y - self._bottom, z)
+        return state
 
     def add_chunk(self, packet: Packet) -> None:
         x, z = Reader(packet.head, packet.fields_at).unpack(">ii")
         self.held[x, z] = _columns.setdefault(packet.body, _Column(packet, self._protocol))
         self._changes.pop((x, z), None)
+        self._remembered.clear()
         self.ever_held.add((x, z))
         self.chunk_packets += 1
         self.chunk_bytes += packet.size
@@ -114,6 +137,7 @@ class Terrain:
         z, x = packet.fields().unpack(">ii")
         self.held.pop((x, z), None)
         self._changes.pop((x, z), None)
+        self._remembered.clear()
 
     def change_block(self, packet: Packet) -> None:
         reader = packet.fields()
@@ -132,3 +156,4 @@ class Terrain:
     def _change(self, x: int, y: int, z: int, state: int) -> None:
         if (chunk := (x >> 4, z >> 4)) in self.held:
             self._changes.setdefault(chunk, {})[x, y, z] = state
+            self._remembered.pop((x, y, z), None)

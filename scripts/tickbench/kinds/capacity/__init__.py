@@ -1,4 +1,4 @@
-"""The `capacity` kind: how many players, or mobs, fit within the tick budget?
+"""The `capacity` kind: how many players, mobs or units of a load fit within the tick budget?
 
 Each probe is a `load` trial. `fit.py` or `bracket.py` chooses the sizes, and `probes.py` feeds
 them results.
@@ -11,8 +11,10 @@ from typing import cast
 from tickbench.kinds.capacity.params import CapacityParams
 from tickbench.kinds.capacity.probes import next_probes
 from tickbench.kinds.capacity.section import CAPACITY_SHEET, capacity_section
+from tickbench.kinds.checks import are_bots_saturated, departures
 from tickbench.kinds.kind import Kind
 from tickbench.kinds.load import KIND as LOAD
+from tickbench.kinds.load.groups import rejoiners_of
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Evidence
 from tickbench.trials.settings import Checks
@@ -23,22 +25,23 @@ _OVERLOAD = re.compile(r"timed? ?out|keep.?alive|connection closed|reset|too man
 def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Assessment:
     result = LOAD.assess(params, evidence, checks)
     figures = result.figures
-    gone = [e for e in evidence.bot_events("left") if e["time"] <= evidence.spans[WINDOW][1]]
+    gone = departures(evidence, evidence.spans[WINDOW], rejoiners_of(params))
     dropped = bool(gone) and all(_OVERLOAD.search(event["reason"]) for event in gone)
     has_backlog = "bots_behind" in figures
-    if dropped or has_backlog:
-        # What the lost or late players left unproven no longer matters: this size is too much.
-        result.warnings += result.problems
-        result.problems = []
     # An untraced server has no p95, and its tick rate decides alone.
     is_slow = figures.get("mspt_p95", 0) > params.budget_ms
+    if dropped or has_backlog or (is_slow and result.problems == result.unworked):
+        # What the lost or late players left unproven no longer matters: this size is too much.
+        result.warnings += result.problems
+        result.problems, result.unworked = [], []
+    is_late = any(figures.get(key, 0) > ms for key, ms in params.latency_budgets.items())
     is_behind = figures.get("client_tps", 0) < params.min_tps
     figures |= {
         "size": params.size,
         "kicked": len(gone),
-        "within_budget": not (dropped or is_slow or is_behind),
+        "within_budget": not (dropped or is_slow or is_behind or is_late),
         # Saturated bots send too little and hear too late, but cannot make a tick long.
-        "bots_gave_out": (has_backlog or figures["bot_cores"] > checks.bot_cores) and not is_slow,
+        "bots_gave_out": (has_backlog or are_bots_saturated(figures, checks)) and not is_slow,
     }
     return result
 
@@ -48,7 +51,8 @@ KIND: Kind[CapacityParams] = dataclasses.replace(
     params=CapacityParams,
     assess=_assess,
     figures=("size", "within_budget", "bots_gave_out", "kicked", *LOAD.figures),
-    judged_params=LOAD.judged_params | {"of", "start", "most", "precision", "budget_ms", "min_tps"},
+    judged_params=LOAD.judged_params
+    | {"of", "start", "most", "precision", "budget_ms", "min_tps", "latency_budgets"},
     ladder=lambda params: (params.axis, params.ladder()),
     next_trials=next_probes,
     section=capacity_section,

@@ -3,6 +3,7 @@
 from tickbench.base.words import number, plural
 from tickbench.kinds.capacity.probes import Search, holds, searches_of, size_of
 from tickbench.kinds.kind import Sheet
+from tickbench.kinds.load.latency import METRICS
 from tickbench.kinds.section import Chart, Point, Section, Table, Text, aside, code, spaced, strong
 from tickbench.kinds.study import Study
 from tickbench.trials.outcome import Outcome
@@ -14,6 +15,8 @@ _LIMITS: dict[str, Text] = {
         "was more than the bots could drive. They gave out before the server did, so it may hold "
         "more: give them less in view, or if they are mineflayer's, try ",
         code("client: light"),
+        ", and then another machine with ",
+        code("bots_on"),
     ],
     "unproven": "had failed or invalid probes, so the server may hold more",
 }
@@ -112,12 +115,15 @@ def _finding(search: Search, many_sites: bool) -> Text:
         return [opening, "has no answer yet: its search stopped at a probe that is not ok."]
     players = f"{params.activity_in_effect} players"
     if params.of == "players":
-        among = f", with {params.mobs:,} × {params.mob} among them" if params.mobs else ""
+        among = f", with {params.contents} among them" if params.mobs or params.loads else ""
         groups = f"groups of {params.bots_per_group}, {params.spacing:,} blocks apart"
         what, how = players, f"{among} ({groups})"
     else:
-        what, how = f"× {params.mob}", f" in {plural(params.groups, 'pen')} with {players}"
+        what = f"× {params.mob if params.of == 'mobs' else params.of}"
+        how = f" in {plural(params.groups, 'pen')} with {players}"
     budget = f"p95 within {params.budget_ms:g} ms and " if server.is_traced else ""
+    for column, most in params.latency_budgets.items():
+        budget += f"the {METRICS[column].name} within {most:g} ms and "
     budget += f"the worst group at {params.min_tps:g} TPS or more"
     kept = f"{how} at view distance {params.view_distance}, keeping {budget}"
     more_time: Text = ["Its time ran out: raise ", code("minutes"), " to carry on."]

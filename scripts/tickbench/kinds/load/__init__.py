@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 
 from tickbench.base.words import number
-from tickbench.bots.protocols import client_tools, protocol_refusal
+from tickbench.bots.protocols import can_play, client_tools, protocol_refusal
+from tickbench.bots.remote import BotMachine, lacks_ssh
 from tickbench.kinds.checks import cores_refusal
 from tickbench.kinds.kind import Kind, Timeline
+from tickbench.kinds.load import latency
 from tickbench.kinds.load.assess import FIGURES, assess
 from tickbench.kinds.load.checkup import CHECKUP
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
+from tickbench.kinds.load.recipes.model import LoadEntry, Proof, Recipe
 from tickbench.kinds.load.ticks import window_pauses, window_ticks
+from tickbench.kinds.pens import OVERWORLD
 from tickbench.servers.recordings import profile_file
 from tickbench.servers.server import Server
+from tickbench.servers.versions import is_at_least
 from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
 _KEEPING_UP_TPS, _MS_PER_TICK = 19, 50
 _OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
+_PLAYING = {"building", "fighting", "chatting"}
 
 _TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
 _REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
@@ -41,15 +47,52 @@ def _refusal(params: LoadParams, server: Server) -> str | None:
     if params.profile and not profile_file(server.type):
         return "only servers on the JVM or on Node can be profiled"
     commands = params.setup_commands or params.repeat_commands
-    if not server.has_console and (params.mobs or commands or params.positions):
+    commanded = params.mobs or commands or params.positions or params.loads or params.is_survival
+    if not server.has_console and commanded:
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
-    return cores_refusal(params.cores, server) or protocol_refusal(server, params.client)
+    if params.bots_on and lacks_ssh():
+        return "'bots_on' needs ssh, which is not on this machine's PATH"
+    if _PLAYING & set(params.roles) and not can_play(server, params.client):
+        return (
+            f"the light client lacks the packets to build, fight or chat on {server.minecraft}. "
+            "Name the game's report under the server's 'protocol': see docs/reference/clients.md"
+        )
+    return (
+        _lacking_mechanics(params, server)
+        or cores_refusal(params.cores, server)
+        or protocol_refusal(server, params.client)
+    )
+
+
+def _lacking_mechanics(params: LoadParams, server: Server) -> str | None:
+    needs: dict[str, str] = {r: f"{r} bots" for r in params.roles if r in ("building", "fighting")}
+    if set(params.dimensions or []) - {OVERWORLD}:
+        needs["dimensions"] = "groups outside the overworld"
+    for name in params.load_counts:
+        recipe = params.recipes[name]
+        if not is_at_least(server.minecraft, recipe.minecraft):
+            return f"the load '{name}' is written for Minecraft {recipe.minecraft} and later"
+        packs = ["datapacks"] if recipe.digest else []
+        needs |= dict.fromkeys([*recipe.needs, *packs], f"the load '{name}'")
+    for mechanic in (each for each in needs if each not in server.type.mechanics):
+        return (
+            f"its type has no '{mechanic}' among its 'mechanics', as needed for {needs[mechanic]}"
+        )
+    return None
+
+
+def _metric_refusal(params: LoadParams, metric: Metric) -> str | None:
+    if metric.column not in latency.METRICS:
+        return None
+    if (activity := latency.activity_for(metric.column)) not in params.roles:
+        return f"needs bots that are {activity}: set 'activity'"
+    return "cannot be measured in 'turns', whose pauses it would count" if params.turns else None
 
 
 def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
     if params.profile and server.type.platform == "node":
         return "Node's profiler would count the pauses"
-    if params.activity == "exploring":
+    if "exploring" in params.roles:
         return "terrain is made between the ticks, which is when a server is paused"
     return "'cores' pins one server at a time" if params.cores else None
 
@@ -58,6 +101,8 @@ def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]
     window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 10}
     # A server's own figures count the pauses, and a rate is unsure within a short turn.
     turns = {} if metric in (_REPORTED, _WORST_GROUP) else {"turns": True, **window}
+    if metric.column in latency.METRICS:
+        turns = {} if metric.column.endswith("p99") else {"window_seconds": 20}
     # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
     ticks = 1600 if all(server.can_sprint for server in servers) else 600
     return {"warmup": "settled", "warmup_ticks": ticks, **turns}
@@ -65,13 +110,20 @@ def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]
 
 def _describe(params: LoadParams) -> str:
     players = f"{params.groups} × {params.bots_per_group} {params.activity_in_effect} bots"
+    if isinstance(params.activity, dict):
+        players = f"{params.groups} × {params.bots_per_group} bots ({params.activity_in_effect})"
+    players += " in survival mode" if params.is_survival else ""
+    players += " from another machine" if params.bots_on else ""
     apart = f" {params.spacing:,} blocks apart" if params.groups > 1 else ""
     if params.positions:
         load = f"{players} at given positions, among the world's own mobs"
-    elif params.activity == "exploring":
+    elif "exploring" in params.roles:
         load = f"{players}{apart}"
     else:
-        load = f"{params.mobs:,} × {params.mob} and {players}{apart and f' in pens{apart}'}"
+        load = f"{params.contents} and {players}{apart and f' in pens{apart}'}"
+    if params.dimensions:
+        places = (each.removeprefix("the_") for each in dict.fromkeys(params.dimensions))
+        load += f", in the {' and the '.join(places)}"
     if params.repeat_commands:
         load += f", with a command every {params.repeat_ticks or 20:,} ticks"
     more = " or more, until settled" if params.warmup == "settled" else ""
@@ -93,6 +145,13 @@ KIND = Kind(
     method_version=1,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
+    metric_refusal=_metric_refusal,
+    nested={
+        "`params.bots_on`": BotMachine,
+        "`params.loads`": LoadEntry,
+        "A load's file": Recipe,
+        "A load's `proofs`": Proof,
+    },
     expected_seconds=lambda params, server: (
         _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds
     ),
@@ -116,6 +175,7 @@ KIND = Kind(
         Metric("regions", "regions"),
         Metric("worst_region_tps", "TPS, worst region"),
         Metric("median_region_tps", "TPS, median region"),
+        *latency.METRICS.values(),
         Metric("new_chunks", "new chunks received"),
         Metric("instability", "instability"),
         Metric("cores_busy", "cores busy"),

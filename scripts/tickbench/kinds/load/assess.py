@@ -9,9 +9,11 @@ import numpy as np
 from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
-from tickbench.kinds.load.groups import lay_out
+from tickbench.kinds.load import latency
+from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
+from tickbench.kinds.load.recipes.proofs import check_loads
 from tickbench.kinds.load.ticks import ticks_of
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.servers.reports import own_figures, read_reports
@@ -27,6 +29,7 @@ FIGURES = (
     *("worst_region_mspt", "median_region_mspt"),
     *common.USAGE_FIGURES,
     *("cpu_ms_per_tick", "stall_ms", "bots_behind", "main_thread_ms_per_tick"),
+    *("load_work", *latency.FIGURES, "bot_processes"),
 )
 _BEAN = "the game's JMX bean"
 _SMALLEST_DRIFT_MS = 1
@@ -60,17 +63,29 @@ class Judge:
             "every command is accepted": lambda: common.check_commands(evidence, result),
             "the difficulty is as set": self._check_difficulty,
         }
-        if self._params.activity == "exploring":
+        if "exploring" in self._params.roles:
             by_console["explorers reach new terrain"] = self._count_new_chunks
         else:
             by_console["the mobs are there at both ends of the window"] = self._count_mobs
+        if self._params.loads:
+            plots = plots_over(lay_out(self._params), self._params)
+            by_console["the loads keep working"] = lambda: check_loads(
+                plots, evidence, checks, result
+            )
+        answers = {
+            "the server answers what the bots do": lambda: latency.check_answers(
+                self._params.roles, evidence, checks, result
+            )
+        }
+        is_idle = set(self._params.roles) <= {"standing", "wandering"} and not self._params.bots_on
         own_report = {"its own report of its speed can be read": self._read_own_figures}
         trace = {"every tick is traced": self._time_ticks}
         return {
             **(by_console if self._server.has_console else {}),
             "the bots stay, and keep receiving": lambda: common.check_bots(
-                evidence, window, checks, result
+                evidence, window, checks, result, rejoiners_of(self._params)
             ),
+            **({} if is_idle else answers),
             "the bots can time the ticks": self._time_at_clients,
             **(own_report if self._server.report_commands else {}),
             **(trace if self._server.is_traced else {}),
@@ -106,7 +121,8 @@ class Judge:
 
     def _count_mobs(self) -> None:
         params = self._params
-        if params.mobs and params.mob in HOSTILE - CHASERS and self._server.type.survival:
+        is_idle = params.mobs and params.mob in HOSTILE - CHASERS and not params.is_survival
+        if is_idle and self._server.type.survival:
             self.result.warnings.append(
                 f"a {params.mob} ignores these creative bots, so this is the cost of idle ones"
             )
@@ -156,7 +172,7 @@ class Judge:
         ticks = self._evidence.own_time(self._evidence.traced("tick").times)
         rates = []
         for group in lay_out(self._params):
-            times = self._evidence.own_time(max((arrivals[bot] for bot in group.bots), key=len))
+            times = self._evidence.own_time(max((arrivals[bot] for bot in group.stayers), key=len))
             if len(times) < 2 or times[-1] <= times[0]:
                 complaints = self.result.warnings if has_one_tick else self.result.problems
                 complaints.append("a group timed no 20 ticks, so there is no TPS at the clients")
@@ -202,7 +218,7 @@ class Judge:
                 f"had {own['regions']:.0f} for {params.groups}. Loaded chunks between them, as at "
                 "the spawn of an older version, join regions; raise 'spacing'"
             )
-        bots = params.groups * params.bots_per_group
+        bots = params.groups * (params.bots_per_group - params.roles.count("rejoining"))
         if (online := own.get("players_online", bots)) < bots:
             self.result.problems.append(
                 f"the server had only {online:.0f} of {bots} players online"

@@ -23,6 +23,7 @@ _SMALL_LOAD = {"groups": 2, "bots_per_group": 1, "spacing": 2560, "view_distance
 _AS_PLANNED = (
     *("client", "view_distance", "simulation_distance", "seed", "cores", "profile"),
     *("mob", "difficulty", "pen_size", "setup_commands", "repeat_commands", "repeat_ticks"),
+    *("bots_on", "dimensions", "gamemode"),
 )
 
 

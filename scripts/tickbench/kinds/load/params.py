@@ -1,17 +1,29 @@
 """The parameters of a `load` experiment."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from tickbench.base.settings import Command, Seconds, Settings, Word, folded, one_of
 from tickbench.bots.protocols import DEFAULT_CLIENT, ClientName
+from tickbench.bots.remote import BotMachine
 from tickbench.kinds.fields import MAX_BOTS, Distance
+from tickbench.kinds.load.recipes.layout import top_of
+from tickbench.kinds.load.recipes.library import parts_of, with_recipes
+from tickbench.kinds.load.recipes.model import LoadEntry, Recipe
+from tickbench.kinds.load.roles import Activities, Activity, roles_in_a_group
 from tickbench.kinds.mobs import HOSTILE, PEACEFUL
+from tickbench.kinds.pens import OVERWORLD
 
 MAX_GROUPS, MAX_MOBS = 1024, 1_000_000
 Coordinate = Annotated[int, Field(gt=-29_999_000, lt=29_999_000)]
 Position = tuple[Coordinate, Annotated[int, Field(ge=-2032, le=2032)], Coordinate]
+Dimension = Annotated[
+    Literal["overworld", "the_nether", "the_end"],
+    BeforeValidator(lambda word: str(folded(word)).removeprefix("minecraft:")),
+]
+_TOP_OF_THE_OVERWORLD, _TOP_ELSEWHERE, _TICKS_PER_SECOND = 320, 256, 20
 
 
 class LoadParams(Settings):
@@ -23,16 +35,28 @@ class LoadParams(Settings):
     """Players in each pen."""
     client: ClientName | None = None
     """What the bots are: `mineflayer` (the default) or `light`."""
+    bots_on: BotMachine | None = None
+    """Another machine for the bots, reached by ssh. They are then `light`."""
+    bot_processes: Annotated[int, Field(ge=1, le=64)] | None = None
+    """For light bots. By default one for each 400, on at most a quarter of this machine's cores."""
     spacing: Annotated[int, Field(ge=0, le=100_000)] = 256
     """Blocks between the centres of neighbouring pens."""
     pen_size: Annotated[int, Field(ge=2, le=64)] = 32
     """The inner side of a pen, in blocks."""
     positions: Annotated[list[Position], Field(min_length=1, max_length=1024)] | None = None
     """`[x, y, z]` for each group, in your own world. Nothing is then built or summoned."""
-    activity: Annotated[
-        Literal["standing", "wandering", "exploring"] | None, BeforeValidator(folded)
-    ] = None
-    """By default `wandering`, or `standing` with `positions`. Explorers fly, and have no mobs."""
+    dimensions: Annotated[list[Dimension], Field(min_length=1, max_length=1024)] | None = None
+    """Where the groups are, in turn. By default all are in the overworld."""
+    activity: Activities | None = None
+    """One, or shares such as `{wandering: 3, building: 1}`. By default `wandering`, or `standing`
+    with `positions`. Explorers fly, and have no mobs."""
+    gamemode: Annotated[Literal["creative", "survival"], BeforeValidator(folded)] | None = None
+    """By default `survival` if a load chases players. Builders are always in creative mode, and
+    fighters never."""
+    loads: Annotated[list[LoadEntry], Field(min_length=1, max_length=32)] | None = None
+    """Named loads, mixed. `mobs` is then 0 by default."""
+    recipes: dict[str, Recipe] = Field(default_factory=dict)
+    """Loads by name, written out in place of a file. Planning adds those that `loads` names."""
     mob: Annotated[
         Word,
         AfterValidator(lambda mob: mob.removeprefix("minecraft:")),
@@ -87,6 +111,16 @@ class LoadParams(Settings):
             return {"mobs": 0} | data
         return data
 
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_loads(cls, data: Any, info: ValidationInfo) -> Any:
+        """What the files say is kept here, so that results can be judged without them."""
+        if isinstance(data, dict) and data.get("bots_on"):
+            data = {"client": "light"} | data
+        if isinstance(data, dict) and data.get("loads"):
+            return {"mobs": 0} | with_recipes(data, (info.context or {}).get("folder", Path()))
+        return data
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.positions and len(self.positions) != self.groups:
@@ -98,28 +132,95 @@ class LoadParams(Settings):
             )
         if (bots := self.groups * self.bots_per_group) > MAX_BOTS:
             raise ValueError(f"that makes {bots:,} bots; the limit is {MAX_BOTS:,}")
-        if self.positions and self.activity == "wandering":
+        if self.positions and "wandering" in self.roles:
             raise ValueError("with no pen around them, wandering bots would leave their positions")
-        if self.mobs and self.activity == "exploring":
+        if self.positions and "building" in self.roles:
+            raise ValueError("builders need the roof of a pen, so they cannot have 'positions'")
+        if self.roles.count("building") > self.pen_size**2:
+            raise ValueError("each builder needs a block of its pen: raise 'pen_size'")
+        if (self.bots_on or self.bot_processes) and self.client != "light":
+            raise ValueError("'bots_on' and 'bot_processes' need 'client: light'")
+        if self.mobs and "exploring" in self.roles:
             raise ValueError("exploring bots would leave the mobs behind: set 'mobs: 0'")
         if self.repeat_ticks and not self.repeat_commands:
             raise ValueError("'repeat_ticks' has no effect without 'repeat_commands'")
         if self.mobs and self.mob in HOSTILE and self.difficulty == "peaceful":
             raise ValueError(f"a {self.mob} cannot live in a peaceful world")
+        if self.loads:
+            self._check_loads()
         return self
+
+    def _check_loads(self) -> None:
+        if self.positions or "exploring" in self.roles:
+            raise ValueError("'loads' are built at the pens, and these bots have none")
+        for name in self.load_counts:
+            recipe = self.recipes[name]
+            if recipe.cell and (side := max(recipe.cell[::2])) > self.pen_size:
+                raise ValueError(f"the load '{name}' needs a 'pen_size' of at least {side}")
+            if (lasts := recipe.lasts_ticks) and self.window_seconds > lasts / _TICKS_PER_SECOND:
+                most = lasts // _TICKS_PER_SECOND
+                raise ValueError(f"the load '{name}' lasts for a window of at most {most} s")
+        if not self.has_room_for(self.loads or []):
+            raise ValueError("the loads do not fit under the sky: raise 'groups' or 'pen_size'")
+        if self.has_chasers and self.difficulty == "peaceful":
+            raise ValueError("mobs that chase players cannot live in a peaceful world")
+        can_be_chased = set(self.roles) - {"building", "fighting", "rejoining"}
+        if self.has_chasers and (self.gamemode == "creative" or not can_be_chased):
+            raise ValueError("chasing mobs need bots in survival mode that stand, wander or chat")
+
+    def has_room_for(self, loads: list[LoadEntry]) -> bool:
+        is_home = set(self.dimensions or []) <= {OVERWORLD}
+        top = top_of(parts_of(loads, self.recipes), self.recipes, self.groups, self.pen_size)
+        return top <= (_TOP_OF_THE_OVERWORLD if is_home else _TOP_ELSEWHERE)
+
+    @property
+    def load_counts(self) -> dict[str, int]:
+        return parts_of(self.loads or [], self.recipes)
+
+    @property
+    def contents(self) -> str:
+        """Of the pens, in words."""
+        counts = [(self.mob, self.mobs)] if self.mobs or not self.loads else []
+        counts += [(each.load, each.count) for each in self.loads or []]
+        return ", ".join(f"{count:,} × {name}" for name, count in counts)
+
+    @property
+    def has_chasers(self) -> bool:
+        return any("chasing" in self.recipes[name].needs for name in self.load_counts)
+
+    @property
+    def roles(self) -> list[Activity]:
+        """Of the bots of a group."""
+        chosen = self.activity or self._usual_activity
+        shares = chosen if isinstance(chosen, dict) else {chosen: 1.0}
+        return roles_in_a_group(shares, self.bots_per_group)
 
     @property
     def activity_in_effect(self) -> str:
-        return self.activity or str(self.implied()["activity"])
+        if not isinstance(self.activity, dict):
+            return self.activity or self._usual_activity
+        roles = self.roles
+        return ", ".join(f"{roles.count(r) / len(roles):.0%} {r}" for r in dict.fromkeys(roles))
+
+    @property
+    def _usual_activity(self) -> Activity:
+        return "standing" if self.positions else "wandering"
+
+    @property
+    def is_survival(self) -> bool:
+        return (self.gamemode or self.implied()["gamemode"]) == "survival"
 
     @property
     def difficulty_in_effect(self) -> str:
         return self.difficulty or str(self.implied()["difficulty"])
 
     def implied(self) -> dict[str, object]:
+        has_monsters = self.mob in HOSTILE or self.positions or self.has_chasers
         return {
-            "activity": "standing" if self.positions else "wandering",
-            "difficulty": "normal" if self.mob in HOSTILE or self.positions else "peaceful",
+            "activity": self._usual_activity,
+            "difficulty": "normal" if has_monsters else "peaceful",
+            "gamemode": "survival" if self.has_chasers else "creative",
+            "dimensions": [OVERWORLD],
             "simulation_distance": self.view_distance,
             "repeat_ticks": 20,
             "client": DEFAULT_CLIENT,

@@ -1,15 +1,20 @@
 """The steps of a `load` trial."""
 
+import functools
 import math
 import random
 import time
 from collections import Counter
 
+from tickbench.base.machine import usable_cores
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
-from tickbench.kinds.load.groups import lay_out
+from tickbench.kinds.load.groups import lay_out, plots_over
 from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.load.players import Players
+from tickbench.kinds.load.recipes.packs import add_packs
+from tickbench.kinds.load.recipes.works import AFTER, BEFORE, Works
 from tickbench.kinds.mobs import CHASERS
-from tickbench.kinds.pens import Group
+from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.session import Session
@@ -20,11 +25,11 @@ REPEATED, SPRINT = "repeat_commands", "sprint"
 WARM_UP_COSTS = "warmup.csv"
 STRETCH_TICKS = 100
 
-_SECONDS_PER_TURN = 3
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
-_STEP, _SECONDS_PER_STEP = 4, 0.5  # in blocks: the speed of a boat
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_WALK_CHANCE, _JUMP_CHANCE = 0.8, 0.3
+_SECONDS_FOR_LAST_ANSWERS = 5
+_BOTS_PER_PROCESS, _SHARE_OF_CORES_FOR_BOTS = 400, 4
+# For a type on which nothing harms a player.
+_PLAIN_SURVIVAL = ["gamemode survival {bot}"]
 
 
 def run_load(params: LoadParams, session: Session) -> None:
@@ -40,78 +45,123 @@ def run_load(params: LoadParams, session: Session) -> None:
         },
         profiled=bool(params.profile),
         cores=params.cores,
+        add_to_world=functools.partial(add_packs, params.recipes.values()),
     )
     # A copied world keeps its own difficulty, whatever server.properties says.
     with session.phase("join"):
         session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
-        session.join(bots, params.view_distance, params.client)
+        session.join(
+            bots,
+            params.view_distance,
+            params.client,
+            overhear=False,
+            processes=params.bot_processes or _processes_for(len(bots), params),
+            machine=params.bots_on,
+        )
+    works = Works(session, plots_over(groups, params))
     if session.server.has_console:
         with session.phase("place"):
             _place(session, groups, bots)
         with session.phase("summon"):
             _populate(session, groups, params)
+            works.build(params.seed)
 
-    crowd = _Crowd(session, groups, params)
-    stay = params.activity != "exploring"
+    crowd = _Crowd(session, groups, params, works)
+    stay = "exploring" not in params.roles
     dialect = session.server.dialect
-    counts = {g.leader: [g.count_command(params.mob, dialect)] if stay else [] for g in groups}
+    counts = {
+        each.leader: [each.within(each.count_command(params.mob, dialect))] if stay else []
+        for each in groups
+    }
     with session.phase(WARM_UP, math.inf):
         if params.warmup == "settled":
             crowd.warm_up_until_settled()
         else:
             crowd.warm_up()
+        if params.loads:
+            works.get_ready(params.window_seconds, crowd.act)
         session.all_agree(True)
     with session.phase(COUNT_BEFORE):
         session.run_near(COUNT_BEFORE, {bots[0]: []} if dialect.counting_kills else counts)
+        works.read(BEFORE)
     # It caps itself, and reaching the cap is no failure.
     with session.taking_turns(), session.phase(WINDOW, math.inf):
         crowd.measure()
     with session.phase(COUNT_AFTER):
+        works.read(AFTER)
         if dialect.counting_kills:
             session.ask_for_report()  # while the mobs are still there
         session.run_near(COUNT_AFTER, counts)
         if not dialect.counting_kills:
             session.ask_for_report()
+        session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
     session.stop_server()
+
+
+def _processes_for(bots: int, params: LoadParams) -> int:
+    wanted = math.ceil(bots / _BOTS_PER_PROCESS)
+    spare = max(1, usable_cores() // _SHARE_OF_CORES_FOR_BOTS)
+    return wanted if params.bots_on else min(wanted, spare)
 
 
 def _place(session: Session, groups: list[Group], bots: list[str]) -> None:
     commands = [f"gamemode creative {bot}" for bot in bots]
     for group in groups:
         for bot in group.bots:
-            commands.append(f"tp {bot} {group.centre}")
-            session.swarm.order("await_place", bot, x=group.x, z=group.z, radius=group.reach)
+            commands.append(group.within(f"tp {bot} {group.centre}"))
+            # Only its height shows that a bot at the spawn has left for another dimension.
+            y = {} if group.dimension == OVERWORLD else {"y": group.y}
+            session.swarm.order("await_place", bot, x=group.x, z=group.z, radius=group.reach, **y)
     session.run_commands("place", commands)
     session.wait_for_bots(bots, session.swarm.placed, "reached their places")
-    session.run_near("build", {group.leader: group.build_commands() for group in groups})
+    session.run_near("build", {g.leader: [*map(g.within, g.build_commands())] for g in groups})
+    commands = []
+    for group in groups:
+        for bot in group.doing("building") + group.fighters:
+            commands.append(group.within(f"tp {bot} {' '.join(map(str, group.place_of(bot)))}"))
+        commands += [f"give {bot} minecraft:cobblestone" for bot in group.doing("building")]
+    if commands:
+        session.run_commands("place", commands)
 
 
 def _populate(session: Session, groups: list[Group], params: LoadParams) -> None:
     for command in params.setup_commands:
-        session.run_near(
-            command,
-            {each.leader: [f"execute positioned {each.centre} run {command}"] for each in groups},
-        )
+        session.run_near(command, {each.leader: [_at_centre(each, command)] for each in groups})
     chance, dialect = random.Random(params.seed), session.server.dialect
-    summons = {each.leader: each.summon_commands(params.mob, chance, dialect) for each in groups}
+    summons = {
+        each.leader: [*map(each.within, each.summon_commands(params.mob, chance, dialect))]
+        for each in groups
+    }
     session.run_near("summon", summons)
-    if params.mob in CHASERS and (steps := session.server.type.survival):
-        bots = [bot for group in groups for bot in group.bots]
+    steps = session.server.type.survival
+    are_all = params.is_survival or (params.mob in CHASERS and steps and not params.gamemode)
+    bots = [
+        bot
+        for group in groups
+        for bot, role in zip(group.bots, group.roles, strict=True)
+        if role == "fighting" or (are_all and role != "building")
+    ]
+    if bots:
+        steps = steps or _PLAIN_SURVIVAL
         session.run_commands("survival", [s.replace("{bot}", bot) for s in steps for bot in bots])
+
+
+def _at_centre(group: Group, command: str) -> str:
+    return group.within(f"execute positioned {group.centre} run {command}")
 
 
 class _Crowd:
     """Keeps the bots busy while ticks pass."""
 
-    def __init__(self, session: Session, groups: list[Group], params: LoadParams) -> None:
+    def __init__(
+        self, session: Session, groups: list[Group], params: LoadParams, works: Works
+    ) -> None:
         self._session = session
         self._groups = groups
-        self._bots = [bot for group in groups for bot in group.bots]
         self._params = params
-        self._chance = random.Random(params.seed)
+        self._players, self._works = Players(session, groups, params), works
         # Explorers move by the clock, so a sprint would warm up nothing that they need.
-        self._sprints = session.server.can_sprint and params.activity != "exploring"
-        self._next_turn = 0.0
+        self._sprints = session.server.can_sprint and "exploring" not in params.roles
         self._began = time.time()
         self._repeats_sent: Counter[str] = Counter()
 
@@ -121,7 +171,7 @@ class _Crowd:
         packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
         cap = self._params.warmup_cap_seconds
         if self._params.warmup_ticks:
-            self._session.wait(lambda: self._act() or self._have_timed(since, packets), cap)
+            self._session.wait(lambda: self.act() or self._have_timed(since, packets), cap)
 
     def warm_up_until_settled(self) -> None:
         """Servers that take turns keep step, so that their worlds are equally old."""
@@ -152,44 +202,32 @@ class _Crowd:
         def has_passed() -> bool:
             return self._have_timed(since, STRETCH_TICKS // TICKS_PER_TIME_PACKET)
 
-        session.wait(lambda: self._act() or has_passed(), max(0.001, cap - session.clock()))
+        session.wait(lambda: self.act() or has_passed(), max(0.001, cap - session.clock()))
         cost = (session.server_cpu_seconds() - cpu_before) * 1000 / STRETCH_TICKS
         return cost if has_passed() else None
 
     def measure(self) -> None:
         since, start = time.time(), self._session.clock()
+        self._works.open_window()
 
         def done() -> bool:
             overtime = self._session.clock() - start - self._params.window_seconds
-            if self._act() or overtime >= self._session.limits.phase:
+            if self.act() or overtime >= self._session.limits.phase:
                 return True
-            return overtime >= 0 and self._have_timed(since, packets=2)
+            return (
+                overtime >= 0 and self._works.has_shown_all and self._have_timed(since, packets=2)
+            )
 
         while not self._session.wait(done, _SECONDS_PER_REPORT):
             if not self._session.turns:  # it would count the pauses
                 self._session.ask_for_report()
 
-    def _act(self) -> bool:
+    def act(self) -> bool:
         """True once nothing arrives any more. The next count finds out why."""
         self._repeat_commands()
-        swarm, now = self._session.swarm, time.monotonic()
-        activity = self._params.activity_in_effect
-        if now >= self._next_turn and activity == "wandering":
-            self._next_turn = now + _SECONDS_PER_TURN
-            for bot in self._bots:
-                swarm.order(
-                    "move",
-                    bot,
-                    yaw=self._chance.uniform(0, math.tau),
-                    walk=self._chance.random() < _WALK_CHANCE,
-                    jump=self._chance.random() < _JUMP_CHANCE,
-                )
-        elif now >= self._next_turn and activity == "exploring":
-            self._next_turn = now + _SECONDS_PER_STEP
-            for index, bot in enumerate(self._bots):
-                way = index * _GOLDEN_ANGLE  # so that any two neighbours part
-                swarm.order("step", bot, dx=_STEP * math.cos(way), dz=_STEP * math.sin(way))
-        return now - swarm.last_heard > self._session.limits.reply
+        self._works.keep_up()
+        self._players.act()
+        return time.monotonic() - self._session.swarm.last_heard > self._session.limits.reply
 
     def _repeat_commands(self) -> None:
         """By each group's own ticks, so that a slow server gets no more of them per tick."""
@@ -201,14 +239,14 @@ class _Crowd:
             sent = self._repeats_sent[group.leader]
             if sent * period < packets * TICKS_PER_TIME_PACKET:
                 command = commands[sent % len(commands)]
-                due[group.leader] = [f"execute positioned {group.centre} run {command}"]
+                due[group.leader] = [_at_centre(group, command)]
         if due:
             self._repeats_sent.update(due.keys())
             self._session.run_near(REPEATED, due)
 
     def _have_timed(self, since: float, packets: int) -> bool:
         swarm = self._session.swarm
-        present = ([bot for bot in each.bots if bot not in swarm.left] for each in self._groups)
+        present = ([bot for bot in each.stayers if bot not in swarm.left] for each in self._groups)
         return all(
             any(swarm.time_packets_since(bot, since) >= packets for bot in bots)
             for bots in present

@@ -12,8 +12,8 @@ public final class Work {
         if (microseconds == 0) return;
         long end = THREADS.getCurrentThreadCpuTime() + 1000L * microseconds;
         while (THREADS.getCurrentThreadCpuTime() < end) {
-            // A profile sees only the time in Java code, and the clock is native.
-            for (int step = 0; step < 1000; step++) state = state * 31 + (state >>> 7);
+            // A profile sees only the time in Java code, and the clock is native, so ask it seldom.
+            for (int step = 0; step < 10 * microseconds; step++) state = state * 31 + (state >>> 7);
         }
     }
 }

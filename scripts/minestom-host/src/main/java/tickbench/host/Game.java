@@ -1,11 +1,14 @@
 package tickbench.host;
 
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.event.server.ServerTickMonitorEvent;
-import net.minestom.server.network.packet.server.play.SetTimePacket;
+import net.minestom.server.registry.RegistryKey;
 import net.minestom.server.world.Difficulty;
+import net.minestom.server.world.DimensionType;
 import tickbench.host.chunky.Chunky;
 import tickbench.host.mobs.Mobs;
 import tickbench.host.players.Players;
@@ -13,22 +16,21 @@ import tickbench.host.world.World;
 
 /** The state that commands act on. It changes only on the tick scheduler thread. */
 public final class Game {
-    private static final int TIME_PACKET_PERIOD = 20;
-
     private final GameRules rules = new GameRules();
     private final TickTimes tickTimes = new TickTimes();
     private final Sprint sprint = new Sprint();
-    private final World world;
-    private final Mobs mobs;
+    private final Map<RegistryKey<DimensionType>, Level> levels = new LinkedHashMap<>();
+    private final Settings settings;
+    private final Level overworld;
     private final Players players;
     private final Chunky chunky;
 
     Game(Settings settings, int generatorThreads, Slowdown slowdown) {
         MinecraftServer.setDifficulty(Difficulty.valueOf(settings.difficulty().toUpperCase(Locale.ROOT)));
-        world = World.open(settings);
-        mobs = new Mobs(world, rules, settings.seed());
-        players = new Players(world, settings);
-        chunky = new Chunky(world, generatorThreads);
+        this.settings = settings;
+        overworld = level(DimensionType.OVERWORLD);
+        players = new Players(world(), settings);
+        chunky = new Chunky(world(), generatorThreads);
         if (settings.offersJmx()) tickTimes.offerOverJmx();
         // This event is the last thing that happens within a tick.
         MinecraftServer.getGlobalEventHandler().addListener(
@@ -36,13 +38,19 @@ public final class Game {
                 event -> tickTimes.add(slowdown.stretch(event.getTickMonitor().getTickTime())));
     }
 
-    /** Settles everything that the tick workers are about to read. */
     void prepareTick() {
-        world.workstations().applyBlockChanges();
-        mobs.prepareTick();
-        if (world.getWorldAge() % TIME_PACKET_PERIOD == 0) {
-            world.sendGroupedPacket(new SetTimePacket(world.getWorldAge(), Map.of()));
-        }
+        players.landBlows();
+        levels.values().forEach(Level::prepareTick);
+    }
+
+    /** The Nether and the End are opened when a command first names them. */
+    public Level level(RegistryKey<DimensionType> dimension) {
+        return levels.computeIfAbsent(
+                dimension, _ -> new Level(World.open(settings, dimension), rules, settings.seed()));
+    }
+
+    public Collection<Level> levels() {
+        return levels.values();
     }
 
     public GameRules rules() {
@@ -58,11 +66,11 @@ public final class Game {
     }
 
     public World world() {
-        return world;
+        return overworld.world();
     }
 
     public Mobs mobs() {
-        return mobs;
+        return overworld.mobs();
     }
 
     public Players players() {

@@ -6,8 +6,11 @@ import net.kyori.adventure.key.Key;
 import net.minestom.server.coordinate.BlockVec;
 import net.minestom.server.coordinate.Vec;
 import net.minestom.server.instance.block.Block;
+import net.minestom.server.item.ItemStack;
 import net.minestom.server.world.DimensionType;
+import tickbench.host.Level;
 import tickbench.host.text.Phrase;
+import tickbench.host.things.Containers;
 import tickbench.host.world.World;
 
 /** fill, setblock and forceload. */
@@ -17,15 +20,20 @@ final class BlockCommands {
 
     private enum FillMode { REPLACE, HOLLOW, OUTLINE }
 
+    /** With its items by slot, if it is a container. */
+    private record Placed(Block block, Map<Integer, ItemStack> items) {
+        static final Placed AIR = new Placed(Block.AIR, Map.of());
+    }
+
     private BlockCommands() {}
 
     static Action setBlock(Arguments arguments) {
         Coordinates place = Coordinates.ofBlock(arguments);
-        Block block = readBlock(arguments);
+        Placed block = readPlaced(arguments);
         if (arguments.hasNext()) arguments.expect("replace");
         return source -> {
             BlockVec at = loadedBlock(source, place);
-            if (!change(source.game().world(), at, block)) throw new Refusal(Phrase.BLOCK_UNCHANGED.with());
+            if (!change(source.level(), at, block)) throw new Refusal(Phrase.BLOCK_UNCHANGED.with());
             source.confirm(Phrase.BLOCK_SET.with(at.blockX(), at.blockY(), at.blockZ()));
         };
     }
@@ -33,14 +41,14 @@ final class BlockCommands {
     static Action fill(Arguments arguments) {
         Coordinates from = Coordinates.ofBlock(arguments);
         Coordinates to = Coordinates.ofBlock(arguments);
-        Block block = readBlock(arguments);
+        Placed block = readPlaced(arguments);
         FillMode mode = arguments.hasNext()
                 ? arguments.nextOf(FillMode.values()).orElseThrow(arguments::incorrect)
                 : FillMode.REPLACE;
         return source -> {
             Box box = Box.between(loadedBlock(source, from), loadedBlock(source, to));
             if (box.volume() > MAX_BLOCKS) throw new Refusal(Phrase.TOO_MANY_BLOCKS.with(MAX_BLOCKS, box.volume()));
-            int changed = fill(source.game().world(), box, block, mode);
+            int changed = fill(source.level(), box, block, mode);
             if (changed == 0) throw new Refusal(Phrase.NOTHING_FILLED.with());
             source.confirm(Phrase.FILLED.with(changed));
         };
@@ -57,7 +65,7 @@ final class BlockCommands {
             }
             BlockVec low = chunks.low();
             BlockVec high = chunks.high();
-            World world = source.game().world();
+            World world = source.level().world();
             int added = world.forceLoad(low.blockX(), low.blockZ(), high.blockX(), high.blockZ());
             if (added == 0) throw new Refusal(Phrase.NOTHING_FORCED.with());
             source.confirm(chunks.volume() == 1
@@ -66,26 +74,27 @@ final class BlockCommands {
         };
     }
 
-    private static int fill(World world, Box box, Block block, FillMode mode) {
+    private static int fill(Level level, Box box, Placed block, FillMode mode) {
         List<BlockVec> positions = box.positions();
-        if (!positions.stream().allMatch(world::isChunkLoaded)) throw new Refusal(Phrase.NOT_LOADED.with());
+        if (!positions.stream().allMatch(level.world()::isChunkLoaded)) throw new Refusal(Phrase.NOT_LOADED.with());
         int changed = 0;
         for (BlockVec at : positions) {
             boolean inside = box.hasInside(at);
             if (inside && mode == FillMode.OUTLINE) continue;
-            if (change(world, at, inside && mode == FillMode.HOLLOW ? Block.AIR : block)) changed++;
+            if (change(level, at, inside && mode == FillMode.HOLLOW ? Placed.AIR : block)) changed++;
         }
         return changed;
     }
 
-    private static boolean change(World world, BlockVec at, Block block) {
-        if (world.getBlock(at).stateId() == block.stateId()) return false;
-        world.setBlock(at, block, false);
+    private static boolean change(Level level, BlockVec at, Placed placed) {
+        if (level.world().getBlock(at).stateId() == placed.block.stateId() && placed.items.isEmpty()) return false;
+        level.world().setBlock(at, placed.block, false);
+        level.containers().replace(at, placed.block, placed.items);
         return true;
     }
 
-    private static BlockVec loadedBlock(Source source, Coordinates place) {
-        World world = source.game().world();
+    static BlockVec loadedBlock(Source source, Coordinates place) {
+        World world = source.level().world();
         BlockVec at = place.resolveInBounds(source, Phrase.OUT_OF_WORLD).asBlockVec();
         if (!world.isChunkLoaded(at)) throw new Refusal(Phrase.NOT_LOADED.with());
         DimensionType dimension = world.getCachedDimensionType();
@@ -102,8 +111,15 @@ final class BlockCommands {
         return "[" + chunk.blockX() + ", " + chunk.blockZ() + "]";
     }
 
-    private static Block readBlock(Arguments arguments) {
-        String text = arguments.next();
+    private static Placed readPlaced(Arguments arguments) {
+        String[] parts = arguments.next().split("(?=\\{)", 2);
+        Block block = readBlock(arguments, parts[0]);
+        if (parts.length == 1) return new Placed(block, Map.of());
+        if (!Containers.isContainer(block)) throw arguments.incorrect();
+        return new Placed(block, ItemCommands.contents(arguments, arguments.nbt(parts[1])));
+    }
+
+    private static Block readBlock(Arguments arguments, String text) {
         String id = text.split("\\[", 2)[0];
         Block block = Key.parseable(id) ? Block.fromKey(id) : null;
         if (block == null) throw arguments.error(Phrase.UNKNOWN_BLOCK.with(id.contains(":") ? id : "minecraft:" + id));

@@ -9,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.coordinate.Vec;
+import net.minestom.server.instance.Instance;
 import net.minestom.server.listener.manager.PacketListenerManager;
 import net.minestom.server.network.packet.client.play.ClientCommandChatPacket;
 import net.minestom.server.network.packet.client.play.ClientSignedCommandChatPacket;
@@ -54,7 +55,8 @@ public final class CommandQueue {
         HostPlayer player = request.player();
         if (player != null && !player.isOnline()) return;
         Vec position = player == null ? game.world().spawn().asBlockVec().asVec() : player.getPosition().asVec();
-        Source source = new Source(game, player, position);
+        Instance world = player == null ? game.world() : player.getInstance();
+        Source source = new Source(game, player, game.level(world.getDimensionType()), position);
         Arguments arguments = new Arguments(request.line());
         try {
             // Vanilla hides a command from those who may not use it.

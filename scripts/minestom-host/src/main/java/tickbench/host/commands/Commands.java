@@ -1,5 +1,7 @@
 package tickbench.host.commands;
 
+import net.minestom.server.registry.RegistryKey;
+import net.minestom.server.world.DimensionType;
 import tickbench.host.text.Phrase;
 
 /** The table of commands, and execute, which nests them. */
@@ -16,6 +18,7 @@ final class Commands {
             case "forceload" -> BlockCommands.forceLoad(arguments);
             case "gamemode" -> PlayerCommands.gameMode(arguments);
             case "gamerule" -> RuleCommands.gameRule(arguments);
+            case "give" -> ItemCommands.give(arguments);
             case "kick" -> PlayerCommands.kick(arguments);
             case "kill" -> EntityCommands.kill(arguments);
             case "op" -> PlayerCommands.op(arguments);
@@ -36,7 +39,12 @@ final class Commands {
     private static Action execute(Arguments arguments) {
         return switch (arguments.next()) {
             case "positioned" -> positioned(arguments);
-            case "if" -> ifEntity(arguments);
+            case "in" -> in(arguments);
+            case "if" -> switch (arguments.next()) {
+                case "entity" -> ifEntity(arguments);
+                case "items" -> ItemCommands.ifItems(arguments);
+                default -> throw arguments.incorrect();
+            };
             case "run" -> parse(arguments);
             default -> throw arguments.incorrect();
         };
@@ -48,8 +56,19 @@ final class Commands {
         return source -> rest.run(source.at(place.resolve(source)));
     }
 
+    private static Action in(Arguments arguments) {
+        String id = arguments.next();
+        RegistryKey<DimensionType> dimension = switch (id.replaceFirst("^minecraft:", "")) {
+            case "overworld" -> DimensionType.OVERWORLD;
+            case "the_nether" -> DimensionType.THE_NETHER;
+            case "the_end" -> DimensionType.THE_END;
+            default -> throw arguments.error(Phrase.UNKNOWN_DIMENSION.with(id));
+        };
+        Action rest = execute(arguments);
+        return source -> rest.run(source.in(source.game().level(dimension)));
+    }
+
     private static Action ifEntity(Arguments arguments) {
-        arguments.expect("entity");
         Selector selector = Selector.ofEntities(arguments);
         if (arguments.hasNext()) {
             Action rest = execute(arguments);

@@ -24,7 +24,7 @@ final class RuleCommands {
                 throw new Refusal(Phrase.DIFFICULTY_UNCHANGED.with(nameOf(difficulty)));
             }
             MinecraftServer.setDifficulty(difficulty);
-            if (difficulty == Difficulty.PEACEFUL) source.game().mobs().killHostile();
+            if (difficulty == Difficulty.PEACEFUL) source.game().levels().forEach(each -> each.mobs().killHostile());
             source.confirm(Phrase.DIFFICULTY_SET.with(nameOf(difficulty)));
         };
     }

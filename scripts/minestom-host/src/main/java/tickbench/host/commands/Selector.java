@@ -3,7 +3,7 @@ package tickbench.host.commands;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import net.minestom.server.entity.LivingEntity;
+import net.minestom.server.entity.Entity;
 import tickbench.host.players.HostPlayer;
 import tickbench.host.text.Phrase;
 
@@ -40,20 +40,22 @@ final class Selector {
         return text;
     }
 
-    /** Players in the order they joined, then mobs in the order they were summoned. */
-    List<LivingEntity> find(Source source) {
+    /** Players in the order they joined, then mobs and items in the order they were summoned. */
+    List<Entity> find(Source source) {
         Stream<HostPlayer> players = source.game().players().online().stream();
-        Stream<? extends LivingEntity> candidates = switch (base) {
+        Stream<? extends Entity> candidates = switch (base) {
             case "@s" -> Stream.ofNullable(source.player());
             case "@a" -> players;
-            case "@e" -> Stream.concat(players.filter(player -> !player.isDead()), source.game().mobs().alive());
+            case "@e" -> Stream.concat(
+                    players.filter(player -> !player.isDead() && player.getInstance() == source.level().world()),
+                    source.level().entities());
             default -> players.filter(player -> player.getUsername().equalsIgnoreCase(base));
         };
         return options.apply(candidates, source.position());
     }
 
-    List<LivingEntity> requireEntities(Source source) {
-        List<LivingEntity> found = find(source);
+    List<Entity> requireEntities(Source source) {
+        List<Entity> found = find(source);
         if (found.isEmpty()) throw new Refusal(Phrase.NO_ENTITY.with());
         return found;
     }

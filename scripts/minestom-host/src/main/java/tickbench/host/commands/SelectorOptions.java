@@ -13,7 +13,6 @@ import net.minestom.server.collision.BoundingBox;
 import net.minestom.server.coordinate.Vec;
 import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.EntityType;
-import net.minestom.server.entity.LivingEntity;
 import tickbench.host.mobs.Villager;
 import tickbench.host.text.Phrase;
 
@@ -54,7 +53,7 @@ final class SelectorOptions {
         return onlyPlayers;
     }
 
-    List<LivingEntity> apply(Stream<? extends LivingEntity> candidates, Vec source) {
+    List<Entity> apply(Stream<? extends Entity> candidates, Vec source) {
         Vec origin = new Vec(
                 numbers.getOrDefault("x", source.x()),
                 numbers.getOrDefault("y", source.y()),
@@ -66,7 +65,7 @@ final class SelectorOptions {
                 .filter(entity -> entity.getDistance(origin) <= maxDistance)
                 .filter(entity -> !boxed || touchesBox(entity, origin))
                 .limit(limit)
-                .map(LivingEntity.class::cast)
+                .map(Entity.class::cast)
                 .toList();
     }
 

@@ -4,16 +4,22 @@ import net.kyori.adventure.text.Component;
 import net.kyori.adventure.text.format.NamedTextColor;
 import net.minestom.server.coordinate.Vec;
 import tickbench.host.Game;
+import tickbench.host.Level;
 import tickbench.host.Log;
 import tickbench.host.players.HostPlayer;
 import tickbench.host.text.Message;
 import tickbench.host.text.Phrase;
 
 /** Who runs a command, and from where. The player is null for the console. */
-record Source(Game game, HostPlayer player, Vec position) {
+record Source(Game game, HostPlayer player, Level level, Vec position) {
 
     Source at(Vec elsewhere) {
-        return new Source(game, player, elsewhere);
+        return new Source(game, player, level, elsewhere);
+    }
+
+    /** Unlike vanilla, it does not scale the position. */
+    Source in(Level other) {
+        return new Source(game, player, other, position);
     }
 
     String name() {

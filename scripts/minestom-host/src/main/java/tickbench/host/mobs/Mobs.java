@@ -10,6 +10,7 @@ import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.EntityType;
 import net.minestom.server.instance.Chunk;
 import tickbench.host.GameRules;
+import tickbench.host.players.HostPlayer;
 import tickbench.host.world.Seeds;
 import tickbench.host.world.World;
 
@@ -29,7 +30,9 @@ public final class Mobs {
 
     public Mob summon(EntityType type, Pos position) {
         SplittableRandom random = new SplittableRandom(Seeds.derive(seed, summoned++));
-        Mob mob = type == EntityType.VILLAGER ? new Villager(random, world.workstations()) : new Mob(type, random);
+        Mob mob = type == EntityType.VILLAGER
+                ? new Villager(random, world.workstations())
+                : Species.isChaser(type) ? new Chaser(type, random) : new Mob(type, random);
         // With the chunk at hand, the mob is placed on this thread and not on the loader's.
         world.loadChunk(position).join();
         mob.setInstance(world, position).join();
@@ -53,12 +56,17 @@ public final class Mobs {
         mobs.removeIf(Mob::isRemoved);
 
         Crowd crowd = new Crowd(mobs, rules.maxEntityCramming());
+        List<HostPlayer> prey = world.getPlayers().stream()
+                .map(HostPlayer.class::cast)
+                .filter(HostPlayer::isPrey)
+                .toList();
         Map<Chunk, Boolean> simulated = new IdentityHashMap<>();
         for (int place = 0; place < mobs.size(); place++) {
             Mob mob = mobs.get(place);
             boolean awake = simulated.computeIfAbsent(
                     mob.getChunk(), chunk -> world.simulates(chunk.getChunkX(), chunk.getChunkZ()));
             mob.prepareTick(crowd, place, awake);
+            if (awake && mob instanceof Chaser chaser) chaser.hunt(prey);
         }
     }
 }

@@ -15,8 +15,14 @@ public final class Species {
             "husk", "illusioner", "parched", "piglin_brute", "pillager", "ravager", "silverfish", "skeleton",
             "spider", "stray", "vindicator", "warden", "witch", "wither_skeleton", "zoglin", "zombie",
             "zombie_villager", "zombified_piglin");
+    private static final Set<String> CHASERS = Set.of(
+            "cave_spider", "endermite", "husk", "spider", "vindicator", "zombie", "zombie_villager");
 
     private Species() {}
+
+    static boolean isChaser(EntityType type) {
+        return CHASERS.contains(type.key().value());
+    }
 
     public static boolean isSimulated(EntityType type) {
         return PEACEFUL.contains(type.key().value()) || isHostile(type);

@@ -70,6 +70,12 @@ final class Walk {
         return true;
     }
 
+    /** Sets off towards a player, who may be in the air. */
+    void chase(Pos player) {
+        Vec below = new Vec(player.blockX() + 0.5, mob.getPosition().blockY(), player.blockZ() + 0.5);
+        follow(findPath(below, AT_WAYPOINT, Chaser.FOLLOW_RANGE));
+    }
+
     boolean isBeside(BlockVec block) {
         return mob.getPosition().distance(footOf(block)) <= BESIDE + AT_WAYPOINT;
     }

@@ -7,19 +7,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.GameMode;
 import net.minestom.server.entity.Player;
+import net.minestom.server.event.entity.EntityAttackEvent;
 import net.minestom.server.event.player.AsyncPlayerConfigurationEvent;
 import net.minestom.server.event.player.AsyncPlayerPreLoginEvent;
+import net.minestom.server.event.player.PlayerChatEvent;
 import net.minestom.server.event.player.PlayerDeathEvent;
 import net.minestom.server.event.player.PlayerDisconnectEvent;
 import net.minestom.server.event.player.PlayerSpawnEvent;
+import net.minestom.server.instance.Instance;
 import net.minestom.server.network.player.GameProfile;
 import tickbench.host.Log;
 import tickbench.host.Settings;
@@ -30,11 +35,14 @@ import tickbench.host.world.World;
 /** Who may join, who is here, and who is an operator. */
 public final class Players {
     private static final int OPERATOR_LEVEL = 4;
+    private static final double REACH = 6;
 
     private final World world;
     private final Settings settings;
     private final Places places;
     private final Set<String> operators = ConcurrentHashMap.newKeySet();
+    private final Queue<EntityAttackEvent> blows = new ConcurrentLinkedQueue<>();
+    private final Map<UUID, Instance> lastWorlds = new ConcurrentHashMap<>();
     // Counts those still logging in too, so that a burst of joins cannot overfill the server.
     private final Map<UUID, HostPlayer> seats = new HashMap<>();
 
@@ -49,11 +57,14 @@ public final class Players {
                 .addListener(AsyncPlayerConfigurationEvent.class, this::admit)
                 .addListener(PlayerSpawnEvent.class, this::announceJoin)
                 .addListener(PlayerDisconnectEvent.class, this::announceLeave)
+                .addListener(EntityAttackEvent.class, blows::add)
+                .addListener(PlayerChatEvent.class, Players::logChat)
                 .addListener(PlayerDeathEvent.class, Players::announceDeath);
     }
 
     public List<HostPlayer> online() {
-        return world.getPlayers().stream()
+        return MinecraftServer.getInstanceManager().getInstances().stream()
+                .flatMap(each -> each.getPlayers().stream())
                 .filter(Player::isOnline)
                 .map(HostPlayer.class::cast)
                 .sorted(Comparator.comparingInt(Player::getEntityId))
@@ -78,7 +89,20 @@ public final class Players {
 
     public void broadcast(Message message) {
         Log.info(message.toString());
-        world.sendMessage(message.component());
+        MinecraftServer.getInstanceManager().getInstances().forEach(each -> each.sendMessage(message.component()));
+    }
+
+    /** Between ticks, since the two players may be on different workers. */
+    public void landBlows() {
+        for (EntityAttackEvent blow; (blow = blows.poll()) != null; ) {
+            if (blow.getTarget() instanceof HostPlayer target && target.getDistance(blow.getEntity()) <= REACH) {
+                target.takeBlow(blow.getEntity());
+            }
+        }
+    }
+
+    private static void logChat(PlayerChatEvent event) {
+        Log.info("<" + event.getPlayer().getUsername() + "> " + event.getRawMessage());
     }
 
     private static void assignOfflineId(AsyncPlayerPreLoginEvent event) {
@@ -94,10 +118,11 @@ public final class Players {
             return;
         }
         // An earlier login under this name leaves the world on its next tick, and ids must be unique.
-        while (player.isOnline() && world.getEntityByUuid(player.getUuid()) != null) {
+        Instance home = lastWorlds.getOrDefault(player.getUuid(), world);
+        while (player.isOnline() && home.getEntityByUuid(player.getUuid()) != null) {
             LockSupport.parkNanos(10_000_000);
         }
-        event.setSpawningInstance(world);
+        event.setSpawningInstance(home);
         player.setRespawnPoint(places.of(player, world.spawn())); // where Minestom first puts them
         player.setGameMode(GameMode.valueOf(settings.gameMode().toUpperCase(Locale.ROOT)));
     }
@@ -113,6 +138,8 @@ public final class Players {
 
     private void announceJoin(PlayerSpawnEvent event) {
         Player player = event.getPlayer();
+        lastWorlds.put(player.getUuid(), event.getInstance());
+        if (!event.isFirstSpawn()) return;
         player.setRespawnPoint(world.spawn());
         if (isOperator(player)) player.setPermissionLevel(OPERATOR_LEVEL);
         Pos at = player.getPosition();
@@ -130,7 +157,7 @@ public final class Players {
         broadcast(Phrase.LEFT.with(player.getUsername()));
     }
 
-    /** Nothing hurts a player here, so the cause is always the kill command. */
+    /** Nothing harms a player here, so the cause is always the kill command. */
     private static void announceDeath(PlayerDeathEvent event) {
         Message message = Phrase.PLAYER_KILLED.with(event.getPlayer().getUsername());
         Log.info(message.toString());

@@ -36,6 +36,7 @@ public enum Phrase {
     UNKNOWN_BLOCK("argument.block.id.invalid", "Unknown block type '%s'"),
     UNKNOWN_PROPERTY("argument.block.property.unknown", "Block %s does not have property '%s'"),
     INVALID_PROPERTY("argument.block.property.invalid", "Block %s does not accept '%s' for %s property"),
+    UNKNOWN_DIMENSION("argument.dimension.invalid", "Unknown dimension '%s'"),
     NOT_LOADED("argument.pos.unloaded", "That position is not loaded"),
     OUT_OF_WORLD("argument.pos.outofworld", "That position is out of this world!"),
     BLOCK_SET("commands.setblock.success", "Changed the block at %s, %s, %s"),
@@ -48,6 +49,11 @@ public enum Phrase {
     NOTHING_FORCED("commands.forceload.added.failure", "No chunks were marked for force loading"),
     TOO_MANY_CHUNKS("commands.forceload.toobig",
             "Too many chunks in the specified area (maximum %s, but specified %s)"),
+
+    // Items
+    UNKNOWN_ITEM("argument.item.id.invalid", "Unknown item '%s'"),
+    GAVE("commands.give.success.single", "Gave %s [%s] to %s"),
+    NO_CONTAINER("commands.item.source.not_a_container", "Source position %s, %s, %s is not a container"),
 
     // Entities
     SUMMONED("commands.summon.success", "Summoned new %s"),

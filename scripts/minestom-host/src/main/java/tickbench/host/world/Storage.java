@@ -6,11 +6,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import net.kyori.adventure.key.Key;
 import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.anvil.AnvilLoader;
-import net.minestom.server.world.DimensionType;
 
 /** The region files. Any thread may load or save. */
 final class Storage extends AnvilLoader {
@@ -19,8 +19,8 @@ final class Storage extends AnvilLoader {
     // Minestom opens a region file twice if one thread reads it while another creates it.
     private final ReadWriteLock creation = new ReentrantReadWriteLock();
 
-    Storage(Path folder, WorkstationIndex workstations) {
-        super(folder, DimensionType.OVERWORLD.key());
+    Storage(Path folder, Key dimension, WorkstationIndex workstations) {
+        super(folder, dimension);
         this.workstations = workstations;
     }
 

@@ -16,10 +16,11 @@ import net.minestom.server.entity.Player;
 import net.minestom.server.event.instance.InstanceBlockUpdateEvent;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.InstanceContainer;
+import net.minestom.server.registry.RegistryKey;
 import net.minestom.server.world.DimensionType;
 import tickbench.host.Settings;
 
-/** The overworld: its chunks, which of them simulate, and its workstations. Chunks never unload. */
+/** A dimension: its chunks, which of them simulate, and its workstations. Chunks never unload. */
 public final class World extends InstanceContainer {
     private final Storage storage;
     private final WorkstationIndex workstations;
@@ -28,8 +29,9 @@ public final class World extends InstanceContainer {
     private final int simulationDistance;
     private final Pos spawn;
 
-    private World(Settings settings, Storage storage, WorkstationIndex workstations) {
-        super(new UUID(0, settings.seed()), DimensionType.OVERWORLD, storage);
+    private World(
+            Settings settings, RegistryKey<DimensionType> dimension, Storage storage, WorkstationIndex workstations) {
+        super(new UUID(dimension.key().asString().hashCode(), settings.seed()), dimension, storage);
         this.storage = storage;
         this.workstations = workstations;
         simulationDistance = settings.simulationDistance();
@@ -42,9 +44,10 @@ public final class World extends InstanceContainer {
     }
 
     /** Returns once the chunks that a joining player sees are loaded. */
-    public static World open(Settings settings) {
+    public static World open(Settings settings, RegistryKey<DimensionType> dimension) {
         WorkstationIndex workstations = new WorkstationIndex();
-        World world = new World(settings, new Storage(Path.of(settings.levelName()), workstations), workstations);
+        Storage storage = new Storage(Path.of(settings.levelName()), dimension.key(), workstations);
+        World world = new World(settings, dimension, storage, workstations);
         MinecraftServer.getInstanceManager().registerInstance(world);
         int radius = settings.viewDistance() + 1;
         world.loadArea(-radius, -radius, radius, radius);
