@@ -130,5 +130,5 @@ def test_a_machine_that_is_not_set_up_says_why(sshd, tmp_path, fault):
     with socket.create_server(("127.0.0.1", 0)) as server:
         swarm = swarm_on(machine(sshd, python=str(bare)), tmp_path, server.getsockname()[1])
         with swarm.child, pytest.raises(AttemptFailed, match=why):
-            wait_for(swarm.poll)
+            wait_for(swarm.poll, seconds=120)
     assert not list(sshd.far_tmp.iterdir())

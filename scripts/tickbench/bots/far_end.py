@@ -5,6 +5,7 @@ Its first line of input is the light client's code. Whatever happens, it leaves 
 
 import base64
 import contextlib
+import importlib.util
 import io
 import os
 import queue
@@ -44,6 +45,8 @@ def _relay_orders() -> None:
 def _run() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this is not the Python that we installed in)
         sys.exit("Error: the bots' machine needs Python 3.11 or later")
+    if not importlib.util.find_spec("llvmlite"):
+        sys.exit("Error: the bots' Python lacks llvmlite. There, run: pip install llvmlite")
     code = io.BytesIO(base64.b64decode(io.FileIO(0, closefd=False).readline()))
     _relay_orders()
     with tempfile.TemporaryDirectory(prefix="tickbench-") as folder:
@@ -59,8 +62,6 @@ def _main() -> object:
     signal.alarm(_PATIENCE_SECONDS)
     try:
         _run()
-    except ModuleNotFoundError as error:
-        return f"Error: the bots' Python lacks {error.name}. There, run: pip install llvmlite"
     except SystemExit as ending:
         return ending.code
     finally:

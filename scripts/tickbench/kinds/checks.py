@@ -12,7 +12,7 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.servers.server import Server
 from tickbench.system.cores import CAN_PIN, Allotment
 from tickbench.trials.assessment import Assessment, Figures
-from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.evidence import BOT_LOG, Evidence, Span
 from tickbench.trials.settings import Checks
 
 _SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
@@ -134,8 +134,8 @@ def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Asse
     has_partners = len(evidence.pauses) > 0
     partners = evidence.cores_busy("partners_cpu_s", window) if has_partners else 0
     foreign = max(0, machine - server - bots - harness - partners)
-    statuses = evidence.bot_events("status")
-    if evidence.bot_events("pong"):  # they are on another machine, and what was sampled is ssh
+    statuses = evidence.bot_events("status") if evidence.has(BOT_LOG) else []
+    if statuses and evidence.bot_events("pong"):  # they are elsewhere, and the samples are of ssh
         times, used = ([each[key] for each in statuses] for key in ("time", "cpu_s"))
         bots = float(np.diff(np.interp(window, times, used))[0]) / (window[1] - window[0])
     if (processes := statuses[-1].get("processes", 1) if statuses else 1) > 1:

@@ -24,6 +24,8 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
     cell, baseline = comparison.cell, comparison.baseline
     kind = kind_of(cell.experiment)
     sentences = [context_of(cell, many_hosts), _headline(plan, comparison)]
+    if comparison.verdict == "broken" and not cell.valid:  # there is no figure to speak of
+        return spaced(*sentences, *_closing(plan, cell, baseline))
     if not kind.is_check:
         sentences += _ratio_sentences(comparison)
     if kind.remark and cell.valid and baseline.valid and not comparison.is_noise_floor:

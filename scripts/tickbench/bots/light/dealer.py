@@ -35,7 +35,7 @@ def deal(processes: int, arguments: list[str]) -> int:
         elif line.startswith(_STATUS):
             statuses[index] = json.loads(line)
             line = _merged(statuses) if index == 0 else b""
-        sys.stdout.buffer.write(line if running else _merged(statuses))
+        sys.stdout.buffer.write(line if running or not statuses else _merged(statuses))
         if lines.empty():
             sys.stdout.buffer.flush()
     return 0

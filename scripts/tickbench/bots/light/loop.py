@@ -178,7 +178,8 @@ class Loop:
         self._emit("left", bot=bot.name, reason=reason)
 
     def _emit_status(self) -> None:
-        bots = self._everyone.items()
+        if not (bots := self._everyone.items()):
+            return  # and its clock may not be in step yet
         counts = {key: {name: read(bot) for name, bot in bots} for key, read in _COUNTS.items()}
         blows = {name: taken for name, bot in bots if (taken := bot.connection.blows_taken)}
         self._emit("status", **counts, blows=blows, cpu_s=time.process_time(), processes=1)

@@ -60,7 +60,7 @@ class Search:
                 self._search(part, _mean(self._rounds[part]))
             if not (unsettled := [each for each in self.costs() if not self._is_settled(each)]):
                 return
-            part = min(unsettled, key=lambda each: each.rounds).part
+            part = min(unsettled, key=self._urgency).part
             self._rounds[part] += filter(None, [self._next_round(part)])
 
     def costs(self) -> list[Cost]:
@@ -86,6 +86,10 @@ class Search:
         """As a cost or as a saving."""
         low, high = cost.interval or (0, 0)
         return low * high > 0 and abs(cost.mean or 0) >= self.least
+
+    def _urgency(self, cost: Cost) -> tuple[bool, int]:
+        """Suspects get their intervals first, so that there is an answer if time runs out."""
+        return cost.part[0] not in self._suspects or cost.rounds >= MIN_TRIALS, cost.rounds
 
     def _parts(self) -> list[Part]:
         cuts = {0, self._count, *self._suspects, *(place + 1 for place in self._suspects)}

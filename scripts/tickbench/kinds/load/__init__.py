@@ -12,7 +12,7 @@ from tickbench.kinds.load.assess import FIGURES, assess
 from tickbench.kinds.load.checkup import CHECKUP
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
-from tickbench.kinds.load.recipes.model import LoadEntry, Proof, Recipe
+from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
 from tickbench.kinds.load.ticks import window_pauses, window_ticks
 from tickbench.kinds.pens import OVERWORLD
 from tickbench.servers.recordings import profile_file
@@ -149,8 +149,8 @@ KIND = Kind(
     nested={
         "`params.bots_on`": BotMachine,
         "`params.loads`": LoadEntry,
-        "A load's file": Recipe,
-        "A load's `proofs`": Proof,
+        "A load's file": LoadRecipe,
+        "A load's `proofs`": LoadProof,
     },
     expected_seconds=lambda params, server: (
         _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds

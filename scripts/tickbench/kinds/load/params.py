@@ -11,7 +11,7 @@ from tickbench.bots.remote import BotMachine
 from tickbench.kinds.fields import MAX_BOTS, Distance
 from tickbench.kinds.load.recipes.layout import top_of
 from tickbench.kinds.load.recipes.library import parts_of, with_recipes
-from tickbench.kinds.load.recipes.model import LoadEntry, Recipe
+from tickbench.kinds.load.recipes.model import LoadEntry, LoadRecipe
 from tickbench.kinds.load.roles import Activities, Activity, roles_in_a_group
 from tickbench.kinds.mobs import HOSTILE, PEACEFUL
 from tickbench.kinds.pens import OVERWORLD
@@ -55,7 +55,7 @@ class LoadParams(Settings):
     fighters never."""
     loads: Annotated[list[LoadEntry], Field(min_length=1, max_length=32)] | None = None
     """Named loads, mixed. `mobs` is then 0 by default."""
-    recipes: dict[str, Recipe] = Field(default_factory=dict)
+    recipes: dict[str, LoadRecipe] = Field(default_factory=dict)
     """Loads by name, written out in place of a file. Planning adds those that `loads` names."""
     mob: Annotated[
         Word,

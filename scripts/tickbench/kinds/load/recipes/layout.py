@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tickbench.kinds.load.recipes.model import Proof, Recipe
+from tickbench.kinds.load.recipes.model import LoadProof, LoadRecipe
 from tickbench.kinds.pens import FLOOR_Y, ROOF_Y, Pen
 
 _FIRST_Y = ROOF_Y + 4  # fighters stand on the roof
@@ -24,7 +24,7 @@ class Cell:
         # With a whole number the game would take the middle of the block.
         return self.pen.within(f"execute positioned {x}.0 {y}.0 {z}.0 run {command}")
 
-    def expected(self, proof: Proof) -> float:
+    def expected(self, proof: LoadProof) -> float:
         return proof.expect * (len(self.units) if proof.per_unit else 1)
 
 
@@ -33,7 +33,7 @@ class Plot:
     """One load, laid out."""
 
     name: str
-    recipe: Recipe
+    recipe: LoadRecipe
     cells: list[Cell]
 
     @property
@@ -43,20 +43,20 @@ class Plot:
         places = {round(last * step / (_CELLS_READ - 1)) for step in range(_CELLS_READ)}
         return [self.cells[place] for place in sorted(places)]
 
-    def purpose(self, proof: Proof, when: str) -> str:
+    def purpose(self, proof: LoadProof, when: str) -> str:
         """Of the batches that read it."""
         return f"{self.name}, proof {self.recipe.proofs.index(proof) + 1}, {when}"
 
 
 def top_of(
-    counts: Mapping[str, int], recipes: Mapping[str, Recipe], pens: int, pen_size: int
+    counts: Mapping[str, int], recipes: Mapping[str, LoadRecipe], pens: int, pen_size: int
 ) -> int:
     """The first free y above all the loads."""
     return _FIRST_Y + sum(_height(recipes[n], c, pens, pen_size) for n, c in counts.items())
 
 
 def plots_of(
-    counts: Mapping[str, int], recipes: Mapping[str, Recipe], pens: Sequence[Pen]
+    counts: Mapping[str, int], recipes: Mapping[str, LoadRecipe], pens: Sequence[Pen]
 ) -> list[Plot]:
     plots, y = [], _FIRST_Y
     for name, count in counts.items():
@@ -67,7 +67,7 @@ def plots_of(
     return plots
 
 
-def _height(recipe: Recipe, count: int, pens: int, pen_size: int) -> int:
+def _height(recipe: LoadRecipe, count: int, pens: int, pen_size: int) -> int:
     if not recipe.cell:
         return 0
     width, height, depth = recipe.cell
@@ -83,7 +83,7 @@ def _in_pens(count: int, pens: Sequence[Pen]) -> list[Cell]:
     return cells
 
 
-def _stacked(recipe: Recipe, count: int, pens: Sequence[Pen], bottom: int) -> list[Cell]:
+def _stacked(recipe: LoadRecipe, count: int, pens: Sequence[Pen], bottom: int) -> list[Cell]:
     assert recipe.cell
     (width, height, depth), cells = recipe.cell, []
     for index, first in enumerate(range(0, count, recipe.per_cell)):

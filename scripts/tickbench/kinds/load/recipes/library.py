@@ -16,7 +16,7 @@ from tickbench.base.digests import content_digest, digest_of
 from tickbench.base.document import read_document
 from tickbench.base.errors import suggest
 from tickbench.bots.light.wire import Reader
-from tickbench.kinds.load.recipes.model import MAX_SIDE, LoadEntry, Recipe
+from tickbench.kinds.load.recipes.model import MAX_SIDE, LoadEntry, LoadRecipe
 
 OURS = paths.WORKFLOW / "config" / "loads"
 _FOLDER = "loads"
@@ -37,7 +37,7 @@ def with_recipes(params: dict[str, Any], beside: Path) -> dict[str, Any]:
 
     def add(name: str) -> list[LoadEntry]:
         try:
-            recipe = Recipe.model_validate(given[name]) if name in given else None
+            recipe = LoadRecipe.model_validate(given[name]) if name in given else None
         except ValidationError:
             recipes[name] = given[name]
             return []
@@ -52,7 +52,7 @@ def with_recipes(params: dict[str, Any], beside: Path) -> dict[str, Any]:
     return params | {"loads": entries, "recipes": recipes}
 
 
-def _named(name: str, beside: Path) -> Recipe:
+def _named(name: str, beside: Path) -> LoadRecipe:
     """A user's own takes the place of ours. Its files get their whole paths, and a digest."""
     files = {
         file.stem.lower(): file
@@ -64,13 +64,13 @@ def _named(name: str, beside: Path) -> Recipe:
         return _pinned(_read(file, file.stat().st_mtime_ns), file.parent)
     path = beside / Path(name).expanduser()
     if path.suffix.lower() == ".nbt":
-        return _pinned(Recipe(structure=path.resolve()), beside)
+        return _pinned(LoadRecipe(structure=path.resolve()), beside)
     if path.suffix.lower() == ".zip" or path.is_dir():
-        return _pinned(Recipe(datapack=path.resolve()), beside)
+        return _pinned(LoadRecipe(datapack=path.resolve()), beside)
     raise ValueError(f"unknown load '{name}'. {suggest(name, files)}")
 
 
-def _pinned(recipe: Recipe, beside: Path) -> Recipe:
+def _pinned(recipe: LoadRecipe, beside: Path) -> LoadRecipe:
     if recipe.digest or not (recipe.structure or recipe.datapack):
         return recipe
     found: dict[str, Any] = {}
@@ -84,10 +84,10 @@ def _pinned(recipe: Recipe, beside: Path) -> Recipe:
     found["digest"] = digest_of([content_digest(each) for each in found.values()])
     if size and not all(isinstance(side, int) and 0 < side <= MAX_SIDE for side in size):
         raise ValueError(f"{found['structure']} is over {MAX_SIDE} blocks long")
-    return Recipe.model_validate(dict(recipe) | found | {"cell": recipe.cell or size or None})
+    return LoadRecipe.model_validate(dict(recipe) | found | {"cell": recipe.cell or size or None})
 
 
-def parts_of(entries: Iterable[LoadEntry], recipes: Mapping[str, Recipe]) -> dict[str, int]:
+def parts_of(entries: Iterable[LoadEntry], recipes: Mapping[str, LoadRecipe]) -> dict[str, int]:
     """The count of each load, with mixes taken apart."""
     counts: dict[str, int] = {}
     for entry in entries:
@@ -97,9 +97,9 @@ def parts_of(entries: Iterable[LoadEntry], recipes: Mapping[str, Recipe]) -> dic
 
 
 @functools.lru_cache(maxsize=64)  # a search has a hundred sizes
-def _read(file: Path, _changed: int) -> Recipe:
+def _read(file: Path, _changed: int) -> LoadRecipe:
     document = read_document(file)
-    return document.validate(Recipe, document.data, ())
+    return document.validate(LoadRecipe, document.data, ())
 
 
 def _is_datapack(path: Path) -> bool:

@@ -22,7 +22,7 @@ class LoadEntry(Settings):
     """How many of its units there are in all, shared among the pens."""
 
 
-class Proof(Settings):
+class LoadProof(Settings):
     """A number that shows that a load kept working."""
 
     counts: Line
@@ -44,7 +44,7 @@ class Proof(Settings):
         return self
 
 
-class Recipe(Settings):
+class LoadRecipe(Settings):
     """How to build a load and prove it. In every command, `~ ~ ~` is the lowest corner of a cell,
     and `{side}` is the `dx` that spans it."""
 
@@ -68,7 +68,7 @@ class Recipe(Settings):
     """What it needs to get going. The warm-up is at least this long."""
     lasts_ticks: _Ticks | None = None
     """Until its supplies run out. After a long warm-up it is then built again."""
-    proofs: list[Proof] = Field(default_factory=list)
+    proofs: list[LoadProof] = Field(default_factory=list)
     """A trial is invalid if one of them falls short."""
     structure: Path | None = None
     """An `.nbt` file, placed in each cell before `build`. Its size is the default `cell`."""
@@ -81,7 +81,7 @@ class Recipe(Settings):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if self.mix and self != Recipe.model_construct(mix=self.mix):
+        if self.mix and self != LoadRecipe.model_construct(mix=self.mix):
             raise ValueError("a 'mix' has no other key")
         if not (self.mix or self.build or self.populate or self.structure or self.datapack):
             raise ValueError("it does nothing: give it 'build', 'populate' or 'mix'")

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from tickbench.kinds.load.recipes.model import Recipe
+from tickbench.kinds.load.recipes.model import LoadRecipe
 
 # One range in the words of each age, so that every version takes it.
 _ANY_VERSION = {
@@ -17,11 +17,11 @@ _ANY_VERSION = {
 }
 
 
-def template_of(recipe: Recipe) -> str:
+def template_of(recipe: LoadRecipe) -> str:
     return f"tickbench:{recipe.digest}"
 
 
-def add_packs(recipes: Iterable[Recipe], world: Path) -> None:
+def add_packs(recipes: Iterable[LoadRecipe], world: Path) -> None:
     """The game enables whatever it finds there at its start."""
     for recipe in (each for each in recipes if each.digest):
         pack = world / "datapacks" / f"tickbench-{recipe.digest}"

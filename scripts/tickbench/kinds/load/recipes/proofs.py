@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.load.recipes.layout import Cell, Plot
-from tickbench.kinds.load.recipes.model import Proof
+from tickbench.kinds.load.recipes.model import LoadProof
 from tickbench.kinds.load.recipes.works import AFTER, AT_UPKEEP, BEFORE
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Batch, Evidence
@@ -60,7 +60,7 @@ class _Reader:
         for event in evidence.bot_events("time_packet"):
             self._packets[event["bot"]].append(event["time"])
 
-    def tallies(self, plot: Plot, proof: Proof) -> Iterator[_Tally]:
+    def tallies(self, plot: Plot, proof: LoadProof) -> Iterator[_Tally]:
         if proof.read == "blows":
             yield self._blows(plot, proof)
         elif proof.read == "gain":
@@ -70,7 +70,7 @@ class _Reader:
                 found, cells = self._reading(plot, proof, when)
                 yield _Tally(found, sum(cell.expected(proof) for cell, _ in cells))
 
-    def _gain(self, plot: Plot, proof: Proof) -> _Tally:
+    def _gain(self, plot: Plot, proof: LoadProof) -> _Tally:
         (first, starts), (last, ends) = (self._reading(plot, proof, e) for e in (BEFORE, AFTER))
         # A region's time packets keep no step with another's, at which it was read.
         unsure = TICKS_PER_TIME_PACKET * self._evidence.server.has_regions
@@ -80,7 +80,7 @@ class _Reader:
             slack += 1 + cell.expected(proof) * unsure
         return _Tally(last - first, expected, slack)
 
-    def _blows(self, plot: Plot, proof: Proof) -> _Tally:
+    def _blows(self, plot: Plot, proof: LoadProof) -> _Tally:
         start, end = self._window
         statuses = self._evidence.bot_events("status")
         first = next((each for each in reversed(statuses) if each["time"] <= start), statuses[0])
@@ -94,7 +94,9 @@ class _Reader:
         due = sum(cell.expected(proof) * self._ticks(cell, start, end) for cell in plot.cells)
         return _Tally(found, due, slack=len(plot.cells))
 
-    def _reading(self, plot: Plot, proof: Proof, when: str) -> tuple[int, list[tuple[Cell, float]]]:
+    def _reading(
+        self, plot: Plot, proof: LoadProof, when: str
+    ) -> tuple[int, list[tuple[Cell, float]]]:
         """The sum of the replies, and each cell that was asked, with the time."""
         purpose, (start, end) = plot.purpose(proof, when), self._window
         batches: list[Batch] = [
