@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.bots.scene import server_of, session_on
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.load.procedure import usher
 from tickbench.kinds.pens import FLOOR_Y, Pen
 from tickbench.servers.dialect import dialect_named
 from tickbench.servers.tools import TOOLS
@@ -105,12 +106,11 @@ def wandering_crowd():
     pens = lay_out(params)
     bots = [bot for pen in pens for bot in pen.bots]
     with minestom() as session:
-        session.join(bots, PROPERTIES["view-distance"], "light")
+        session.join(bots, PROPERTIES["view-distance"], "light", on_arrival=usher(session, pens))
         swarm = session.swarm
         for pen in pens:
             for bot in pen.bots:
                 swarm.order("await_place", bot, x=pen.x, z=pen.z, radius=pen.reach)
-        session.run_commands("place", [f"tp {bot} {p.centre}" for p in pens for bot in p.bots])
         session.wait_for_bots(bots, swarm.placed, "reached their places")
         session.run_commands("pens", [each for pen in pens for each in pen.build_commands()])
         wander(session, {"light": swarm}, {"light": bots}, 3 * WARM_UP_SECONDS)

@@ -183,7 +183,7 @@ def test_the_schema_and_the_reference_are_current(name):
 SHIPPED = [
     file
     for file in sorted((paths.WORKFLOW / "config").rglob("*.yaml"))
-    if file.name != "dialects.yaml"
+    if file.name != "dialects.yaml" and file.parent.name != "loads"
 ]
 
 

@@ -236,6 +236,7 @@ class Session(contextlib.ExitStack):
         overhear: bool = True,
         processes: int = 1,
         machine: BotMachine | None = None,
+        on_arrival: Callable[[Sequence[str]], object] = lambda bots: None,
     ) -> None:
         log, tunnel = self.evidence / BOT_LOG, (machine, self._port) if machine else None
         swarm = Swarm(log, self._hear, client, self.server, processes=processes, tunnel=tunnel)
@@ -252,6 +253,7 @@ class Session(contextlib.ExitStack):
             self.wait_for_bots(bots[: first + _JOINS_AT_ONCE], swarm.joined, "joined")
             for bot in swarm.left.keys() - swarm.joined:
                 raise AttemptFailed(f"bot {bot} could not join: {swarm.left[bot]}")
+            on_arrival(bots[first : first + _JOINS_AT_ONCE])
 
     def wait_for_bots(self, bots: Sequence[str], arrived: set[str], what: str) -> None:
         """Bots that have left are not waited for: the checks find them."""

@@ -5,6 +5,7 @@ import math
 import random
 import time
 from collections import Counter
+from collections.abc import Callable, Sequence
 
 from tickbench.base.machine import usable_cores
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
@@ -27,6 +28,7 @@ STRETCH_TICKS = 100
 
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
 _SECONDS_FOR_LAST_ANSWERS = 5
+_MOST_AT_THE_SPAWN = 100
 _BOTS_PER_PROCESS, _SHARE_OF_CORES_FOR_BOTS = 400, 4
 # For a type on which nothing harms a player.
 _PLAIN_SURVIVAL = ["gamemode survival {bot}"]
@@ -57,6 +59,7 @@ def run_load(params: LoadParams, session: Session) -> None:
             overhear=False,
             processes=params.bot_processes or _processes_for(len(bots), params),
             machine=params.bots_on,
+            on_arrival=usher(session, groups),
         )
     works = Works(session, plots_over(groups, params))
     if session.server.has_console:
@@ -96,6 +99,17 @@ def run_load(params: LoadParams, session: Session) -> None:
             session.ask_for_report()
         session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
     session.stop_server()
+
+
+def usher(session: Session, groups: Sequence[Group]) -> Callable[[Sequence[str]], None]:
+    """At the spawn each bot hears of every other, so a crowd is sent on as it comes."""
+    ways = {bot: g.within(f"tp {bot} {g.centre}") for g in groups for bot in g.bots}
+
+    def send_on(bots: Sequence[str]) -> None:
+        if len(ways) > _MOST_AT_THE_SPAWN:
+            session.run_commands("place", [ways[bot] for bot in bots])
+
+    return send_on
 
 
 def _processes_for(bots: int, params: LoadParams) -> int:
