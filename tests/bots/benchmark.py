@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.bots.scene import server_of, session_on
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
-from tickbench.kinds.load.procedure import usher
+from tickbench.kinds.load.staging import usher
 from tickbench.kinds.pens import FLOOR_Y, Pen
 from tickbench.servers.dialect import dialect_named
 from tickbench.servers.tools import TOOLS

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from tickbench.base.words import number
-from tickbench.bots.protocols import can_play, client_tools, protocol_refusal
-from tickbench.bots.remote import BotMachine, lacks_ssh
-from tickbench.kinds.checks import cores_refusal
+from tickbench.bots.protocols import client_tools
+from tickbench.bots.remote import BotMachine
 from tickbench.kinds.kind import Kind, Timeline
 from tickbench.kinds.load import latency
 from tickbench.kinds.load.assess import FIGURES, assess
@@ -13,17 +12,14 @@ from tickbench.kinds.load.checkup import CHECKUP
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
+from tickbench.kinds.load.refusals import metric_refusal, refusal
 from tickbench.kinds.load.ticks import window_pauses, window_ticks
-from tickbench.kinds.pens import OVERWORLD
-from tickbench.servers.recordings import profile_file
 from tickbench.servers.server import Server
-from tickbench.servers.versions import is_at_least
 from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
 _KEEPING_UP_TPS, _MS_PER_TICK = 19, 50
 _OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
-_PLAYING = {"building", "fighting", "chatting"}
 
 _TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
 _REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
@@ -39,54 +35,6 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
     if all(server.is_traced for server in servers):
         return _TRACED
     return _REPORTED if all(server.report_commands for server in servers) else _WORST_GROUP
-
-
-def _refusal(params: LoadParams, server: Server) -> str | None:
-    if params.simulation_distance is not None and "simulation_distance" not in server.type.can:
-        return f"{server.settings.type} has no simulation distance"
-    if params.profile and not profile_file(server.type):
-        return "only servers on the JVM or on Node can be profiled"
-    commands = params.setup_commands or params.repeat_commands
-    commanded = params.mobs or commands or params.positions or params.loads or params.is_survival
-    if not server.has_console and commanded:
-        return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
-    if params.bots_on and lacks_ssh():
-        return "'bots_on' needs ssh, which is not on this machine's PATH"
-    if _PLAYING & set(params.roles) and not can_play(server, params.client):
-        return (
-            f"the light client lacks the packets to build, fight or chat on {server.minecraft}. "
-            "Name the game's report under the server's 'protocol': see docs/reference/clients.md"
-        )
-    return (
-        _lacking_mechanics(params, server)
-        or cores_refusal(params.cores, server)
-        or protocol_refusal(server, params.client)
-    )
-
-
-def _lacking_mechanics(params: LoadParams, server: Server) -> str | None:
-    needs: dict[str, str] = {r: f"{r} bots" for r in params.roles if r in ("building", "fighting")}
-    if set(params.dimensions or []) - {OVERWORLD}:
-        needs["dimensions"] = "groups outside the overworld"
-    for name in params.load_counts:
-        recipe = params.recipes[name]
-        if not is_at_least(server.minecraft, recipe.minecraft):
-            return f"the load '{name}' is written for Minecraft {recipe.minecraft} and later"
-        packs = ["datapacks"] if recipe.digest else []
-        needs |= dict.fromkeys([*recipe.needs, *packs], f"the load '{name}'")
-    for mechanic in (each for each in needs if each not in server.type.mechanics):
-        return (
-            f"its type has no '{mechanic}' among its 'mechanics', as needed for {needs[mechanic]}"
-        )
-    return None
-
-
-def _metric_refusal(params: LoadParams, metric: Metric) -> str | None:
-    if metric.column not in latency.METRICS:
-        return None
-    if (activity := latency.activity_for(metric.column)) not in params.roles:
-        return f"needs bots that are {activity}: set 'activity'"
-    return "cannot be measured in 'turns', whose pauses it would count" if params.turns else None
 
 
 def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
@@ -144,8 +92,8 @@ KIND = Kind(
     params=LoadParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
-    refusal=_refusal,
-    metric_refusal=_metric_refusal,
+    refusal=refusal,
+    metric_refusal=metric_refusal,
     nested={
         "`params.bots_on`": BotMachine,
         "`params.loads`": LoadEntry,

@@ -1,6 +1,5 @@
 """The parameters of a `load` experiment."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -118,7 +117,7 @@ class LoadParams(Settings):
         if isinstance(data, dict) and data.get("bots_on"):
             data = {"client": "light"} | data
         if isinstance(data, dict) and data.get("loads"):
-            return {"mobs": 0} | with_recipes(data, (info.context or {}).get("folder", Path()))
+            return {"mobs": 0} | with_recipes(data, (info.context or {}).get("folder"))
         return data
 
     @model_validator(mode="after")

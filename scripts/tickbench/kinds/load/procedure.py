@@ -2,20 +2,17 @@
 
 import functools
 import math
-import random
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
 
-from tickbench.base.machine import usable_cores
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.load.groups import lay_out, plots_over
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.players import Players
 from tickbench.kinds.load.recipes.packs import add_packs
 from tickbench.kinds.load.recipes.works import AFTER, BEFORE, Works
-from tickbench.kinds.mobs import CHASERS
-from tickbench.kinds.pens import OVERWORLD, Group
+from tickbench.kinds.load.staging import at_centre, place, populate, processes_for, usher
+from tickbench.kinds.pens import Group
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.session import Session
@@ -28,10 +25,6 @@ STRETCH_TICKS = 100
 
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
 _SECONDS_FOR_LAST_ANSWERS = 5
-_MOST_AT_THE_SPAWN = 100
-_BOTS_PER_PROCESS, _SHARE_OF_CORES_FOR_BOTS = 400, 4
-# For a type on which nothing harms a player.
-_PLAIN_SURVIVAL = ["gamemode survival {bot}"]
 
 
 def run_load(params: LoadParams, session: Session) -> None:
@@ -57,16 +50,16 @@ def run_load(params: LoadParams, session: Session) -> None:
             params.view_distance,
             params.client,
             overhear=False,
-            processes=params.bot_processes or _processes_for(len(bots), params),
+            processes=params.bot_processes or processes_for(len(bots), params),
             machine=params.bots_on,
             on_arrival=usher(session, groups),
         )
     works = Works(session, plots_over(groups, params))
     if session.server.has_console:
         with session.phase("place"):
-            _place(session, groups, bots)
+            place(session, groups, bots)
         with session.phase("summon"):
-            _populate(session, groups, params)
+            populate(session, groups, params)
             works.build(params.seed)
 
     crowd = _Crowd(session, groups, params, works)
@@ -99,69 +92,6 @@ def run_load(params: LoadParams, session: Session) -> None:
             session.ask_for_report()
         session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
     session.stop_server()
-
-
-def usher(session: Session, groups: Sequence[Group]) -> Callable[[Sequence[str]], None]:
-    """At the spawn each bot hears of every other, so a crowd is sent on as it comes."""
-    ways = {bot: g.within(f"tp {bot} {g.centre}") for g in groups for bot in g.bots}
-
-    def send_on(bots: Sequence[str]) -> None:
-        if len(ways) > _MOST_AT_THE_SPAWN:
-            session.run_commands("place", [ways[bot] for bot in bots])
-
-    return send_on
-
-
-def _processes_for(bots: int, params: LoadParams) -> int:
-    wanted = math.ceil(bots / _BOTS_PER_PROCESS)
-    spare = max(1, usable_cores() // _SHARE_OF_CORES_FOR_BOTS)
-    return wanted if params.bots_on else min(wanted, spare)
-
-
-def _place(session: Session, groups: list[Group], bots: list[str]) -> None:
-    commands = [f"gamemode creative {bot}" for bot in bots]
-    for group in groups:
-        for bot in group.bots:
-            commands.append(group.within(f"tp {bot} {group.centre}"))
-            # Only its height shows that a bot at the spawn has left for another dimension.
-            y = {} if group.dimension == OVERWORLD else {"y": group.y}
-            session.swarm.order("await_place", bot, x=group.x, z=group.z, radius=group.reach, **y)
-    session.run_commands("place", commands)
-    session.wait_for_bots(bots, session.swarm.placed, "reached their places")
-    session.run_near("build", {g.leader: [*map(g.within, g.build_commands())] for g in groups})
-    commands = []
-    for group in groups:
-        for bot in group.doing("building") + group.fighters:
-            commands.append(group.within(f"tp {bot} {' '.join(map(str, group.place_of(bot)))}"))
-        commands += [f"give {bot} minecraft:cobblestone" for bot in group.doing("building")]
-    if commands:
-        session.run_commands("place", commands)
-
-
-def _populate(session: Session, groups: list[Group], params: LoadParams) -> None:
-    for command in params.setup_commands:
-        session.run_near(command, {each.leader: [_at_centre(each, command)] for each in groups})
-    chance, dialect = random.Random(params.seed), session.server.dialect
-    summons = {
-        each.leader: [*map(each.within, each.summon_commands(params.mob, chance, dialect))]
-        for each in groups
-    }
-    session.run_near("summon", summons)
-    steps = session.server.type.survival
-    are_all = params.is_survival or (params.mob in CHASERS and steps and not params.gamemode)
-    bots = [
-        bot
-        for group in groups
-        for bot, role in zip(group.bots, group.roles, strict=True)
-        if role == "fighting" or (are_all and role != "building")
-    ]
-    if bots:
-        steps = steps or _PLAIN_SURVIVAL
-        session.run_commands("survival", [s.replace("{bot}", bot) for s in steps for bot in bots])
-
-
-def _at_centre(group: Group, command: str) -> str:
-    return group.within(f"execute positioned {group.centre} run {command}")
 
 
 class _Crowd:
@@ -253,7 +183,7 @@ class _Crowd:
             sent = self._repeats_sent[group.leader]
             if sent * period < packets * TICKS_PER_TIME_PACKET:
                 command = commands[sent % len(commands)]
-                due[group.leader] = [_at_centre(group, command)]
+                due[group.leader] = [at_centre(group, command)]
         if due:
             self._repeats_sent.update(due.keys())
             self._session.run_near(REPEATED, due)

@@ -24,8 +24,11 @@ _MAX_STRUCTURE_BYTES = 16 * 2**20
 _PACK_FILE = "pack.mcmeta"
 
 
-def with_recipes(params: dict[str, Any], beside: Path) -> dict[str, Any]:
-    """Parameters as typed, with every load that they name. Their model refuses what is amiss."""
+def with_recipes(params: dict[str, Any], beside: Path | None) -> dict[str, Any]:
+    """Parameters as typed, with every load that they name. Their model refuses what is amiss.
+
+    `beside` is the config's folder. Stored parameters have none, and their files are not opened.
+    """
     entries, given = params["loads"], params.get("recipes", {})
     if not isinstance(given, dict):
         return params
@@ -41,7 +44,11 @@ def with_recipes(params: dict[str, Any], beside: Path) -> dict[str, Any]:
         except ValidationError:
             recipes[name] = given[name]
             return []
-        recipes[name] = recipe = _pinned(recipe, beside) if recipe else _named(name, beside)
+        if not recipe:
+            recipe = _named(name, beside or Path())
+        elif beside:
+            recipe = _pinned(recipe, beside)
+        recipes[name] = recipe
         return recipe.mix
 
     for entry in (dict(each) for each in entries if isinstance(each, dict | LoadEntry)):
@@ -71,7 +78,7 @@ def _named(name: str, beside: Path) -> LoadRecipe:
 
 
 def _pinned(recipe: LoadRecipe, beside: Path) -> LoadRecipe:
-    if recipe.digest or not (recipe.structure or recipe.datapack):
+    if not (recipe.structure or recipe.datapack):
         return recipe
     found: dict[str, Any] = {}
     for key, named in (("structure", recipe.structure), ("datapack", recipe.datapack)):
