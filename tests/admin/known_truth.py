@@ -1,6 +1,6 @@
 """Whole runs of `addons` and `tune` on effects of known size, through real Snakemake.
 
-    python -m tests.admin.known_truth {addons,planted,equal} FOLDER [--mobs N] [--minutes N]
+    python -m tests.admin.known_truth {addons,planted,equal} FOLDER [OPTIONS]
 
 It prints the finding, and leaves the results in the folder.
 """
@@ -46,13 +46,14 @@ def main():
     parser.add_argument("case", choices=CASES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--mobs", type=int, default=LOAD["mobs"], help="fewer for a slow machine")
+    parser.add_argument("--window", type=float, default=10, help="seconds; likewise")
     parser.add_argument("--minutes", type=float, help="in place of the kind's own")
     parser.add_argument("--quiet", type=float, default=60, help="seconds to wait for quiet")
     options = parser.parse_args()
     truth, server, entry = CASES[options.case](options.folder)
     project = Project(options.folder)
     entry |= {"name": "e", "servers": ["mine"], "minutes": options.minutes}
-    entry["params"] = entry["params"] | {"mobs": options.mobs}
+    entry["params"] = entry["params"] | {"mobs": options.mobs, "window_seconds": options.window}
     project.configure(entry, servers={"mine": server}, limits={"quiet": options.quiet})
     start = time.monotonic()
     workflow = project.start("snakemake", "-j1", "results/SUMMARY.md")
