@@ -92,6 +92,9 @@ class Bot:
     def serve(self) -> None:
         if not self._is_stalled:
             self.read()
+        self.tick()
+
+    def tick(self) -> None:
         if not self.connection.is_placed:
             return
         body = self._body

@@ -71,12 +71,14 @@ class Frames:
                 return
         data = bytes(self._unfinished or received)
         at = self._awaited_bytes = 0
+        was_wanted = False  # such packets come in runs
         while at < len(data):
-            # Nearly all of a mob scene ends here.
-            skipped = self._skip(data, at, len(data), self._wanted, self.threshold >= 0)
-            self.count += skipped >> 32
-            if (at := skipped & 0xFFFFFFFF) == len(data):
-                break
+            if not was_wanted:
+                # Nearly all of a mob scene ends here.
+                skipped = self._skip(data, at, len(data), self._wanted, self.threshold >= 0)
+                self.count += skipped >> 32
+                if (at := skipped & 0xFFFFFFFF) == len(data):
+                    break
             try:
                 size, start = varint_at(data, at)
             except IndexError:
@@ -86,10 +88,10 @@ class Frames:
                 self._awaited_bytes = start + size - at
                 break
             at = start + size
-            self._dispatch(data[start:at])
+            was_wanted = self._dispatch(data[start:at])
         self._unfinished[:] = data[at:]
 
-    def _dispatch(self, frame: bytes) -> None:
+    def _dispatch(self, frame: bytes) -> bool:
         self.count += 1
         inflated_size, start = varint_at(frame, 0) if self.threshold >= 0 else (0, 0)
         _check_size(inflated_size)
@@ -99,6 +101,7 @@ class Frames:
         packet_id, fields_at = varint_at(head, 0)
         if handler := self._handlers.get(packet_id):
             handler(Packet(body, inflated_size, head, fields_at))
+        return handler is not None
 
 
 def _check_size(size: int) -> None:

@@ -1,11 +1,13 @@
 """Many bots on one thread. tickbench/bots/swarm.py describes the orders and events.
 
 Each bot is served once a tick, with one read and one write. Only those that wait for something
-are watched in between.
+are watched in between. When time runs short, the others still move in every tick, but take turns
+to read.
 """
 
 import contextlib
 import functools
+import gc
 import heapq
 import itertools
 import json
@@ -28,6 +30,7 @@ _TICK_SECONDS, _STATUS_SECONDS = 0.05, 1.0
 # Servers may write each packet by itself. A pause lets one read take many.
 _GATHER_SECONDS = 0.001
 _BOTS_BETWEEN_LOOKS = 32
+_HURRY_SECONDS, _TICKS_PER_HURRIED_READ = 0.6 * _TICK_SECONDS, 3
 _MALFORMED = (IndexError, ValueError, RecursionError, struct.error, zlib.error)
 _BEFORE_PLAY = ("await_place", "await_view", "time_chunks", "move", "inspect")
 _COUNTS: dict[str, Callable[[Bot], object]] = {
@@ -53,6 +56,7 @@ class Loop:
         self._is_open = True
         self._clock_offset = 0.0
         self._last_look = 0.0
+        self._hurried_ticks = 0
         self._selector = selectors.DefaultSelector()
         # Windows cannot select on a pipe, so a thread reads the orders and rings.
         self._bell, self._ringer = socket.socketpair()
@@ -60,6 +64,7 @@ class Loop:
 
     def run(self) -> None:
         skipper()  # compiled now, so that no bot waits for it
+        gc.set_threshold(100_000)  # a collection walks every bot's chunks and blocks
         threading.Thread(target=self._read_orders, daemon=True).start()
         next_tick = next_status = time.monotonic()
         while self._is_open:
@@ -80,12 +85,15 @@ class Loop:
         self._write_events()
 
     def _serve_all(self) -> None:
+        began, hurried = time.monotonic(), self._hurried_ticks
         for index, bot in enumerate(list(self._online.values()), 1):
             if bot.is_connected:
                 bot.unwatched_since = self._last_look
-                self._guarded(bot, bot.serve)
+                reads = not hurried or not (index + hurried) % _TICKS_PER_HURRIED_READ
+                self._guarded(bot, bot.serve if reads else bot.tick)
             if not index % _BOTS_BETWEEN_LOOKS and self._watched:
                 self._look(0)
+        self._hurried_ticks = hurried + 1 if time.monotonic() - began > _HURRY_SECONDS else 0
 
     def _look(self, seconds: float) -> bool:
         """Reads for the watched bots. True if any had something."""

@@ -1,5 +1,6 @@
 """The chunks that a bot holds. Each stays as it was sent until one of its blocks is asked for."""
 
+import functools
 import weakref
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -98,7 +99,7 @@ class Terrain:
         self._bottom = 16 * _LOWEST_OF_THE_OVERWORLD
         self._dimension = "minecraft:overworld"
         self._remembered: dict[Block, int] = {}
-        """The states that it last read from chunks as they were sent."""
+        """The states that it last looked up."""
 
     def enter(self, dimension: str) -> None:
         if dimension != self._dimension:
@@ -117,11 +118,11 @@ class Terrain:
         chunk = x >> 4, z >> 4
         if not (column := self.held.get(chunk)):
             return None
-        if (changes := self._changes.get(chunk)) and (x, y, z) in changes:
-            return changes[x, y, z]
+        if (state := self._changes.get(chunk, {}).get((x, y, z))) is None:
+            state = column.state(x, y - self._bottom, z)
         if len(self._remembered) >= _MOST_REMEMBERED:
             self._remembered.clear()
-        state = self._remembered[x, y, z] = column.state(x, y - self._bottom, z)
+        self._remembered[x, y, z] = state
         return state
 
     def add_chunk(self, packet: Packet) -> None:
@@ -140,20 +141,34 @@ class Terrain:
         self._remembered.clear()
 
     def change_block(self, packet: Packet) -> None:
-        reader = packet.fields()
-        self._change(*reader.block(), reader.varint())
+        self._change(*_one_change(packet))
 
     def change_blocks(self, packet: Packet) -> None:
-        reader = packet.fields()
-        (section,) = reader.unpack(">q")
-        x, y, z = 16 * (section >> 42), 16 * signed(section, 20), 16 * signed(section >> 20, 22)
-        for _ in range(reader.varint()):
-            entry = reader.varint(most_bytes=10)
-            self._change(
-                x + (entry >> 8 & 15), y + (entry & 15), z + (entry >> 4 & 15), entry >> 12
-            )
+        for change in _section_changes(packet):
+            self._change(*change)
 
-    def _change(self, x: int, y: int, z: int, state: int) -> None:
-        if (chunk := (x >> 4, z >> 4)) in self.held:
-            self._changes.setdefault(chunk, {})[x, y, z] = state
-            self._remembered.pop((x, y, z), None)
+    def _change(self, chunk: Chunk, block: Block, state: int) -> None:
+        if chunk in self.held:
+            self._changes.setdefault(chunk, {})[block] = state
+            self._remembered.pop(block, None)
+
+
+# All bots of a group are sent the same, and a pen is thousands of blocks.
+@functools.lru_cache(maxsize=2**16)
+def _one_change(packet: Packet) -> tuple[Chunk, Block, int]:
+    reader = packet.fields()
+    x, _, z = block = reader.block()
+    return (x >> 4, z >> 4), block, reader.varint()
+
+
+@functools.lru_cache(maxsize=2**8)
+def _section_changes(packet: Packet) -> list[tuple[Chunk, Block, int]]:
+    reader, changes = packet.fields(), []
+    (section,) = reader.unpack(">q")
+    x, y, z = 16 * (section >> 42), 16 * signed(section, 20), 16 * signed(section >> 20, 22)
+    chunk = x >> 4, z >> 4
+    for _ in range(reader.varint()):
+        entry = reader.varint(most_bytes=10)
+        block = x + (entry >> 8 & 15), y + (entry & 15), z + (entry >> 4 & 15)
+        changes.append((chunk, block, entry >> 12))
+    return changes
