@@ -13,11 +13,16 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 Lanes = Any  # A vector's Python annotation: it exists only inside compiled code.
 Emit = Callable[..., ir.Value]
+
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+# A mask over more than one register is packed and unpacked again, which costs as much as the work.
+DOUBLES = 8 if "+avx512f" in _FEATURES else 4
 
 
 class Vector(types.Type):
@@ -48,10 +53,15 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, vector: Vector) 
     return _shuffle(builder, first, empty, [0] * vector.lanes)
 
 
-def _call(builder: Any, name: str, value: Any) -> ir.Value:
-    name = f"llvm.{name}.v{value.type.count}{value.type.element.intrinsic_name}"
-    kind = ir.FunctionType(value.type, [value.type])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
+def _call(builder: Any, name: str, *values: Any) -> ir.Value:
+    """One of LLVM's functions, whose result is like its first argument."""
+    vector = values[0].type
+    if not name.startswith("x86"):
+        name += f".v{vector.count}{vector.element.intrinsic_name}"
+    kind = ir.FunctionType(vector, [value.type for value in values])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values
+    )
 
 
 def _emit(result: Any, arguments: tuple[Any, ...], emit: Emit) -> Any:
@@ -151,14 +161,6 @@ def splat(_: Any, scalar: Any, lanes: Any) -> Any:
     return _emit(vector, (scalar, lanes), lambda c, b, x, _: _spread(c, b, x, scalar, vector))
 
 
-@intrinsic(prefer_literal=True)
-def lane_numbers(_: Any, lanes: Any) -> Any:
-    """0, 1, 2, ... as int32."""
-    vector = Vector(types.int32, lanes.literal_value)
-    numbers = list(range(vector.lanes))
-    return _emit(vector, (lanes,), lambda c, b, _: ir.Constant(c.get_value_type(vector), numbers))
-
-
 @intrinsic
 def lanes_before(_: Any, previous: Any, vector: Any) -> Any:
     """What a load one element earlier would give."""
@@ -187,19 +189,24 @@ def magnitude(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def truncate(_: Any, vector: Any) -> Any:
+    """To uint32, from 0 up to 2 ** 31."""
+    whole = Vector(types.uint32, vector.lanes)
+    return _emit(whole, (vector,), lambda c, b, x: b.fptosi(x, c.get_value_type(whole)))
+
+
+@intrinsic
 def rough_inverse_root(_: Any, vector: Any) -> Any:
-    """1 / sqrt(x) to at least 14 bits, which is several times faster than to all 53."""
+    """1 / sqrt(x) to at least 11 bits, which is several times faster than to all 53."""
 
     def emit(context: Any, builder: Any, value: Any) -> ir.Value:
-        if vector.lanes == 8 and "+avx512f" in context.codegen().magic_tuple()[2].split(","):
-            kind = ir.FunctionType(value.type, [value.type, value.type, ir.IntType(8)])
-            name = "llvm.x86.avx512.rsqrt14.pd.512"
-            estimate = cgutils.get_or_insert_function(builder.module, kind, name)
-            return builder.call(estimate, [value, value, ir.IntType(8)(-1)])
-        singles = ir.VectorType(ir.FloatType(), vector.lanes)
-        root = _call(builder, "sqrt", builder.fptrunc(value, singles))
-        inverse = builder.fdiv(ir.Constant(singles, [1.0] * vector.lanes), root)
-        return builder.fpext(inverse, value.type)
+        if vector.lanes == 8 and "+avx512f" in _FEATURES:
+            return _call(builder, "x86.avx512.rsqrt14.pd.512", value, value, ir.IntType(8)(-1))
+        single = builder.fptrunc(value, ir.VectorType(ir.FloatType(), vector.lanes))
+        if vector.lanes == 4 and "+sse" in _FEATURES:
+            return builder.fpext(_call(builder, "x86.sse.rsqrt.ps", single), value.type)
+        ones = ir.Constant(single.type, [1.0] * vector.lanes)
+        return builder.fpext(builder.fdiv(ones, _call(builder, "sqrt", single)), value.type)
 
     return _emit(vector, (vector,), emit)
 
@@ -220,6 +227,12 @@ def sum_each(_: Any, first: Any, second: Any) -> Any:
         return sums
 
     return _emit(Vector(first.element, 2), (first, second), emit)
+
+
+@intrinsic
+def as_int16(_: Any, vector: Any) -> Any:
+    wide = Vector(types.int16, vector.lanes)
+    return _emit(wide, (vector,), lambda c, b, x: b.sext(x, c.get_value_type(wide)))
 
 
 @intrinsic
@@ -263,3 +276,74 @@ def to_mask(_: Any, bits: Any) -> Any:
 @intrinsic
 def count_bits(_: Any, word: Any) -> Any:
     return _emit(types.int64, (types.uint64,), lambda c, b, x: b.ctpop(x))
+
+
+@intrinsic(prefer_literal=True)
+def bytes_within(_: Any, words: Any, others: Any, reaches: Any) -> Any:
+    """Whether each byte of a lane is that near the other's, counting round from 255 to 0."""
+
+    def emit(context: Any, builder: Any, left: Any, right: Any, reach: Any) -> ir.Value:
+        octets = ir.VectorType(ir.IntType(8), words.lanes * words.element.bitwidth // 8)
+        spread = _spread(context, builder, reach, reaches, words)
+        value, centre, reach = (builder.bitcast(each, octets) for each in (left, right, spread))
+        offset = builder.sub(value, builder.sub(centre, reach))
+        excess = _call(builder, "usub.sat", offset, builder.add(reach, reach))
+        return builder.icmp_unsigned("==", builder.bitcast(excess, left.type), left.type(None))
+
+    return _emit(Vector(types.boolean, words.lanes), (words, others, reaches), emit)
+
+
+@intrinsic
+def transpose_twos(_: Any, first: Any, second: Any) -> Any:
+    """Both vectors' even lanes by turns, and their odd ones. Doing it again undoes it."""
+    pair = types.UniTuple(first, 2)
+    evens = [lane + side for lane in range(0, first.lanes, 2) for side in (0, first.lanes)]
+
+    def emit(context: Any, builder: Any, left: Any, right: Any) -> ir.Value:
+        picks = evens, [lane + 1 for lane in evens]
+        return context.make_tuple(builder, pair, [_shuffle(builder, left, right, p) for p in picks])
+
+    return _emit(pair, (first, second), emit)
+
+
+def _twos(context: Any, builder: Any, kinds: Any, values: Any, at: Any, base: Any) -> list[Any]:
+    """Where the twos of a vector lie in the first array, by the second's indices from `at` on."""
+    places, two = [], ir.VectorType(ir.DoubleType(), 2)
+    for number in range(DOUBLES // 2):
+        entry = builder.add(at, at.type(number))
+        index = builder.load(_address(context, builder, kinds[1], values[1], entry, ir.IntType(32)))
+        index = builder.add(builder.zext(index, at.type), base)
+        places.append(_address(context, builder, kinds[0], values[0], index, two))
+    return places
+
+
+@intrinsic
+def gather_twos(_: Any, array: Any, base: Any, indices: Any, at: Any) -> Any:
+    """Two doubles from each of the places that uint32 `indices` give, counted from `base`."""
+
+    def emit(context: Any, builder: Any, doubles: Any, start: Any, table: Any, at: Any) -> ir.Value:
+        places = _twos(context, builder, (array, indices), (doubles, table), at, start)
+        parts = [builder.load(place, align=8) for place in places]
+        while len(parts) > 1:
+            picks = list(range(2 * parts[0].type.count))
+            parts = [_shuffle(builder, *parts[n : n + 2], picks) for n in range(0, len(parts), 2)]
+        return parts[0]
+
+    return _emit(Vector(types.float64, DOUBLES), (array, types.intp, indices, types.intp), emit)
+
+
+@intrinsic
+def transfer_twos(_: Any, array: Any, indices: Any, sources: Any, sinks: Any, vector: Any) -> Any:
+    """Takes each two from one such place and adds it at another, in order."""
+
+    def emit(context: Any, builder: Any, doubles: Any, table: Any, *rest: Any) -> ir.Value:
+        *starts, value = rest
+        arrays, zero = ((array, indices), (doubles, table)), starts[0].type(0)
+        sides = [_twos(context, builder, *arrays, start, zero) for start in starts]
+        for number, places in enumerate(zip(*sides, strict=True)):
+            two = _shuffle(builder, value, value, [2 * number, 2 * number + 1])
+            for place, change in zip(places, (builder.fsub, builder.fadd), strict=True):
+                builder.store(change(builder.load(place, align=8), two), place, align=8)
+        return context.get_dummy_value()
+
+    return _emit(types.none, (array, indices, types.intp, types.intp, vector), emit)

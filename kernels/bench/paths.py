@@ -1,15 +1,21 @@
 """The pathfinding benchmark. Every contender's job is each mob's path length."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
+from kernels.arrays import Bools
 from kernels.backends import Backend
-from kernels.bench.timing import Contender, Record, Result, race
+from kernels.bench.limits import path_limits
+from kernels.bench.peers import path_peers
+from kernels.bench.timing import Contender, Record, Result, race_beside
 from kernels.gpu import Device
 from kernels.paths import Method, path_lengths
 from kernels.paths.baseline import astar_baseline, field_baseline
-from kernels.paths.scenarios import MAPS, Chase, chases_on
+from kernels.paths.inputs import as_map
+from kernels.paths.scenarios import MAPS, Chase, chases_on, chases_on_own
 
 # (mobs, targets), by map.
 QUICK_SIZES = {
@@ -20,38 +26,57 @@ QUICK_SIZES = {
     "open": ((1_000, 1), (1_000, 16), (1_000, 64), (1_000, 256)),
     "rooms": ((1_000, 1),),
     "maze": ((1_000, 1),),
+    "caves": ((1_000, 1),),
     "large": ((100, 1),),
+    "own": ((100, 1),),
 }
 
 
-def measure_paths(quick: bool, gpu: Device | None) -> Record:
+def read_map(file: Path) -> Bools:
+    try:
+        walkable = as_map(np.load(file)).view(np.bool_)
+        if not (walkable[1:] & walkable[:-1]).any():
+            raise ValueError("no open cell is below another")
+    except (OSError, EOFError, ValueError) as error:
+        raise ValueError(f"{file} is not a map: {error}") from None
+    return walkable
+
+
+def measure_paths(
+    quick: bool, gpu: Device | None, peers: bool = False, own_map: Bools | None = None
+) -> Record:
+    maps = {name: chases_on(name) for name in MAPS}
+    maps |= {} if own_map is None else {"own": chases_on_own(own_map)}
     cases = []
-    for name in MAPS:
-        for chase in chases_on(name):
+    for name, chases in maps.items():
+        for chase in chases:
             mobs, targets = len(chase.starts), len(chase.targets)
             if quick and (mobs, targets) not in QUICK_SIZES[name]:
                 continue
-            lengths = field_baseline(*chase)
+            case = {"map": name, "side": len(chase.walkable), "mobs": mobs, "targets": targets}
             title = f"{name} map, {mobs:,} mobs, {targets:,} targets"
-            backends = race(title, _contenders(chase, lengths, gpu), 0.4 if quick else 1.0)
-            cases.append(
-                {
-                    "map": name,
-                    "side": len(chase.walkable),
-                    "mobs": mobs,
-                    "targets": targets,
-                    "mean_length": float(lengths.mean()),
-                    "backends": backends,
-                }
-            )
+            cases.append(case | _race(title, chase, gpu, peers, 0.4 if quick else 1.0))
     return {"cases": cases}
 
 
-def _contenders(chase: Chase, lengths: Result, gpu: Device | None) -> dict[str, Contender]:
-    walkable, starts, targets, chases = chase
+def _race(title: str, chase: Chase, gpu: Device | None, peers: bool, seconds: float) -> Record:
+    lengths = field_baseline(*chase)
 
     def error(result: Result) -> float:
         return float(np.abs(result - lengths).max())
+
+    rivals, limits = {}, {}
+    if peers and len(chase.targets) == 1:
+        rivals = {name: Contender(run, error, 0) for name, run in path_peers(chase).items()}
+        limits = path_limits(chase, int(lengths.sum()))
+    timings = race_beside(title, _contenders(chase, error, gpu), rivals, limits, seconds)
+    return {"mean_length": float(lengths.mean()), **timings}
+
+
+def _contenders(
+    chase: Chase, error: Callable[[Result], float], gpu: Device | None
+) -> dict[str, Contender]:
+    walkable, starts, targets, chases = chase
 
     def tuned(method: Method, backend: Backend) -> Contender:
         arguments = walkable, starts, targets, chases if len(targets) > 1 else None
@@ -66,6 +91,7 @@ def _contenders(chase: Chase, lengths: Result, gpu: Device | None) -> dict[str, 
     for method in ("astar", "field"):
         for backend in ("cpu1", "cpu"):
             contenders[f"{method}_{backend}"] = tuned(method, backend)
+    contenders["shared_cpu1"] = tuned("shared", "cpu1")
     if gpu:
         contenders["field_gpu"] = tuned("field", "gpu")
     return contenders

@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 
 from kernels.arrays import Floats
-from kernels.bench.timing import Contender, Record, Result, race
+from kernels.bench.limits import push_limits
+from kernels.bench.peers import push_by_tree
+from kernels.bench.timing import Contender, Record, Result, race_beside
 from kernels.gpu import Device
 from kernels.push import push
 from kernels.push.baseline import push_baseline
@@ -29,7 +31,7 @@ MOVED_CROWD = ("dense", 16_000)
 DISTANCES = (10_000, 1_000_000, 29_000_000)
 
 
-def measure_push(quick: bool, gpu: Device | None) -> Record:
+def measure_push(quick: bool, gpu: Device | None, peers: bool = False) -> Record:
     cases, precision = [], []
     for crowd in crowds():
         scenario, x, y, z = crowd
@@ -42,8 +44,7 @@ def measure_push(quick: bool, gpu: Device | None) -> Record:
             for distance in DISTANCES:
                 loss = precision_loss(*_in_both_precisions(x + distance, y, z + distance))
                 precision.append({**case, "distance": distance, **loss._asdict()})
-        backends = _race(crowd, single, double, gpu, seconds=1.5 if quick else 4.0)
-        cases.append({**case, "backends": backends})
+        cases.append(case | _race(crowd, single, double, gpu, peers, 1.5 if quick else 4.0))
     return {"cases": cases, "precision": precision}
 
 
@@ -62,7 +63,7 @@ def _error_measure(crowd: Crowd, double: PairSum) -> Callable[[Result], float]:
 
 
 def _race(
-    crowd: Crowd, single: PairSum, double: PairSum, gpu: Device | None, seconds: float
+    crowd: Crowd, single: PairSum, double: PairSum, gpu: Device | None, peers: bool, seconds: float
 ) -> dict[str, Record]:
     scenario, x, y, z = crowd
     error = _error_measure(crowd, double)
@@ -79,4 +80,6 @@ def _race(
             SINGLE_TOLERANCE,
             gpu,
         )
-    return race(f"{scenario}, {len(x):,} mobs", contenders, seconds)
+    tree = {"ckdtree": Contender(partial(push_by_tree, x, y, z), error, TOLERANCE)} if peers else {}
+    limits = push_limits(crowd, len(double.pushing)) if peers else {}
+    return race_beside(f"{scenario}, {len(x):,} mobs", contenders, tree, limits, seconds)

@@ -83,6 +83,20 @@ def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict
     return records
 
 
+def race_beside(
+    case: str,
+    backends: Mapping[str, Contender],
+    peers: Mapping[str, Contender],
+    limits: Mapping[str, Callable[[], Any]],
+    seconds: float,
+) -> dict[str, Record]:
+    """One race, with its records in those three groups. Limits have no result to check."""
+    unchecked = {name: Contender(run, lambda _: 0, 0) for name, run in limits.items()}
+    records = race(case, {**backends, **peers, **unchecked}, seconds)
+    groups = {"backends": backends, "peers": peers, "limits": limits}
+    return {group: {name: records[name] for name in names} for group, names in groups.items()}
+
+
 def _summarise(times: list[float]) -> Record:
     low, median, high = np.percentile(times, [25, 50, 75]).tolist()
     return {"median_ms": median, "q1_ms": low, "q3_ms": high, "ms": np.round(times, 6).tolist()}

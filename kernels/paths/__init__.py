@@ -12,11 +12,17 @@ from kernels.paths.astar import astar_lengths, astar_lengths_threaded
 from kernels.paths.field import field_lengths, field_lengths_threaded, field_on_cpu, lengths_to_one
 from kernels.paths.gpu import field_on_gpu, lengths_on_gpu
 from kernels.paths.inputs import as_cells, as_chases, as_map
+from kernels.paths.shared import shared_lengths, shared_lengths_threaded
 
-Method = Literal["field", "astar"]
+Method = Literal["field", "astar", "shared"]
 
 # Searches times map cells. Less is done before sleeping threads wake.
-THREADED_WORK = {"field": 2**18, "astar": 2**20}
+THREADED_WORK = {"field": 2**18, "astar": 2**20, "shared": 2**18}
+_KERNELS = {
+    "field": (field_lengths, field_lengths_threaded),
+    "astar": (astar_lengths, astar_lengths_threaded),
+    "shared": (shared_lengths, shared_lengths_threaded),
+}
 
 
 def flow_field(walkable: ArrayLike, target: ArrayLike, backend: Backend = "cpu") -> Ints:
@@ -41,14 +47,15 @@ def path_lengths(
     backend: Backend = "cpu",
 ) -> Ints:
     """Steps from each start to its target, or -1: by a field per target, or by A* per mob.
+    `shared` is A* until a field would serve a target's other mobs sooner.
 
     Mob i is after targets[chases[i]]. With a single target, `chases` can be left out.
     """
     check_backend(backend)
-    if method not in THREADED_WORK:
-        raise ValueError(f"method must be field or astar; got {method!r}")
-    if method == "astar" and backend == "gpu":
-        raise ValueError("astar runs on cpu1 or cpu; the GPU has only the field")
+    if method not in _KERNELS:
+        raise ValueError(f"method must be field or astar, or shared for both; got {method!r}")
+    if method != "field" and backend == "gpu":
+        raise ValueError(f"{method} runs on cpu1 or cpu; the GPU has only the field")
     cells = as_map(walkable)
     mobs, goals = as_cells(starts, "start", cells), as_cells(targets, "target", cells)
     lengths = np.empty(len(mobs), np.int32)
@@ -61,12 +68,8 @@ def path_lengths(
     if backend == "gpu":
         return lengths_on_gpu(cells, mobs, goals, chased)
 
-    searches = len(goals if method == "field" else mobs)
+    searches = len(mobs if method == "astar" else goals)
     worth_threads = backend == "cpu" and searches * cells.size >= THREADED_WORK[method]
     threads = min(thread_count(), searches) if worth_threads else 1
-    if method == "field":
-        kernel = field_lengths if threads == 1 else field_lengths_threaded
-    else:
-        kernel = astar_lengths if threads == 1 else astar_lengths_threaded
-    kernel(cells, mobs, goals, chased, threads, lengths)
+    _KERNELS[method][threads > 1](cells, mobs, goals, chased, threads, lengths)
     return lengths

@@ -16,13 +16,14 @@ _BATCH = 4
 
 
 @inlined
-def _search(
-    start: int, target: int, pitch: int, unseen: Bytes, stack: Indices, done: Indices
-) -> int:
-    """The number of steps away from the target on a shortest path, or -1 if there is none.
+def search(
+    start: Longs, goal: Longs, pitch: int, unseen: Bytes, stack: Indices, done: Indices
+) -> tuple[int, int]:
+    """The length of a shortest path or -1, and how many cells it took to know.
     Leaves `unseen` as it found it."""
-    target_row, target_column = divmod(target, pitch)
-    height = visit(start, unseen, stack, 0)
+    target_row, target_column = goal[0] + 1, goal[1]
+    target = target_row * pitch + target_column
+    height = visit((start[0] + 1) * pitch + start[1], unseen, stack, 0)
     detours = count = seeded = 0
     while height and unseen[np.uint32(target)]:
         height -= 1
@@ -48,7 +49,8 @@ def _search(
         unseen[done[index]] = 1
     for index in range(height):
         unseen[stack[index]] = 1
-    return detours if found else -1
+    direct = abs(goal[0] - start[0]) + abs(goal[1] - start[1])
+    return direct + 2 * detours if found else -1, count
 
 
 @compiled
@@ -69,12 +71,7 @@ def _search_claimed(
         if first == last:
             return
         for mob in range(first, last):
-            row, column = starts[mob, 0], starts[mob, 1]
-            to_row, to_column = targets[chases[mob], 0], targets[chases[mob], 1]
-            start, target = (row + 1) * pitch + column, (to_row + 1) * pitch + to_column
-            detours = _search(start, target, pitch, unseen, stack, done)
-            direct = abs(to_row - row) + abs(to_column - column)
-            out[mob] = direct + 2 * detours if detours >= 0 else -1
+            out[mob] = search(starts[mob], targets[chases[mob]], pitch, unseen, stack, done)[0]
 
 
 def _lengths(

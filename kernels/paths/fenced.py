@@ -31,10 +31,19 @@ def visit(cell: int, unseen: Bytes, queue: Indices, length: int) -> int:
 
 @inlined
 def visit_around(cell: int, pitch: int, unseen: Bytes, queue: Indices, length: int) -> int:
-    length = visit(cell - 1, unseen, queue, length)
-    length = visit(cell + 1, unseen, queue, length)
-    length = visit(cell - pitch, unseen, queue, length)
-    return visit(cell + pitch, unseen, queue, length)
+    around = (
+        np.uint32(cell - 1),
+        np.uint32(cell + 1),
+        np.uint32(cell - pitch),
+        np.uint32(cell + pitch),
+    )
+    # All reads come first: a read waits for earlier writes whose place is not yet known.
+    are_new = unseen[around[0]], unseen[around[1]], unseen[around[2]], unseen[around[3]]
+    for side in range(4):
+        unseen[around[side]] = 0
+        queue[np.uint64(length)] = around[side]
+        length += are_new[side]
+    return length
 
 
 @compiled

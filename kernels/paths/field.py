@@ -10,7 +10,7 @@ from kernels.sharing import claim, new_counts
 
 
 @pasted
-def _fill(walkable: Bytes, boards: Words, row: int, column: int, field: Ints) -> None:
+def fill(walkable: Bytes, boards: Words, row: int, column: int, field: Ints) -> None:
     if not field_by_wave(boards, walkable.shape[1], row, column, field):
         field_by_queue(walkable, row, column, field)
 
@@ -18,7 +18,7 @@ def _fill(walkable: Bytes, boards: Words, row: int, column: int, field: Ints) ->
 @compiled
 def field_on_cpu(walkable: Bytes, target: Longs) -> Ints:
     field = new_field(walkable.size)
-    _fill(walkable, new_boards(walkable), target[0, 0], target[0, 1], field)
+    fill(walkable, new_boards(walkable), target[0, 0], target[0, 1], field)
     return field[: walkable.size].reshape(walkable.shape)
 
 
@@ -40,7 +40,7 @@ def group_by_target(chases: Longs, targets: int) -> tuple[Ints, Ints]:
 @compiled
 def lengths_to_one(walkable: Bytes, starts: Longs, target: Longs, out: Ints) -> None:
     field = new_field(walkable.size)
-    _fill(walkable, new_boards(walkable), target[0, 0], target[0, 1], field)
+    fill(walkable, new_boards(walkable), target[0, 0], target[0, 1], field)
     columns = walkable.shape[1]
     for mob in range(len(starts)):
         out[mob] = field[np.uint64(starts[mob, 0] * columns + starts[mob, 1])]
@@ -65,7 +65,7 @@ def _serve_targets(
             return
         chasers = mobs[bounds[target] : bounds[target + 1]]
         if len(chasers):
-            _fill(walkable, boards, targets[target, 0], targets[target, 1], field)
+            fill(walkable, boards, targets[target, 0], targets[target, 1], field)
         for mob in chasers:
             out[mob] = field[starts[mob, 0] * walkable.shape[1] + starts[mob, 1]]
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
+from scipy.ndimage import label
 
 from kernels.arrays import Bools, Longs
 from kernels.paths.baseline import breadth_first
@@ -55,11 +57,20 @@ def maze(random: Generator, side: int) -> Bools:
     return walkable
 
 
+def caves(random: Generator, side: int) -> Bools:
+    """Noise that is smoothed four times, each cell following the majority of the nine around it."""
+    walkable = scattered(random, side, 0.43)
+    for _ in range(4):
+        walkable = sliding_window_view(np.pad(walkable, 1), (3, 3)).sum(axis=(2, 3)) >= 5
+    return walkable
+
+
 MAPS: dict[str, Callable[[Generator], Bools]] = {
     "study": lambda random: scattered(random, 128, 0.25),
     "open": lambda random: scattered(random, 128, 0.05),
     "rooms": lambda random: rooms(random, 128, 16),
     "maze": lambda random: maze(random, 128),
+    "caves": lambda random: caves(random, 128),
     "large": lambda random: scattered(random, 512, 0.25),
 }
 
@@ -70,13 +81,25 @@ def chases_on(map_name: str) -> Iterator[Chase]:
     walkable = MAPS[map_name](random)
     middle = len(walkable) // 2
     walkable[middle - 1 : middle + 2, middle - 1 : middle + 2] = True
-    reachable = np.argwhere(breadth_first(walkable, middle, middle) > 0)
+    return _chases(walkable, (middle, middle), random)
+
+
+def chases_on_own(walkable: Bools) -> Iterator[Chase]:
+    """The same in the largest connected part of a map, from its cell nearest the centre."""
+    parts = label(walkable)[0]
+    cells = np.argwhere(parts == np.bincount(parts[walkable]).argmax())
+    row, column = cells[np.abs(2 * cells - walkable.shape).sum(axis=1).argmin()]
+    return _chases(walkable, (row, column), np.random.default_rng(SEED))
+
+
+def _chases(walkable: Bools, centre: tuple[int, int], random: Generator) -> Iterator[Chase]:
+    reachable = np.argwhere(breadth_first(walkable, *centre) > 0)
 
     def draw(count: int) -> Longs:
         return np.ascontiguousarray(reachable[random.integers(0, len(reachable), count)])
 
     for mobs in MOBS:
-        yield Chase(walkable, draw(mobs), np.array([[middle, middle]]), np.zeros(mobs, np.int64))
+        yield Chase(walkable, draw(mobs), np.array([centre]), np.zeros(mobs, np.int64))
     starts = draw(MOBS_WITH_MANY_TARGETS)
     for targets in TARGETS:
         yield Chase(walkable, starts, draw(targets), np.arange(len(starts)) % targets)

@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 from kernels.arrays import Bytes, Ints, Words
 from kernels.jit import compiled, inlined, pasted
 from kernels.simd import (
+    DOUBLES,
     Lanes,
+    as_int16,
     count_bits,
     interleave_as_int32,
     lanes_after,
@@ -110,7 +112,8 @@ def _step(boards: Words, colour: int, plane: int, top: int, bottom: int, length:
     target, flipped = 2 * _REACHED * size, 2 * (_FIRST_PLANE + plane) * size
     in_even_columns = to_mask(np.uint8(0x55 << colour))
     first, last = colour * size, (colour + 1) * size - length
-    for strip in range(first, last + 1, length):
+    strip = first
+    while strip <= last:  # A range would divide by its step.
         to_west = source - length if strip > first else 2 * _EMPTY * size
         to_east = source + length if strip < last else 2 * _EMPTY * size
         above, here = splat(np.uint64(0), ROWS), load(boards, source + strip + top, ROWS)
@@ -120,11 +123,15 @@ def _step(boards: Words, colour: int, plane: int, top: int, bottom: int, length:
             west = here << 1 | load(boards, to_west + at, ROWS) >> 63
             east = here >> 1 | load(boards, to_east + at, ROWS) << 63
             sideways = here | select(in_even_columns, west, east)
-            vertical = lanes_before(above, here) | lanes_after(here, below)
+            if DOUBLES == ROWS:
+                vertical = lanes_before(above, here) | lanes_after(here, below)
+            else:  # Moving lanes between registers costs more than reading them again.
+                vertical = load(boards, source + at - 1, ROWS) | load(boards, source + at + 1, ROWS)
             grown = (sideways | vertical) & load(boards, at, ROWS)
             store(boards, target + at, grown)
             store(boards, flipped + at, load(boards, flipped + at, ROWS) ^ grown)
             above, here = here, below
+        strip += length
 
 
 @inlined
@@ -175,9 +182,10 @@ def _decode(
     halves: NDArray[np.uint32], layer: int, at: int, rounds: int, first_steps: int
 ) -> Lanes:
     """The distances of 32 cells of a colour whose first round takes `first_steps`."""
-    count = splat(np.int16(rounds), 32)  # Flipped back, it is the round before a cell's first.
+    narrow = splat(np.int8(0), 32)
     for plane in range(_USUAL_PLANES):
-        count = _flip(halves, layer, at, plane, count)
+        narrow = _flip(halves, layer, at, plane, narrow)
+    count = as_int16(narrow) ^ rounds  # Flipped back, it is the round before a cell's first.
     plane = _USUAL_PLANES
     while rounds >> plane:
         count = _flip(halves, layer, at, plane, count)

@@ -9,13 +9,17 @@ from kernels.arrays import Floats, Indices, Words
 from kernels.jit import prange, serial_and_threaded, thread_count
 from kernels.push.forces import LANES, push_ordered
 from kernels.push.grid import fit_grid, ring_length
+from kernels.push.sifted import push_sifted, suits_sifting
 from kernels.push.sort import counts_to_cursors, deal_to_bands, enter_mobs, gather, sort_bands
 from kernels.push.survey import out_of_range, survey, survey_threaded
+from kernels.push.thin import FEWEST_MOBS, push_thin
 from kernels.sharing import new_counts, share_of
 
 # Less work than this, counted in mobs of a thin crowd, is done before sleeping threads wake.
 THREADED_WORK = 12_000
 _WORK_PER_DENSITY = 1 / 20  # What a mob per square block adds to each mob's cost.
+_THIN = 1.25  # Mobs per square block.
+_MOST_THIN = 100_000  # Mobs. Larger crowds outgrow the cache, and gain from threads.
 _WIDEST_BAND_SHIFT = 15
 _CACHE_LINE = 16  # In counters; it keeps two threads' counters apart.
 
@@ -47,6 +51,10 @@ def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
     area = (survey if shares == 1 else survey_threaded)(x, y, z, extents)
     if area == math.inf:
         raise out_of_range(x, y, z)
+    if FEWEST_MOBS <= mobs <= min(_THIN * area, _MOST_THIN):
+        changes = np.zeros((mobs, 2))
+        if push_thin(x, y, z, extents[0], changes):
+            return changes
     shares = threads if mobs * (1 + _WORK_PER_DENSITY * mobs / area) >= THREADED_WORK else 1
     changes = np.empty((mobs, 2))
     kernel = _push_serial if shares == 1 else _push_threaded
@@ -74,15 +82,17 @@ def _push(
     bands = ((cells - 1) >> shift) + 1
     cursors = np.empty((shares, bands + _CACHE_LINE), np.uint32)
     ordered, banded = entries[0], entries[1]
+    entered = entries[int(bands == 1)]  # One band needs no dealing.
 
     for share in prange(shares):
         first, last = share_of(mobs, share, shares)
         grid = fit_grid(extents[0], mobs)
-        enter_mobs(grid, x[first:], z[first:], first, ordered[first:last], shift, cursors[share])
-    counts_to_cursors(cursors, bands)
-    for share in prange(shares):
-        first, last = share_of(mobs, share, shares)
-        deal_to_bands(ordered[first:last], shift, cursors[share], banded)
+        enter_mobs(grid, x[first:], z[first:], first, entered[first:last], shift, cursors[share])
+    if bands > 1:
+        counts_to_cursors(cursors, bands)
+        for share in prange(shares):
+            first, last = share_of(mobs, share, shares)
+            deal_to_bands(ordered[first:last], shift, cursors[share], banded)
     sorted_bands, gathered, pushed = new_counts(shares), new_counts(shares), new_counts(shares)
     for share in prange(shares):
         # The last share's cursors have come to rest at the ends of the bands.
@@ -92,9 +102,11 @@ def _push(
     for share in prange(shares):
         gather(x, y, z, flat, ordered, gathered, share, positions)
     for share in prange(shares):
-        push_ordered(
-            fit_grid(extents[0], mobs), ordered[:mobs], positions, starts, pushed, share, changes
-        )
+        grid = fit_grid(extents[0], mobs)
+        if suits_sifting(grid, ordered[:mobs], starts):
+            push_sifted(grid, ordered[:mobs], positions, starts, pushed, share, changes)
+        else:
+            push_ordered(grid, ordered[:mobs], positions, starts, pushed, share, changes)
 
 
 _push_serial, _push_threaded = serial_and_threaded(_push)

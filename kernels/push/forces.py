@@ -1,4 +1,4 @@
-"""The inner loop: one mob against eight candidates at a time, without branching on any of them."""
+"""The inner loop: one mob against a vector of candidates, without branching on any of them."""
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
 from kernels.push.sort import cell_of, mob_of
 from kernels.sharing import claim
 from kernels.simd import (
+    DOUBLES,
     Lanes,
-    lane_numbers,
     load,
     magnitude,
     prefetch_for_store,
@@ -21,21 +21,27 @@ from kernels.simd import (
     sum_each,
 )
 
-LANES = 8
+LANES = DOUBLES
 _BATCH = 1024
-_LOOK_AHEAD = 16  # Mobs. Results go to scattered places, whose cache misses would add up.
+LOOK_AHEAD = 16  # Mobs. Results go to scattered places, whose cache misses would add up.
+# From LANES - n on, n zeros and then what puts a mob out of reach.
+_BEYOND_THE_RUN = np.repeat([0.0, HEIGHT], LANES)
 
 
 @inlined
-def _inverse_root(value: Lanes) -> Lanes:
-    """One fourth-order step takes the estimate to full double precision."""
-    rough = rough_inverse_root(value)
-    excess = value * rough * rough - 1.0
-    return rough + rough * excess * ((excess * -0.3125 + 0.375) * excess - 0.5)
+def weight_of(dx: Lanes, dy: Lanes, dz: Lanes) -> Lanes:
+    """1 / sqrt(distance) where mobs touch. One fifth-order step gives full double precision."""
+    across, along = magnitude(dx), magnitude(dz)
+    distance = select(across > along, across, along)
+    rough = rough_inverse_root(distance)
+    excess = distance * rough * rough - 1.0
+    series = ((excess * 0.2734375 - 0.3125) * excess + 0.375) * excess - 0.5
+    touching = (distance < WIDTH) & (distance >= NEAREST) & (magnitude(dy) < HEIGHT)
+    return select(touching, rough + rough * excess * series, 0.0)
 
 
 @inlined
-def _add_run(
+def add_run(
     positions: Floats, mob: int, first: int, last: int, flat: bool, sums: tuple[Lanes, Lanes]
 ) -> tuple[Lanes, Lanes]:
     sum_x, sum_z = sums
@@ -43,13 +49,10 @@ def _add_run(
     while True:
         dx = load(positions, at, LANES) - positions[0, mob]
         dz = load(positions, 2 * pitch + at, LANES) - positions[2, mob]
-        across, along = magnitude(dx), magnitude(dz)
-        distance = select(across > along, across, along)
-        touching = (lane_numbers(LANES) < last - at) & (distance < WIDTH) & (distance >= NEAREST)
+        dy = load(_BEYOND_THE_RUN, max(LANES + at - last, 0), LANES)
         if not flat:
-            dy = load(positions, pitch + at, LANES) - positions[1, mob]
-            touching = touching & (magnitude(dy) < HEIGHT)
-        weight = select(touching, _inverse_root(distance), 0.0)
+            dy = dy + magnitude(load(positions, pitch + at, LANES) - positions[1, mob])
+        weight = weight_of(dx, dy, dz)
         sum_x, sum_z = sum_x + dx * weight, sum_z + dz * weight
         at += LANES
         if at >= last:
@@ -68,17 +71,17 @@ def _push_batch(
 ) -> None:
     stride, mask, _, flat = grid[2:]
     for mob in range(np.uint64(first), np.uint64(last)):
-        ahead = min(mob + np.uint64(_LOOK_AHEAD), np.uint64(len(entries) - 1))
+        ahead = min(mob + np.uint64(LOOK_AHEAD), np.uint64(len(entries) - 1))
         prefetch_for_store(changes, 2 * mob_of(entries[ahead]))
         sums = splat(0.0, LANES), splat(0.0, LANES)
         for row in range(-1, 2):
             low = (int(cell_of(entries[mob])) + row * stride - REACH) & mask
             high = low + 2 * REACH + 1
             if high > mask + 1:  # The run crosses the ring's seam.
-                sums = _add_run(positions, mob, starts[0], starts[high & mask], flat, sums)
+                sums = add_run(positions, mob, starts[0], starts[high & mask], flat, sums)
                 high = mask + 1
             run = starts[np.uint64(low)], starts[np.uint64(high)]
-            sums = _add_run(positions, mob, run[0], run[1], flat, sums)
+            sums = add_run(positions, mob, run[0], run[1], flat, sums)
         store(changes, 2 * mob_of(entries[mob]), sum_each(sums[0], sums[1]) * STRENGTH)
 
 

@@ -34,6 +34,9 @@ def enter_mobs(
         row = np.int32((z[index] - grid.north) * ROWS_PER_BLOCK)
         column = np.int32((x[index] - grid.west) * COLUMNS_PER_BLOCK)
         entries[index] = ((row * grid.stride + column) & grid.mask) << 32 | (first + index)
+    if grid.cells <= 1 << shift:
+        counts[0] = len(entries)
+        return
     for index in range(len(entries)):
         counts[np.uint32(cell_of(entries[index]) >> shift)] += 1
 

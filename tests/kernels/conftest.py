@@ -1,4 +1,5 @@
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pytest
@@ -29,7 +30,7 @@ def backend(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> 
         for module in ("kernels.push.cpu", "kernels.paths"):
             monkeypatch.setattr(f"{module}.thread_count", lambda: 7)
         monkeypatch.setattr("kernels.push.cpu.THREADED_WORK", 0)
-        monkeypatch.setattr("kernels.paths.THREADED_WORK", {"field": 0, "astar": 0})
+        monkeypatch.setattr("kernels.paths.THREADED_WORK", defaultdict(int))
         return "cpu"
     if request.param == "shim":
         request.getfixturevalue("shim")

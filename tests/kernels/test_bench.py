@@ -104,3 +104,25 @@ def test_the_command_lifts_thread_limits(tmp_path: Path) -> None:
     )
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     assert json.loads(out.read_text())["host"]["threads"] == cores
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("tiny")
+def test_peers_give_the_same_results_and_a_row_for_each_case(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(paths_bench, "QUICK_SIZES", {"study": ((10, 1),), "own": ((10, 1),)})
+    own, out = tmp_path / "own map.npy", tmp_path / "out.json"
+    np.save(own, np.random.default_rng(1).random((20, 30)) > 0.35)
+    assert main(["paths", "--peers", "--map", str(own), "--out", str(out)]) == 0
+    assert [len(case["peers"]) for case in json.loads(out.read_text())["cases"]] == [4, 4]
+    assert main(["push", "--peers", "--out", str(out)]) == 0
+    rows = [line.split(" | ")[0] for line in capsys.readouterr().out.splitlines()]
+    assert rows[2:4] + rows[6:] == ["| study, 10", "| own, 10", "| pen, 50", "| pen, 400"]
+
+
+@pytest.mark.parametrize("content", [np.zeros((4, 4)), np.ones(4), np.array([["a"]]), None])
+def test_a_file_that_is_no_map_is_refused(content, tmp_path, capsys):
+    file = tmp_path / "map.npy"
+    file.write_text("walls") if content is None else np.save(file, content)
+    with pytest.raises(SystemExit):
+        main(["paths", "--map", str(file), "--out", str(tmp_path / "out.json")])
+    assert "map.npy is not a map" in capsys.readouterr().err

@@ -72,12 +72,12 @@ def test_field_beyond_shared_memory_and_bit_planes(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", ["field", "astar"])
+@pytest.mark.parametrize("method", ["field", "astar", "shared"])
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (25, 25), (12, 140), (70, 66)])
 def test_lengths_match_a_plain_search(
     shape: tuple[int, int], method: Method, backend: Backend
 ) -> None:
-    if (method, backend) == ("astar", "gpu"):
+    if method != "field" and backend == "gpu":
         with pytest.raises(ValueError, match="the GPU has only the field"):
             path_lengths([[1]], [(0, 0)], (0, 0), method=method, backend=backend)
         return

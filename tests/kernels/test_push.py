@@ -2,6 +2,7 @@ import math
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,22 @@ LAYOUTS: dict[str, Callable[[Generator, int], Floats]] = {
     "thin": lambda random, mobs: box(random, mobs, 60, 2, 60) - 30,
     "world's edge": lambda random, mobs: box(random, mobs, 9, 3, 9) + np.c_[[-3e7, -64, 3e7]],
     "far groups": far_groups,
+    "thin and tall": lambda random, mobs: box(random, mobs, 25, 70, 25) - 1e7,
+    "thin, then a throng": lambda random, mobs: np.hstack(
+        [box(random, mobs // 2, 40, 3, 40), box(random, mobs - mobs // 2, 2, 3, 2)]
+    ),
+    "thin, on the limits": lambda random, mobs: (
+        random.integers(-25, 25, (3, mobs)) * np.c_[[0.6, 0.975, 0.6]]
+        + random.choice([0, 1e-9, 0.01], (3, mobs))
+    ),
+    "dense and tall": lambda random, mobs: box(random, mobs, 11, 130, 11) - 9e7,
+    "dense, on the limits": lambda random, mobs: (
+        random.integers(-9, 9, (3, mobs)) * np.c_[[0.6, 0.65, 0.6]]
+        + random.choice([0, 1e-9, 0.01], (3, mobs))
+    ),
+    "dense, with a pen": lambda random, mobs: np.hstack(
+        [box(random, mobs - mobs // 8, 12, 3, 12), box(random, mobs // 8, 1, 3, 1)]
+    ),
     "line along x": lambda random, mobs: box(random, mobs, mobs, 0, 0),
     "line along z": lambda random, mobs: box(random, mobs, 0, 0, mobs),
     "one spot": lambda random, mobs: box(random, mobs, 0.02, 0, 0.02),
@@ -50,12 +67,14 @@ LAYOUTS: dict[str, Callable[[Generator, int], Floats]] = {
         + random.choice([0, 0.01], (3, mobs))
     ),
 }
+# On the CPU, these sides make the crowd thin, wind it round the ring, and have it sifted.
+LARGE_CROWDS = [(300, "shim"), (300, "gpu"), *product((300, 225, 130), ("cpu1", "cpu"))]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_matches_brute_force(layout: str, backend: Backend) -> None:
     random = default_rng(1)
-    for mobs in (500, 1, 2, 17, 130, 700):
+    for mobs in (500, 1, 2, 8, 17, 130, 257, 700):
         x, y, z = LAYOUTS[layout](random, mobs)
         changes = push(x, y, z, backend=backend)
         assert changes.dtype == np.float64
@@ -149,15 +168,18 @@ def test_the_benchmarks_yardsticks_are_right(layout: str) -> None:
 
 
 @pytest.mark.slow
-def test_a_crowd_of_many_bands(backend: Backend) -> None:
-    x, y, z = box(default_rng(6), 70_000, 300, 4, 300) - 150
+@pytest.mark.parametrize(("side", "backend"), LARGE_CROWDS, indirect=["backend"])
+def test_a_large_crowd(side: int, backend: Backend) -> None:
+    x, y, z = box(default_rng(6), 70_000, side, 4, side) - 150
     expected = sum_over_pairs(x, y, z).changes
     np.testing.assert_allclose(push(x, y, z, backend=backend), expected, rtol=0, atol=1e-12)
 
 
 @pytest.mark.slow
 def test_threads_and_concurrent_callers_change_no_bit() -> None:
-    layouts = [box(default_rng(seed), 30_000, 80, 3, 80) for seed in range(4)]
+    layouts = [
+        box(default_rng(seed), 30_000, side, 3, side) for seed, side in enumerate((25, 80, 80, 300))
+    ]
     backends: tuple[Backend, ...] = ("cpu1", "cpu")
     with ThreadPoolExecutor(4) as pool:
         calls = [(at, pool.submit(push, *at, name)) for at in layouts for name in backends]

@@ -53,7 +53,7 @@ def nanoseconds(operation: Record, layout: str, figure: str) -> float:
 def _times(cases: list[Record]) -> pl.DataFrame:
     figures = ("median_ms", "q1_ms", "q3_ms", "kernel_only_ms", "error")
     rows = [
-        {key: value for key, value in case.items() if key != "backends"}
+        {key: value for key, value in case.items() if not isinstance(value, dict)}
         | {"backend": backend, "calls": len(timing["ms"])}
         | {figure: timing.get(figure) for figure in figures}
         for case in cases

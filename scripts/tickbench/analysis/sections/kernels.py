@@ -36,6 +36,7 @@ LABELS = {
     "gpu32": "GPU fp32",
     "astar": "A*",
     "field": "field",
+    "shared": "shared A*",
 }
 
 

@@ -1,0 +1,82 @@
+"""Loops that do only what no method can leave out. They compute nothing of use."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from kernels.arrays import Bytes, Floats, Indices, Ints, Longs
+from kernels.jit import compiled, prange, serial_and_threaded, thread_count
+from kernels.paths.scenarios import Chase
+from kernels.push.forces import LANES, add_run
+from kernels.push.scenarios import Crowd
+from kernels.simd import splat, store, sum_each
+
+Limits = dict[str, Callable[[], object]]
+
+_RUN = 16 * LANES
+
+
+def push_limits(crowd: Crowd, pairs: int) -> Limits:
+    """Moving the input and output once; and each touching pair's sum once, with no lane empty.
+    The last two are one loop about as long as the kernel, which shares nothing between cores."""
+    positions, mobs = np.random.default_rng(0).random((3, _RUN)) / 2, len(crowd.x)
+    return {
+        "memory": partial(_stream, *crowd[1:]),
+        "arithmetic": partial(_sum_runs, positions, pairs // _RUN, 1),
+        "ideal_cpu1": partial(_sum_runs, positions, mobs // 3, 1),
+        "ideal_cpu": partial(_sum_runs_threaded, positions, mobs // 3, thread_count()),
+    }
+
+
+def path_limits(chase: Chase, steps: int) -> Limits:
+    """Reading the map and writing a field once; and one dependent read a step of all paths."""
+    ring = np.roll(np.arange(1024, dtype=np.uint32), 1)
+    return {
+        "field_memory": partial(_widen, chase.walkable.view(np.uint8).ravel(), chase.starts),
+        "astar_latency": partial(_follow, ring, steps),
+    }
+
+
+@compiled
+def _stream(x: Floats, y: Floats, z: Floats) -> Floats:
+    changes = np.empty((len(x), 2))
+    for mob in range(len(x)):
+        changes[mob, 0], changes[mob, 1] = x[mob] + y[mob], z[mob]
+    return changes
+
+
+@compiled
+def _sum_own_runs(positions: Floats, runs: int, out: Floats) -> None:
+    sums = splat(0.0, LANES), splat(0.0, LANES)
+    for run in range(runs):
+        sums = add_run(positions, run % _RUN, 0, _RUN, True, sums)
+    store(out, 0, sum_each(sums[0], sums[1]))
+
+
+def _share_runs(positions: Floats, runs: int, shares: int) -> Floats:
+    out = np.empty((shares, 2))
+    for share in prange(shares):
+        _sum_own_runs(positions, runs // shares, out[share])
+    return out
+
+
+_sum_runs, _sum_runs_threaded = serial_and_threaded(_share_runs)
+
+
+@compiled
+def _widen(cells: Bytes, starts: Longs) -> Ints:
+    field, lengths = np.empty(len(cells), np.int32), np.empty(len(starts), np.int32)
+    for cell in range(len(cells)):
+        field[cell] = cells[cell]
+    for mob in range(len(starts)):
+        lengths[mob] = field[np.uint64(starts[mob, 0] + starts[mob, 1])]
+    return lengths
+
+
+@compiled
+def _follow(ring: Indices, steps: int) -> int:
+    at = np.uint32(0)
+    for _ in range(steps):
+        at = ring[at]
+    return int(at)
