@@ -57,12 +57,16 @@ def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
             return changes
     shares = threads if mobs * (1 + _WORK_PER_DENSITY * mobs / area) >= THREADED_WORK else 1
     changes = np.empty((mobs, 2))
-    kernel = _push_serial if shares == 1 else _push_threaded
-    kernel(x, y, z, extents, shares, *_workspace.reserve(mobs), changes)
+    entries, positions, starts = _workspace.reserve(mobs)
+    # Apart, so that only the method in use is compiled.
+    sifts = _sort[shares > 1](x, y, z, extents, shares, entries, positions, starts)
+    method = _sift_all if sifts else _push_all
+    method[shares > 1](extents, shares, entries[0, :mobs], positions, starts, changes)
     return changes
 
 
-def _push(
+@serial_and_threaded
+def _sort(
     x: Floats,
     y: Floats,
     z: Floats,
@@ -71,8 +75,8 @@ def _push(
     entries: Words,
     positions: Floats,
     starts: Indices,
-    changes: Floats,
-) -> None:
+) -> bool:
+    """Returns whether the crowd suits sifting."""
     mobs = len(x)
     # numba cannot hand a named tuple to its threads, so each fits the grid for itself.
     _, _, _, _, cells, flat = fit_grid(extents[0], mobs)
@@ -93,7 +97,7 @@ def _push(
         for share in prange(shares):
             first, last = share_of(mobs, share, shares)
             deal_to_bands(ordered[first:last], shift, cursors[share], banded)
-    sorted_bands, gathered, pushed = new_counts(shares), new_counts(shares), new_counts(shares)
+    sorted_bands, gathered = new_counts(shares), new_counts(shares)
     for share in prange(shares):
         # The last share's cursors have come to rest at the ends of the bands.
         sort_bands(
@@ -101,12 +105,22 @@ def _push(
         )
     for share in prange(shares):
         gather(x, y, z, flat, ordered, gathered, share, positions)
+    return suits_sifting(fit_grid(extents[0], mobs), ordered[:mobs], starts)
+
+
+@serial_and_threaded
+def _sift_all(
+    extents: Floats, shares: int, entries: Words, positions: Floats, starts: Indices, out: Floats
+) -> None:
+    taken = new_counts(shares)
     for share in prange(shares):
-        grid = fit_grid(extents[0], mobs)
-        if suits_sifting(grid, ordered[:mobs], starts):
-            push_sifted(grid, ordered[:mobs], positions, starts, pushed, share, changes)
-        else:
-            push_ordered(grid, ordered[:mobs], positions, starts, pushed, share, changes)
+        push_sifted(fit_grid(extents[0], len(out)), entries, positions, starts, taken, share, out)
 
 
-_push_serial, _push_threaded = serial_and_threaded(_push)
+@serial_and_threaded
+def _push_all(
+    extents: Floats, shares: int, entries: Words, positions: Floats, starts: Indices, out: Floats
+) -> None:
+    taken = new_counts(shares)
+    for share in prange(shares):
+        push_ordered(fit_grid(extents[0], len(out)), entries, positions, starts, taken, share, out)

@@ -1,12 +1,15 @@
 """The `tickbench` command."""
 
+import ast
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from importlib.resources import files
 from typing import Any
 
 import typer
 
+from tickbench.base.collector import collect_rarely
 from tickbench.base.errors import UserError, explain
 
 # Each is the function of that name, in the module of that name in commands/, with Typer's options.
@@ -32,7 +35,7 @@ _COMMANDS: dict[str, dict[str, Any]] = {
 }
 
 
-def make_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
+def make_app(commands: Iterable[str] = _COMMANDS, only_listed: bool = False) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
@@ -41,15 +44,25 @@ def make_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
 
     for command in commands:
         name = command.replace("-", "_")
-        function = getattr(import_module(f"tickbench.commands.{name}"), name)
-        app.command(command, **_COMMANDS[command])(function)
+        if only_listed:
+            app.command(command, help=_summary_of(name))(lambda: None)
+        else:
+            function = getattr(import_module(f"tickbench.commands.{name}"), name)
+            app.command(command, **_COMMANDS[command])(function)
     return app
 
 
+def _summary_of(name: str) -> str | None:
+    module = ast.parse(files("tickbench.commands").joinpath(f"{name}.py").read_bytes())
+    functions = (each for each in module.body if isinstance(each, ast.FunctionDef))
+    return next(ast.get_docstring(each) for each in functions if each.name == name)
+
+
 def main() -> None:
-    # Importing every command takes a second, which only help and misspellings need.
+    collect_rarely()
+    # Importing every command takes a second, which not even the list of commands needs.
     named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
-        make_app(named or _COMMANDS)()
+        make_app(named or _COMMANDS, only_listed=sys.argv[1:] in ([], ["--help"]))()
     except (UserError, OSError) as error:
         sys.exit(explain(error))

@@ -210,3 +210,10 @@ def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, pl
 def test_a_file_spoilt_in_saving_is_not_taken_for_the_default(plan_of, content, cause):
     with pytest.raises(UserError, match=cause):
         plan_of(content)
+
+
+def test_a_missing_key_is_not_blamed_on_the_list_that_it_replaced(plan_of):
+    with pytest.raises(
+        UserError, match=r"^[^\n]*\.yaml:7: experiments\[0\]\.kind: this key is req"
+    ):
+        plan_of(CLEAN.replace("    kind: load\n", ""))

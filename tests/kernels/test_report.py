@@ -41,7 +41,7 @@ def test_pushing_gives_gains_and_break_evens(section):
         {
             "scenario": "dense",
             "mobs": mobs,
-            "backends": timings(baseline=20 * ms, cpu1=ms, cpu=ms / 4, gpu=gpu),
+            "backends": timings(baseline=20 * ms if ms > 1 else 3, cpu1=ms, cpu=ms / 4, gpu=gpu),
         }
         for mobs, ms, gpu in ((1_000, 1, 0.5), (4_000, 4, 5), (16_000, 16, 8))
     ]
@@ -49,7 +49,7 @@ def test_pushing_gives_gains_and_break_evens(section):
     precision = [{"scenario": "dense", "mobs": 16_000, "distance": 0} | loss]
     made = section(benchmark="push", gpu={"name": "Card"}, cases=cases, precision=precision)
     gain, one_core, all_cores, single = made.findings
-    assert "20.0x (dense, 16,000 mobs)" in gain
+    assert "3.0x (dense, 1,000 mobs) to 20.0x (dense, 16,000 mobs)" in gain
     assert one_core.endswith("one core: dense from between 4,000 and 16,000 mobs.")
     assert all_cores.endswith("all cores: dense not at 16,000 mobs, the most measured.")
     assert "6 of 16,000 mobs" in single and "25.0%" in single
@@ -73,7 +73,7 @@ def test_paths_say_where_the_field_stops_paying_and_why_no_gpu_ran(section):
         for targets in (1, 8, 64)
     ]
     made = section(benchmark="paths", gpu={"not_run": "no driver"}, cases=cases)
-    assert "6.0x and 5.0x" in made.findings[0]
+    assert r"at 6.0x (study, 1,000 mobs), and A\* at 5.0x (study, 1,000 mobs)" in made.findings[0]
     assert made.findings[1].endswith("on the study map, from between 8 and 64 targets.")
     assert made.not_run == ["Mob pathfinding on the GPU: no driver."]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from typer.testing import CliRunner
 
 from tests.released.offer import cells_of, keys_of, make_placeholders, options_of
 from tickbench.analysis.next_trials import current_plan
@@ -22,6 +23,13 @@ def test_its_commands_and_options():
     today = options_of(make_app())
     for command, options in OFFERED["options"].items():
         assert set(options) <= set(today[command])
+
+
+def test_the_quick_list_of_commands_is_the_whole_one():
+    quick, whole = (
+        CliRunner().invoke(make_app(only_listed=it), ["--help"]) for it in (True, False)
+    )
+    assert "compare-worlds" in quick.output and quick.output == whole.output
 
 
 def test_its_config_keys():

@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from tickbench.base.errors import AttemptFailed, UserError
 from tickbench.base.settings_files import flattened, read_settings
 from tickbench.servers.folder import fill_folder
 from tickbench.servers.installation import Installation
+from tickbench.servers.originals import Original
 from tickbench.servers.properties import read_properties
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
@@ -203,3 +206,26 @@ def test_a_settings_file_that_cannot_be_read_is_named_without_its_content(planne
     with pytest.raises(UserError, match=r"spigot\.yml cannot be read: line") as raised:
         planned()
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_copy_that_shares_blocks_takes_no_room_and_never_changes_the_original(tmp_path):
+    image, disk = tmp_path / "disk.img", tmp_path / "disk"
+    with image.open("wb") as file:
+        file.truncate(400 * 2**20)
+    disk.mkdir()
+    steps = ["mkfs.xfs", "-q", image], ["mount", "-o", "loop", image, disk]
+    if not shutil.which("mkfs.xfs") or any(subprocess.run(each).returncode for each in steps):
+        pytest.skip("needs mkfs.xfs, and the right to mount")
+    try:
+        region = os.urandom(2**20) * 20
+        write_files(disk / "world", {"region/r.0.0.mca": region})
+        free = shutil.disk_usage(disk).free
+        Original(disk / "world").copy_to(disk / "copy")
+        with (disk / "copy/region/r.0.0.mca").open("r+b") as file:
+            assert file.read() == region
+            file.seek(0)
+            file.write(b"changed")
+        assert (disk / "world/region/r.0.0.mca").read_bytes() == region
+        assert free - shutil.disk_usage(disk).free < len(region) / 4
+    finally:
+        subprocess.run(["umount", disk], check=True)

@@ -42,7 +42,9 @@ class Document:
 
     def overlay(self, other: "Document") -> None:
         self.data = merged(self.data, other.data)
-        self.origins |= other.origins
+        # A list replaces the old one whole, so a key that it lacks must not point to the old file.
+        kept = {at: origin for at, origin in self.origins.items() if not _is_replaced(at, other)}
+        self.origins = kept | other.origins
 
     def error(self, place: Place, message: str) -> UserError:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
@@ -79,6 +81,12 @@ class Document:
                 where = (*elsewhere, *inner[1:]) if elsewhere else (*place, *inner)
                 problems.append(str(self.error(where, _explain(problem))))
             raise UserError("\n".join(problems)) from None
+
+
+def _is_replaced(place: Place, over: Document) -> bool:
+    return any(
+        isinstance(part, int) and place[:at] in over.origins for at, part in enumerate(place)
+    )
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
+from reflink_copy import reflink
+
 from tickbench.base import paths
 from tickbench.base.digests import files_digest
 from tickbench.base.errors import UserError
@@ -60,8 +62,7 @@ class Original:
             if name.endswith("/"):
                 (target / name).mkdir(parents=True, exist_ok=True)
             else:
-                copy = shutil.copyfile(source, target / name)
-                copy.chmod(source.stat().st_mode | stat.S_IWUSR)  # a backup is often read-only
+                _copy_file(source, target / name)
 
     def self_references(self) -> list[str]:
         """The settings files that name a place in the original by its whole path."""
@@ -98,6 +99,14 @@ class Original:
     def _own_paths(self) -> re.Pattern[str]:
         spellings = "|".join(map(re.escape, sorted(self._places, key=len, reverse=True)))
         return re.compile(rf"(?<![\w.])(?:{spellings})(?![\w.-])")
+
+
+def _copy_file(source: Path, copy: Path) -> None:
+    try:
+        reflink(source, copy)  # both share their blocks on the disk, until one is written to
+    except OSError:
+        shutil.copyfile(source, copy)
+    copy.chmod(source.stat().st_mode | stat.S_IWUSR)  # a backup is often read-only
 
 
 def server_folder(folder: Path, needs_world: bool = True) -> Original:

@@ -1,5 +1,6 @@
 """What a trial asks of Snakemake's scheduler: this machine, or a whole node of a SLURM cluster."""
 
+import inspect
 import os
 from collections.abc import Callable
 
@@ -24,6 +25,11 @@ def trial_resources(is_local: Callable[[], bool]) -> dict[str, Callable[[object]
     os.environ.setdefault("SBATCH_MEM_PER_NODE", "0")
 
     def amount_of(name: str) -> Callable[[object], Amount]:
-        return lambda wildcards: (_HERE if is_local() else _ON_A_NODE).get(name)
+        def amount(wildcards: object) -> Amount:
+            return (_HERE if is_local() else _ON_A_NODE).get(name)
+
+        # Snakemake asks for it several times a job, which took a sixth of a long dry run.
+        vars(amount)["__signature__"] = inspect.signature(amount)
+        return amount
 
     return {name: amount_of(name) for name in _ON_A_NODE}

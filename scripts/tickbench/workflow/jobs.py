@@ -4,13 +4,13 @@ Each job imports what it needs only once it holds the machine, because loading l
 would disturb another checkout's trial.
 """
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from tickbench.base.collector import collect_rarely
 from tickbench.base.errors import UserError, explain
 from tickbench.base.terminal import JobOutput, remark
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, machine_lock
@@ -102,8 +102,7 @@ def main(log: str, name: str, *arguments: str) -> None:
         )
     interrupt_only_once(signal.SIGINT, signal.SIGTERM)
     exit_with_workflow()
-    # Frequent collections would keep walking all that the libraries load.
-    gc.set_threshold(50_000)
+    collect_rarely()
     try:
         with machine_lock():
             JOBS[name](*arguments)
@@ -112,7 +111,6 @@ def main(log: str, name: str, *arguments: str) -> None:
     except KeyboardInterrupt:
         sys.exit("Interrupted. The next run carries on from here.")
     output.erase()
-    gc.freeze()  # and so would the one at exit
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import filelock
 from tickbench.analysis.next_trials import current_plan, pending_trials, with_next_trials
 from tickbench.analysis.profiles import has_profiles
 from tickbench.base import paths
+from tickbench.base.collector import collect_rarely
 from tickbench.base.errors import UserError, explain, suggest
 from tickbench.base.words import command_line, plural, printable
 from tickbench.planning.plan import Plan
@@ -49,6 +50,7 @@ def _as_message() -> Iterator[None]:
 
 @_as_message()
 def open_pipeline(workflow: Any, config: Mapping[str, Any]) -> "Pipeline":
+    collect_rarely()
     engine = Engine(workflow)
     engine.share_with_commands("JOB", _JOB)
     # Every rule claims the machine, so that no -j or -c lets a job overlap a trial.

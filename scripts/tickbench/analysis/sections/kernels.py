@@ -69,12 +69,8 @@ def kernel_sections(runs: list[Record]) -> list[Section]:
 def _push_section(run: Record) -> Section:
     cases = run["cases"]
     scenarios = _grouped(cases, "scenario")
-    largest = [group[-1] for group in scenarios.values()]
     biggest = max(cases, key=lambda case: case["mobs"])
-    gains = ", ".join(
-        f"{_gain(case, 'baseline', 'cpu1')} ({case['scenario']}, {case['mobs']:,} mobs)"
-        for case in largest
-    )
+    gains = _range_of_gains(cases, "baseline", "cpu1", "scenario")
     findings: list[Text] = [
         spaced(
             f"Against the study's algorithm, tuned pushing on one core runs at {gains}.",
@@ -151,9 +147,9 @@ def _paths_section(run: Record) -> Section:
     findings: list[Text] = [
         f"For {typical['mobs']:,} mobs after one target ({typical['map']} map, one core), "
         f"a shared flow field takes {number(_ms(typical, 'field_cpu1'))} ms and "
-        f"A* per mob {number(_ms(typical, 'astar_cpu1'))} ms. They run at "
-        f"{_gain(typical, 'field_baseline', 'field_cpu1')} and "
-        f"{_gain(typical, 'astar_baseline', 'astar_cpu1')} the speed of the study's algorithms."
+        f"A* per mob {number(_ms(typical, 'astar_cpu1'))} ms. Against the study's algorithms, "
+        f"the field runs at {_range_of_gains(single, 'field_baseline', 'field_cpu1', 'map')}, "
+        f"and A* at {_range_of_gains(single, 'astar_baseline', 'astar_cpu1', 'map')}."
     ]
     tuned = [name for name in typical["backends"] if not name.endswith("baseline")]
     note = "One target. Our field times include the mobs' look-ups; the published one does not."
@@ -237,6 +233,14 @@ def _ms(case: Record, backend: str) -> float:
 
 def _gain(case: Record, slow: str, fast: str) -> str:
     return f"{_ms(case, slow) / _ms(case, fast):.1f}x"
+
+
+def _range_of_gains(cases: list[Record], slow: str, fast: str, place: str) -> str:
+    ordered = sorted(cases, key=lambda case: _ms(case, slow) / _ms(case, fast))
+    ends = (ordered[0], ordered[-1])
+    return " to ".join(
+        dict.fromkeys(f"{_gain(c, slow, fast)} ({c[place]}, {c['mobs']:,} mobs)" for c in ends)
+    )
 
 
 def _label(backend: str) -> str:
