@@ -107,7 +107,8 @@ def test_the_commands_build_each_commit_and_skip_one_that_does_not_build(project
     )
     fork = quick() | {"source": {"git": str(tmp_path / "fork"), "revision": "HEAD"}}
     entry = load("e", ["fork"], client="light", warmup="fixed")
-    project.configure(entry, servers={"fork": fork})
+    # So that the noise of such short windows is not taken for a step, and measured for an hour.
+    project.configure(entry, servers={"fork": fork}, checks={"same_within": 0.9})
     said = project.call("tickbench", "history", "HEAD~2..main")
     assert f"Skipped: {commits[1]:.7} (Change 1) does not build" in said
     points = [row for row in project.table("history") if row["role"] == "point"]

@@ -1,10 +1,11 @@
 """A ratio between two sets of trials, its interval, and the verdict."""
 
 import bisect
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import fmean, variance
+from statistics import fmean
 from typing import Literal
 
 MIN_TRIALS = 3
@@ -45,7 +46,7 @@ def ratio_of(
     if min(map(len, sides)) < MIN_TRIALS:
         return Ratio(math.exp(difference))
     counts = [as_if_trials or len(side) for side in sides]
-    shares = [(variance(side) / n, n - 1) for side, n in zip(sides, counts, strict=True)]
+    shares = [(scatter_of(side) ** 2 / n, n - 1) for side, n in zip(sides, counts, strict=True)]
     total = sum(share for share, _ in shares)
     margin = 0.0
     if total > 0:
@@ -67,10 +68,17 @@ def paired_ratio(
     rounds, mean = as_if_trials or len(logs), fmean(logs)
     if len(logs) < MIN_TRIALS:
         return Ratio(math.exp(mean))
-    spread = math.sqrt(fmean((each - mean) ** 2 for each in logs) * len(logs) / (len(logs) - 1))
-    return _around(mean, t_bound(rounds - 1, error_rate) * spread / math.sqrt(rounds))
+    return _around(mean, t_bound(rounds - 1, error_rate) * scatter_of(logs) / math.sqrt(rounds))
 
 
+def scatter_of(values: Sequence[float]) -> float:
+    """Their standard deviation. Python's own works in fractions, which is many times slower."""
+    offsets = [each - values[0] for each in values]  # so that equal values give exactly 0
+    mean = fmean(offsets)
+    return math.hypot(*(each - mean for each in offsets)) / math.sqrt(len(values) - 1)
+
+
+@functools.lru_cache(maxsize=4096)
 def t_bound(freedom: float, error_rate: float) -> float:
     from scipy.special import stdtrit  # slow to load, and most commands never need it
 

@@ -8,9 +8,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 
-from tickbench.statistics.ratio import MIN_TRIALS, t_bound
+from tickbench.statistics.ratio import MIN_TRIALS, scatter_of, t_bound
 
 Part = tuple[int, int]
 """From a place in the list, up to but not including another."""
@@ -66,7 +66,9 @@ class Search:
     def costs(self) -> list[Cost]:
         """Of each suspect, and of the stretches between them. All hold together 95 times in 100."""
         samples = {part: self._rounds[part] for part in self._parts()}
-        scatters = {part: stdev(a - b for a, b in it) for part, it in samples.items() if it[1:]}
+        scatters = {
+            part: scatter_of([a - b for a, b in it]) for part, it in samples.items() if it[1:]
+        }
         levels = {part: fmean(a for a, _ in samples[part]) for part in scatters}
         weights = {part: len(samples[part]) - 1 for part in scatters}
         freedom = sum(weights.values())

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
-from tickbench.statistics.ratio import MIN_TRIALS, Ratio, paired_ratio
+from tickbench.statistics.ratio import MIN_TRIALS, Ratio, paired_ratio, scatter_of
 from tickbench.statistics.sequential import MAX_ROUNDS, error_rate
 
 LEAST_SCATTER = 0.01
@@ -154,6 +154,6 @@ class Bisection:
         ends = self.ends
         self._bench.settle(ends)
         if ends.sign:
-            size, scatter = fmean(ends.shifts), stdev(ends.shifts)
+            size, scatter = fmean(ends.shifts), scatter_of(ends.shifts)
             self.search = Search(self._bench, ends.old, ends.new, size, scatter, [])
             self.search.run()
