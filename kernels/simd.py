@@ -326,7 +326,9 @@ def gather_twos(_: Any, array: Any, base: Any, indices: Any, at: Any) -> Any:
         parts = [builder.load(place, align=8) for place in places]
         while len(parts) > 1:
             picks = list(range(2 * parts[0].type.count))
-            parts = [_shuffle(builder, *parts[n : n + 2], picks) for n in range(0, len(parts), 2)]
+            parts = [
+                _shuffle(builder, parts[n], parts[n + 1], picks) for n in range(0, len(parts), 2)
+            ]
         return parts[0]
 
     return _emit(Vector(types.float64, DOUBLES), (array, types.intp, indices, types.intp), emit)

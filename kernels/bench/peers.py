@@ -48,7 +48,7 @@ def path_peers(chase: Chase) -> dict[str, Callable[[], Result]]:
     import tcod.path
 
     walkable, starts, ((row, column),), _ = chase
-    target, mobs = (int(row), int(column)), [tuple(start) for start in starts.tolist()]
+    target, mobs = (int(row), int(column)), [(down, across) for down, across in starts.tolist()]
     costs = walkable.astype(np.int8)
     weights = np.where(walkable, 1, np.inf).astype(np.float32)
     numbers = np.arange(walkable.size, dtype=np.int32).reshape(walkable.shape)
@@ -67,7 +67,9 @@ def path_peers(chase: Chase) -> dict[str, Callable[[], Result]]:
     return {
         "field_tcod": by_dijkstra,
         "field_csgraph": by_breadth_first,
-        "astar_tcod": lambda: np.array([len(finder.get_path(*mob, *target)) for mob in mobs]),
+        "astar_tcod": lambda: np.array(
+            [len(finder.get_path(down, across, *target)) for down, across in mobs]
+        ),
         "astar_pyastar2d": lambda: np.array(
             [len(pyastar2d.astar_path(weights, mob, target)) - 1 for mob in mobs]
         ),

@@ -42,6 +42,11 @@ _REACHES = _STEPS_ACROSS | _STEPS_ACROSS << 8 | _STEPS_UP << 16
 _CHOSEN = 2 * np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype("u4")
 
 
+@inlined
+def _start(starts: Indices, cell: np.uint32) -> int:
+    return int(np.int64(starts[np.uint64(cell)]))
+
+
 @compiled
 def suits_sifting(grid: Grid, entries: Words, starts: Indices) -> bool:
     """The rows must not wind round the ring, and the runs of a sample of mobs must be short."""
@@ -50,7 +55,7 @@ def suits_sifting(grid: Grid, entries: Words, starts: Indices) -> bool:
     candidates = 0
     for sample in range(_SAMPLES):
         cell = cell_of(entries[len(entries) * sample // _SAMPLES])
-        candidates += np.int64(starts[cell + REACH + 1] - starts[cell - REACH])
+        candidates += _start(starts, cell + REACH + 1) - _start(starts, cell - REACH)
     return candidates <= _SAMPLES * _MOST_IN_A_RUN
 
 
@@ -139,8 +144,8 @@ def push_sifted(
         first, last = claim(taken, share, batch, len(entries))
         if first == last:
             return
-        low = np.int64(starts[cell_of(entries[first]) - grid.stride - REACH])
-        high = np.int64(starts[cell_of(entries[last - 1]) + grid.stride + REACH + 1])
+        low = _start(starts, cell_of(entries[first]) - grid.stride - REACH)
+        high = _start(starts, cell_of(entries[last - 1]) + grid.stride + REACH + 1)
         keys, places = np.empty(high - low + _SIFTED, np.uint32), np.empty((2, 2 * (high - low)))
         pairs = np.empty((2, _PAIRS_AT_ONCE + high - low + _SIFTED), np.uint32)
         work, sums, count = np.empty(3 * pairs.shape[1]), np.zeros(2 * (high - low)), 0
@@ -148,9 +153,9 @@ def push_sifted(
         _round_off(grid, x, y, z, keys, places)
         for mob in range(last - low):
             cell = cell_of(entries[np.uint64(low + mob)])
-            ahead = np.int64(starts[np.uint64(cell + REACH + 1)]) - low
-            left = np.int64(starts[np.uint64(cell + grid.stride - REACH)]) - low
-            right = np.int64(starts[np.uint64(cell + grid.stride + REACH + 1)]) - low
+            ahead = _start(starts, cell + REACH + 1) - low
+            left = _start(starts, cell + grid.stride - REACH) - low
+            right = _start(starts, cell + grid.stride + REACH + 1) - low
             count = _sift(keys, mob, mob + 1, ahead, pairs, count)
             count = _sift(keys, mob, left, right, pairs, count)
             if count >= _PAIRS_AT_ONCE or mob == last - low - 1:
