@@ -165,3 +165,12 @@ def test_every_kind_of_reply_gives_its_number():
     replies = ["Test passed. Count: 7", "Test failed", "Test passed", "<ann> 5", "Gave 1 [Stone]"]
     replies += ["Successfully filled 49 block(s)", "No blocks were filled"]
     assert sorted(dialect_named("vanilla").counts(replies)) == [0, 0, 1, 7, 49]
+
+
+def test_a_matrix_of_loads_is_described_in_words(plan_of):
+    matrix = {"loads": [[{"load": "items", "count": 500}, {"load": "hoppers", "count": 8}]]}
+    entry = load("e", ["s"], matrix, mobs=0)
+    (experiment,) = plan_of(
+        {"servers": {"s": {"type": "minestom"}}, "experiments": [entry]}
+    ).experiments
+    assert [*map(experiment.describe, experiment.configs)] == ["loads 500 × items; 8 × hoppers"]

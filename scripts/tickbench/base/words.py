@@ -48,6 +48,8 @@ def setting_in_words(name: str, value: object) -> str:
 
 
 def _in_words(value: object) -> str:
+    if isinstance(value, dict) and value.keys() == {"load", "count"}:
+        return f"{value['count']} × {value['load']}"
     if isinstance(value, dict):
         return " ".join(setting_in_words(key, each) for key, each in value.items())
     if isinstance(value, list):
