@@ -169,7 +169,7 @@ def test_every_kind_of_reply_gives_its_number():
 
 def test_a_matrix_of_loads_is_described_in_words(plan_of):
     matrix = {"loads": [[{"load": "items", "count": 500}, {"load": "hoppers", "count": 8}]]}
-    entry = load("e", ["s"], matrix, mobs=0)
+    entry = load("e", ["s"], matrix, mobs=0, pen_size=16)
     (experiment,) = plan_of(
         {"servers": {"s": {"type": "minestom"}}, "experiments": [entry]}
     ).experiments
