@@ -86,3 +86,11 @@ def test_a_terminal_shows_each_phase_on_one_line_that_is_wiped_again(quick_proje
     )
     assert max(map(len, passing)) < 60
     assert not passing[-1].strip()
+
+
+def test_a_run_that_stops_short_of_the_summary_gives_no_answers(quick_project):
+    quick_project.configure(COMPARED | {"repeats": 1})
+    assert "The report" not in quick_project.run("--until", "run_trial")
+    assert "The report" in quick_project.run()
+    quick_project.configure(COMPARED | {"repeats": 2})
+    assert "The report" not in quick_project.run("--until", "run_trial")

@@ -27,7 +27,7 @@ _NPM_FILES = ("package.json", "package-lock.json")
 _MEASURES_AS = {
     "f19d4cea": "da812e6a",  # the Minestom host, with features that are asked for
     "4c4adf78": "aaeb791c",  # mineflayer's swarm, with more orders
-    "1905f5d3": "8c1041f0",  # the light client, likewise. It sends the same moves for less CPU
+    "224efa22": "8c1041f0",  # the light client, likewise. It sends the same moves for less CPU
 }
 
 

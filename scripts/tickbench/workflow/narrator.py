@@ -12,6 +12,7 @@ from tickbench.system.installable import Installable
 from tickbench.trials.attempts import last_attempt_here
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.trial import Trial
+from tickbench.workflow.freshness import SUMMARY, inputs_digest
 from tickbench.workflow.ledger import progress_of
 
 
@@ -41,7 +42,9 @@ class Narrator:
         failures = [*filter(None, map(self._failure, unfinished))]
         if held_back := len(unfinished) - len(failures):
             failures.insert(1, f"Left pending, as their server kept failing: {held_back}")
-        answers = Answers.model_validate_json(ANSWERS.read_bytes()) if self.has_summary else None
+        # With --until, the summary is a target that is never made.
+        is_made = self.has_summary and SUMMARY.is_from(inputs_digest(self.run.plan))
+        answers = Answers.model_validate_json(ANSWERS.read_bytes()) if is_made else None
         _say(last_screen(answers, failures))
 
     def stop(self, logs: Sequence[str]) -> None:

@@ -69,7 +69,7 @@ class Bot:
         self._terrain.clear()
 
     def read(self) -> None:
-        for _ in range(_MOST_READS):
+        for _ in range(0 if self._is_stalled else _MOST_READS):
             try:
                 size = self.socket.recv_into(_buffer)
             except BlockingIOError:
@@ -88,11 +88,6 @@ class Bot:
                 del outbox[: self.socket.send(outbox)]
             except OSError:
                 pass  # if the server has hung up, the next read tells, and may bring its reason
-
-    def serve(self) -> None:
-        if not self._is_stalled:
-            self.read()
-        self.tick()
 
     def tick(self) -> None:
         if not self.connection.is_placed:

@@ -85,13 +85,19 @@ class Loop:
         self._write_events()
 
     def _serve_all(self) -> None:
-        began, hurried = time.monotonic(), self._hurried_ticks
-        for index, bot in enumerate(list(self._online.values()), 1):
-            if bot.is_connected:
+        began, hurried, everyone = time.monotonic(), self._hurried_ticks, [*self._online.values()]
+        stride = _TICKS_PER_HURRIED_READ if hurried else 1
+        for first in range(0, len(everyone), _BOTS_BETWEEN_LOOKS):
+            # One step for all, then the next: a call into the system leaves the caches cold.
+            bots = everyone[first : first + _BOTS_BETWEEN_LOOKS]
+            for bot in bots[hurried % stride :: stride]:
                 bot.unwatched_since = self._last_look
-                reads = not hurried or not (index + hurried) % _TICKS_PER_HURRIED_READ
-                self._guarded(bot, bot.serve if reads else bot.tick)
-            if not index % _BOTS_BETWEEN_LOOKS and self._watched:
+                self._try(bot, bot.read)
+            for bot in bots:
+                self._try(bot, bot.tick)
+            for bot in bots:
+                self._send(bot)
+            if self._watched:
                 self._look(0)
         self._hurried_ticks = hurried + 1 if time.monotonic() - began > _HURRY_SECONDS else 0
 
@@ -155,7 +161,13 @@ class Loop:
         self._guarded(bot, bot.flush)
 
     def _guarded(self, bot: Bot, action: Callable[[], object]) -> None:
+        self._try(bot, action)
+        self._send(bot)
+
+    def _try(self, bot: Bot, action: Callable[[], object]) -> None:
         """Whatever a server sends ends one bot at most. Chunks are read late, so any action may."""
+        if not bot.is_connected:
+            return
         try:
             action()
         except Disconnected as reason:
@@ -165,7 +177,9 @@ class Loop:
         except _MALFORMED as error:
             fault = "it ends too soon" if isinstance(error, IndexError) else error
             self._drop(bot, f"error: malformed packet in {bot.connection.state}: {fault}")
-        else:
+
+    def _send(self, bot: Bot) -> None:
+        if bot.is_connected:
             bot.flush()
             if (is_waiting := bot.is_waiting) != (bot in self._watched):
                 self._watch(bot, is_waiting)
