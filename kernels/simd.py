@@ -278,6 +278,12 @@ def count_bits(_: Any, word: Any) -> Any:
     return _emit(types.int64, (types.uint64,), lambda c, b, x: b.ctpop(x))
 
 
+@intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """Its number. The word must not be 0."""
+    return _emit(types.int64, (types.uint64,), lambda c, b, x: b.cttz(x, cgutils.true_bit))
+
+
 @intrinsic(prefer_literal=True)
 def bytes_within(_: Any, words: Any, others: Any, reaches: Any) -> Any:
     """Whether each byte of a lane is that near the other's, counting round from 255 to 0."""

@@ -11,7 +11,8 @@ from kernels.jit import thread_count
 from kernels.paths.astar import astar_lengths, astar_lengths_threaded
 from kernels.paths.field import field_lengths, field_lengths_threaded, field_on_cpu, lengths_to_one
 from kernels.paths.gpu import field_on_gpu, lengths_on_gpu
-from kernels.paths.inputs import as_cells, as_chases, as_map
+from kernels.paths.inputs import as_cells, as_chases, as_map, check_open
+from kernels.paths.junctions import junction_lengths, junction_lengths_threaded, suits_junctions
 from kernels.paths.shared import shared_lengths, shared_lengths_threaded
 
 Method = Literal["field", "astar", "shared"]
@@ -29,7 +30,8 @@ def flow_field(walkable: ArrayLike, target: ArrayLike, backend: Backend = "cpu")
     """Steps from each cell to the (row, column) target, or -1 where it cannot be reached."""
     check_backend(backend)
     cells = as_map(walkable)
-    targets = as_cells(target, "target", cells)
+    targets = as_cells(target, "target")
+    check_open(targets, "target", cells)
     if len(targets) != 1:
         raise ValueError(f"a flow field has one target; got {len(targets)}")
     if backend == "gpu":
@@ -57,11 +59,13 @@ def path_lengths(
     if method != "field" and backend == "gpu":
         raise ValueError(f"{method} runs on cpu1 or cpu; the GPU has only the field")
     cells = as_map(walkable)
-    mobs, goals = as_cells(starts, "start", cells), as_cells(targets, "target", cells)
+    mobs, goals = as_cells(starts, "start"), as_cells(targets, "target")
     lengths = np.empty(len(mobs), np.int32)
-    if method == "field" and backend != "gpu" and len(goals) == 1 and chases is None:
-        lengths_to_one(cells, mobs, goals, lengths)
+    one_field = method == "field" and backend != "gpu" and len(goals) == 1 and chases is None
+    if one_field and lengths_to_one(cells, mobs, goals, lengths):
         return lengths
+    check_open(mobs, "start", cells)
+    check_open(goals, "target", cells)
     chased = as_chases(chases, len(mobs), len(goals))
     if len(mobs) == 0:
         return lengths
@@ -71,5 +75,8 @@ def path_lengths(
     searches = len(mobs if method == "astar" else goals)
     worth_threads = backend == "cpu" and searches * cells.size >= THREADED_WORK[method]
     threads = min(thread_count(), searches) if worth_threads else 1
-    _KERNELS[method][threads > 1](cells, mobs, goals, chased, threads, lengths)
+    kernels = _KERNELS[method]
+    if method == "astar" and suits_junctions(cells, mobs, goals, chased):
+        kernels = junction_lengths, junction_lengths_threaded
+    kernels[threads > 1](cells, mobs, goals, chased, threads, lengths)
     return lengths

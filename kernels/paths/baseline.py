@@ -4,6 +4,7 @@ import numpy as np
 
 from kernels.arrays import Bools, Ints, Longs
 from kernels.jit import compiled, inlined
+from kernels.paths.heap import heap_pop, heap_push
 
 _MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
@@ -41,32 +42,6 @@ def field_baseline(walkable: Bools, starts: Longs, targets: Longs, chases: Longs
 
 
 @inlined
-def _heap_push(keys: Ints, cells: Ints, size: int, key: int, cell: int) -> None:
-    at = size
-    while at > 0 and keys[(at - 1) // 2] > key:
-        keys[at], cells[at] = keys[(at - 1) // 2], cells[(at - 1) // 2]
-        at = (at - 1) // 2
-    keys[at], cells[at] = key, cell
-
-
-@inlined
-def _heap_pop(keys: Ints, cells: Ints, size: int) -> int:
-    """`size` is the heap's size afterwards."""
-    top, key, cell = cells[0], keys[size], cells[size]
-    at = 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        if child + 1 < size and keys[child + 1] < keys[child]:
-            child += 1
-        if keys[child] >= key:
-            break
-        keys[at], cells[at] = keys[child], cells[child]
-        at = child
-    keys[at], cells[at] = key, cell
-    return int(top)
-
-
-@inlined
 def _astar(walkable: Bools, start: Longs, target: Longs) -> int:
     """A binary heap keyed on f alone, a closed set, and fresh arrays for each mob."""
     rows, columns = walkable.shape
@@ -77,7 +52,7 @@ def _astar(walkable: Bools, start: Longs, target: Longs) -> int:
     best[cells[0]] = 0
     while size:
         size -= 1
-        cell = _heap_pop(keys, cells, size)
+        cell = heap_pop(keys, cells, size)
         if closed[cell]:
             continue
         closed[cell] = True
@@ -90,7 +65,7 @@ def _astar(walkable: Bools, start: Longs, target: Longs) -> int:
             if on_map and walkable[row, column] and best[cell] + 1 < best[row * columns + column]:
                 best[row * columns + column] = best[cell] + 1
                 key = best[cell] + 1 + abs(row - target[0]) + abs(column - target[1])
-                _heap_push(keys, cells, size, key, row * columns + column)
+                heap_push(keys, cells, size, key, row * columns + column)
                 size += 1
     return -1
 

@@ -11,11 +11,11 @@ from kernels.jit import compiled, inlined
 def fence(walkable: Bytes) -> Bytes:
     """1 for an open cell. Cell (row, column) lands at (row + 1) * (columns + 1) + column."""
     rows, columns = walkable.shape
-    fenced = np.zeros((rows + 2) * (columns + 1), np.uint8)
+    fenced = np.zeros((rows + 2) * (columns + 1) + 16, np.uint8)  # A vector may run past it.
     for row in range(rows):
-        source, line = walkable[row], fenced[(row + 1) * (columns + 1) :]
-        for column in range(columns):
-            line[column] = source[column] != 0
+        first = np.uint64((row + 1) * (columns + 1))
+        for column in range(np.uint64(columns)):
+            fenced[first + column] = walkable[row, column] != 0
     return fenced
 
 

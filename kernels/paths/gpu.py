@@ -39,7 +39,7 @@ def _launch(
     rows, columns = walkable.shape
     header = (
         targets[:, 0] * columns + targets[:, 1],
-        *group_by_target(chases, len(targets)),
+        *group_by_target(starts, chases, len(targets))[:2],
         starts[:, 0] * columns + starts[:, 1],
     )
     header_length = sum(map(len, header))

@@ -7,6 +7,7 @@ from kernels.arrays import Bytes, Longs
 from kernels.jit import compiled
 
 MOST_CELLS = 2**29  # With its fence, even a map one cell wide is indexed in 31 bits.
+_INT64 = np.dtype(np.int64)
 
 
 def as_map(walkable: ArrayLike) -> Bytes:
@@ -27,25 +28,30 @@ def as_map(walkable: ArrayLike) -> Bytes:
 
 def _as_whole_numbers(values: ArrayLike, name: str) -> Longs:
     array = np.asarray(values, order="C")
+    if array.dtype is _INT64:
+        return array
     if array.dtype.kind not in "iu" and array.size:
         raise ValueError(f"{name} must hold integers; got {array.dtype}")
     return array.astype(np.int64, copy=False)
 
 
-def as_cells(values: ArrayLike, name: str, walkable: Bytes) -> Longs:
-    """An (n, 2) array of open cells, from one (row, column) pair or many."""
+def as_cells(values: ArrayLike, name: str) -> Longs:
+    """An (n, 2) array, from one (row, column) pair or many."""
     cells = _as_whole_numbers(values, name)
-    if cells.shape in ((2,), (0,)):
-        cells = cells.reshape(-1, 2)
-    if cells.ndim != 2 or cells.shape[1] != 2:
+    if cells.ndim == 2 and cells.shape[1] == 2:
+        return cells
+    if cells.shape not in ((2,), (0,)):
         raise ValueError(f"each {name} must be a (row, column) pair; got shape {cells.shape}")
-    wrong = _first_closed(walkable, cells)
+    return cells.reshape(-1, 2)
+
+
+def check_open(cells: Longs, name: str, walkable: Bytes) -> None:
+    wrong = first_closed(walkable, cells)
     if wrong >= 0:
         (row, column), (rows, columns) = cells[wrong], walkable.shape
         on_map = 0 <= row < rows and 0 <= column < columns
         where = "in a wall" if on_map else f"off the {rows} x {columns} map"
         raise ValueError(f"{name} ({row}, {column}) is {where}")
-    return cells
 
 
 def as_chases(chases: ArrayLike | None, mobs: int, targets: int) -> Longs:
@@ -64,7 +70,7 @@ def as_chases(chases: ArrayLike | None, mobs: int, targets: int) -> Longs:
 
 
 @compiled
-def _first_closed(walkable: Bytes, cells: Longs) -> int:
+def first_closed(walkable: Bytes, cells: Longs) -> int:
     rows, columns = np.uint64(walkable.shape[0]), np.uint64(walkable.shape[1])
     for index in range(len(cells)):
         row, column = np.uint64(cells[index, 0]), np.uint64(cells[index, 1])

@@ -1,7 +1,7 @@
 """A* that shares work between the mobs after one target.
 
-They search one by one, which shows what a search costs there. Once the rest would cost more than a
-field, a field serves them. So a few mobs near their target never pay for the whole map.
+They search one by one, which shows what a search costs. Where a target's other mobs would cost more
+than a field, a field serves them. So a few mobs near their target never pay for the whole map.
 """
 
 import numpy as np
@@ -9,51 +9,47 @@ import numpy as np
 from kernels.arrays import Bytes, Ints, Longs
 from kernels.jit import compiled, prange, serial_and_threaded
 from kernels.paths.astar import search
+from kernels.paths.boards import new_field
 from kernels.paths.fenced import fence
-from kernels.paths.field import fill, group_by_target
-from kernels.paths.wave import new_boards, new_field
+from kernels.paths.field import group_by_target, serve_by_field
 from kernels.sharing import claim, new_counts
 
-_CELLS_PER_SEARCHED = 4  # A field covers this many in the time that A* takes for one.
+_CELLS_PER_SEARCHED = 12  # A field covers this many in the time that A* takes for one.
 
 
 @compiled
 def _serve_targets(
     walkable: Bytes,
-    starts: Longs,
     targets: Longs,
     bounds: Ints,
     mobs: Ints,
+    cells: Longs,
     taken: Longs,
     share: int,
     out: Ints,
 ) -> None:
-    columns = walkable.shape[1]
-    unseen, boards, field = fence(walkable), new_boards(walkable), new_field(walkable.size)
+    unseen, field, pitch = fence(walkable), new_field(walkable.size), walkable.shape[1] + 1
     stack, done = np.empty(len(unseen), np.uint32), np.empty(len(unseen), np.uint32)
+    searches = spent = 0
     while True:
         target = claim(taken, share, 1, len(targets))[0]
         if target == len(targets):
             return
-        chasers, goal = mobs[bounds[target] : bounds[target + 1]], targets[target]
-        served = spent = 0
-        for mob in chasers:
-            if _CELLS_PER_SEARCHED * spent * (len(chasers) - served) > served * walkable.size:
-                fill(walkable, boards, goal[0], goal[1], field)
-                break
-            out[mob], searched = search(starts[mob], goal, columns + 1, unseen, stack, done)
-            served, spent = served + 1, spent + searched
-        for mob in chasers[served:]:
-            out[mob] = field[starts[mob, 0] * columns + starts[mob, 1]]
+        at, last = bounds[target], bounds[target + 1]
+        while at < last and _CELLS_PER_SEARCHED * spent * (last - at) <= searches * walkable.size:
+            out[mobs[at]], searched = search(cells[at], targets[target], pitch, unseen, stack, done)
+            at, searches, spent = at + 1, searches + 1, spent + searched
+        goal = targets[target : target + 1]
+        serve_by_field(walkable, goal, mobs[at:last], cells[at:last], field, out)
 
 
 def _lengths(
     walkable: Bytes, starts: Longs, targets: Longs, chases: Longs, threads: int, out: Ints
 ) -> None:
-    bounds, mobs = group_by_target(chases, len(targets))
+    bounds, mobs, cells = group_by_target(starts, chases, len(targets))
     taken = new_counts(threads)
     for share in prange(threads):
-        _serve_targets(walkable, starts, targets, bounds, mobs, taken, share, out)
+        _serve_targets(walkable, targets, bounds, mobs, cells, taken, share, out)
 
 
 shared_lengths, shared_lengths_threaded = serial_and_threaded(_lengths)

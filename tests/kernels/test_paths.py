@@ -9,8 +9,8 @@ from numpy.random import default_rng
 from kernels.arrays import Bools, Ints
 from kernels.backends import Backend
 from kernels.paths import Method, flow_field, path_lengths
-from kernels.paths.baseline import astar_baseline, field_baseline
-from kernels.paths.scenarios import MAPS, chases_on
+from kernels.paths.baseline import astar_baseline, breadth_first, field_baseline
+from kernels.paths.scenarios import MAPS, chases_on, maze
 
 SHAPES = [(1, 1), (1, 300), (300, 1), (7, 31), (9, 64), (16, 65), (33, 127), (8, 128), (20, 259)]
 
@@ -88,6 +88,58 @@ def test_lengths_match_a_plain_search(
         lengths = path_lengths(walkable, starts, targets[0], method=method, backend=backend)
         np.testing.assert_array_equal(lengths, plain_search(walkable, targets[0])[*starts.T])
         assert path_lengths(walkable, [], targets, method=method, backend=backend).shape == (0,)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["field", "astar", "shared"])
+@pytest.mark.parametrize("backend", ["cpu1", "cpu"], indirect=True)
+def test_mazes_with_loops_gaps_and_rings(method, backend):
+    ring = np.pad(np.zeros((9, 9), bool), 1, constant_values=True)
+    for seed in range(40):
+        random = default_rng(seed)
+        walkable = maze(random, int(random.integers(14, 70)))[seed % 2 :, : 12 + 2 * seed].copy()
+        walkable |= random.random(walkable.shape) < (0, 0.002, 0.01, 0.05)[seed % 4]
+        walkable &= random.random(walkable.shape) >= (0, 0, 0.004)[seed % 3]
+        if seed % 5 == 0:
+            walkable[:12, :12] = np.pad(ring, (0, 1))
+        starts, targets = np.argwhere(walkable), random.choice(np.argwhere(walkable), 3)
+        chases = random.integers(0, 3, len(starts))
+        fields = np.array([plain_search(walkable, target) for target in targets])
+        lengths = path_lengths(walkable, starts, targets, chases, method=method, backend=backend)
+        np.testing.assert_array_equal(lengths, fields[chases, *starts.T], f"seed {seed}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", [(150, 300), (600, 130), (40, 1500)])
+def test_fronts_that_leave_a_block_and_come_back(shape):
+    random = default_rng(shape)
+    for walls in (0.1, 0.3, 0.36):
+        walkable = random.random(shape) >= walls
+        walkable[shape[0] // 2, : -shape[1] // 8] = False
+        starts, targets = (random.choice(np.argwhere(walkable), count) for count in (200, 4))
+        for target in targets:
+            expected = breadth_first(walkable, *target)
+            np.testing.assert_array_equal(flow_field(walkable, target), expected)
+            np.testing.assert_array_equal(
+                path_lengths(walkable, starts, target), expected[*starts.T]
+            )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("start", "target", "message"),
+    [
+        ((5, 5), (0, 0), r"start \(5, 5\) is in a wall"),
+        ((0, -1), (0, 0), r"start \(0, -1\) is off"),
+        ((2**40, 0), (0, 0), "is off the 40 x 40 map"),
+        ((0, 0), (40, 0), r"target \(40, 0\) is off"),
+    ],
+)
+def test_one_target_refuses_closed_cells(start, target, message):
+    walkable = np.ones((40, 40), bool)
+    walkable[5, 5] = False
+    with pytest.raises(ValueError, match=message):
+        path_lengths(walkable, [(1, 1), start], target)
 
 
 @pytest.mark.slow
