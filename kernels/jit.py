@@ -32,12 +32,13 @@ def _compile(function: Function, **options: bool | str) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    return _compile(function, cache=True, nogil=True)
+    return _compile(function, cache=True, nogil=True, _nrt=True)
 
 
 def inlined(function: Function) -> Function:
-    """For helpers that only compiled code calls."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+    """For helpers that only compiled code calls. They count no references, so they can neither
+    make an array nor return one."""
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 
 def pasted(function: Function) -> Function:

@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from kernels.arrays import Longs
-from kernels.jit import inlined
+from kernels.jit import inlined, pasted
 
 
 @inlined
@@ -26,7 +26,7 @@ def _fetch_and_add(_: Any, array: Any, amount: Any) -> Any:
     return types.int64(array, types.int64), emit
 
 
-@inlined
+@pasted
 def new_counts(shares: int) -> Longs:
     """How much of each share has been claimed, on cache lines of their own."""
     return np.zeros((shares, 16), np.int64)

@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -23,6 +24,8 @@ Emit = Callable[..., ir.Value]
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 # A mask over more than one register is packed and unpacked again, which costs as much as the work.
 DOUBLES = 8 if "+avx512f" in _FEATURES else 4
+# For each byte, the numbers of its set bits, and then the others.
+SET_BITS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype("u4")
 
 
 class Vector(types.Type):
@@ -173,6 +176,17 @@ def lanes_after(_: Any, vector: Any, following: Any) -> Any:
     """What a load one element later would give."""
     picks = list(range(1, vector.lanes + 1))
     return _emit(vector, (vector, following), lambda c, b, x, y: _shuffle(b, x, y, picks))
+
+
+@intrinsic
+def lane(_: Any, vector: Any, index: Any) -> Any:
+    return _emit(vector.element, (vector, types.intp), lambda c, b, x, at: b.extract_element(x, at))
+
+
+@intrinsic
+def join(_: Any, first: Any, second: Any) -> Any:
+    both = Vector(first.element, 2 * first.lanes)
+    return _emit(both, (first, second), lambda c, b, x, y: _shuffle(b, x, y, [*range(both.lanes)]))
 
 
 @intrinsic

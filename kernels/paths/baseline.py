@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernels.arrays import Bools, Ints, Longs
-from kernels.jit import compiled, inlined
+from kernels.jit import compiled, pasted
 from kernels.paths.heap import heap_pop, heap_push
 
 _MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -41,7 +41,7 @@ def field_baseline(walkable: Bools, starts: Longs, targets: Longs, chases: Longs
     return lengths
 
 
-@inlined
+@pasted
 def _astar(walkable: Bools, start: Longs, target: Longs) -> int:
     """A binary heap keyed on f alone, a closed set, and fresh arrays for each mob."""
     rows, columns = walkable.shape

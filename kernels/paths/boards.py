@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.arrays import Bytes, Indices, Ints, Words
-from kernels.jit import compiled, inlined
+from kernels.jit import compiled, inlined, pasted
 from kernels.simd import (
     Lanes,
     as_int16,
@@ -48,7 +48,7 @@ def word_at(row: int, column: int, length: int) -> np.uint64:
     return np.uint64(column // STRIP * length + row)
 
 
-@inlined
+@pasted
 def _on_cache_line(memory: NDArray[Any]) -> NDArray[Any]:
     """All but 64 bytes of it, starting on a cache line."""
     line = 64 // memory.itemsize
@@ -155,6 +155,6 @@ def read_steps(boards: Words, counted: Indices, home: int, row: int, column: int
     return 2 * int(count) + 2 - ((row + column + home) & 1) if is_reached else -1
 
 
-@inlined
+@pasted
 def new_field(cells: int) -> Ints:
     return _on_cache_line(np.empty(cells + SPARE_CELLS + 16, np.int32))

@@ -12,14 +12,13 @@ from kernels.push.grid import fit_grid, ring_length
 from kernels.push.sifted import push_sifted, suits_sifting
 from kernels.push.sort import counts_to_cursors, deal_to_bands, enter_mobs, gather, sort_bands
 from kernels.push.survey import out_of_range, survey, survey_threaded
-from kernels.push.thin import FEWEST_MOBS, push_thin
+from kernels.push.thin import FEWEST_MOBS, MOST_MOBS, push_thin
 from kernels.sharing import new_counts, share_of
 
 # Less work than this, counted in mobs of a thin crowd, is done before sleeping threads wake.
 THREADED_WORK = 12_000
 _WORK_PER_DENSITY = 1 / 20  # What a mob per square block adds to each mob's cost.
 _THIN = 1.25  # Mobs per square block.
-_MOST_THIN = 100_000  # Mobs. Larger crowds outgrow the cache, and gain from threads.
 _WIDEST_BAND_SHIFT = 15
 _CACHE_LINE = 16  # In counters; it keeps two threads' counters apart.
 
@@ -51,7 +50,7 @@ def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
     area = (survey if shares == 1 else survey_threaded)(x, y, z, extents)
     if area == math.inf:
         raise out_of_range(x, y, z)
-    if FEWEST_MOBS <= mobs <= min(_THIN * area, _MOST_THIN):
+    if FEWEST_MOBS <= mobs <= min(_THIN * area, MOST_MOBS):
         changes = np.zeros((mobs, 2))
         if push_thin(x, y, z, extents[0], changes):
             return changes

@@ -16,6 +16,7 @@ from kernels.push.sort import cell_of, mob_of
 from kernels.sharing import claim
 from kernels.simd import (
     DOUBLES,
+    SET_BITS,
     Lanes,
     bytes_within,
     count_bits,
@@ -38,8 +39,7 @@ _SAMPLES, _MOST_IN_A_RUN = 64, 20
 # Touching mobs are at most this many steps apart. Bytes wrap round, which only adds candidates.
 _STEPS_ACROSS, _STEPS_UP = 48, 8
 _REACHES = _STEPS_ACROSS | _STEPS_ACROSS << 8 | _STEPS_UP << 16
-# For each byte, twice the numbers of its set bits: a mob has two doubles in each array.
-_CHOSEN = 2 * np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype("u4")
+_CHOSEN = 2 * SET_BITS  # A mob has two doubles in each array.
 
 
 @inlined

@@ -7,7 +7,7 @@ from kernels.arrays import Floats
 from kernels.jit import compiled, prange, serial_and_threaded
 from kernels.push.grid import LIMIT
 from kernels.sharing import share_of
-from kernels.simd import load, magnitude, select, splat, store, to_bits
+from kernels.simd import lane, load, select, splat
 
 
 def as_positions(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> tuple[Floats, Floats, Floats]:
@@ -39,32 +39,23 @@ def out_of_range(x: Floats, y: Floats, z: Floats) -> ValueError:
 
 
 @compiled
-def _extent(values: Floats) -> tuple[float, float]:
-    """The least and the greatest value; both infinite if any is NaN or beyond LIMIT."""
-    low, high = splat(np.inf, 16), splat(-np.inf, 16)
-    in_range = np.uint16(0xFFFF)
-    whole = len(values) - len(values) % 16
-    for index in range(0, whole, 16):
+def _measure(values: Floats, first: int, last: int, extent: Floats) -> None:
+    """The least and the greatest value; the greatest is infinite if any is NaN or beyond LIMIT."""
+    low, high, total = splat(np.inf, 16), splat(-np.inf, 16), splat(0.0, 16)
+    whole = last - (last - first) % 16
+    for index in range(first, whole, 16):
         lanes = load(values, index, 16)
-        low, high = select(lanes < low, lanes, low), select(lanes > high, lanes, high)
-        in_range &= to_bits(magnitude(lanes) < LIMIT)
-    ends = np.empty(32)
-    store(ends, 0, low)
-    store(ends, 16, high)
-    least, greatest, valid = np.inf, -np.inf, in_range == 0xFFFF
-    for lane in range(16):
-        least, greatest = min(least, ends[lane]), max(greatest, ends[16 + lane])
-    for value in values[whole:]:
-        least, greatest = min(least, value), max(greatest, value)
-        valid &= abs(value) < LIMIT
-    return (least, greatest) if valid else (-np.inf, np.inf)
-
-
-@compiled
-def _measure(extents: Floats, x: Floats, y: Floats, z: Floats, first: int, last: int) -> None:
-    extents[0, 0], extents[0, 1] = _extent(x[first:last])
-    extents[1, 0], extents[1, 1] = _extent(y[first:last])
-    extents[2, 0], extents[2, 1] = _extent(z[first:last])
+        low, high = select(low < lanes, low, lanes), select(high > lanes, high, lanes)
+        total = total + lanes  # Only to carry a NaN.
+    least, greatest, carried = np.inf, -np.inf, 0.0
+    for at in range(16):
+        least, greatest = min(least, lane(low, at)), max(greatest, lane(high, at))
+        carried += lane(total, at)
+    for index in range(whole, last):
+        least, greatest = min(least, values[index]), max(greatest, values[index])
+        carried += values[index]
+    valid = least > -LIMIT and greatest < LIMIT and abs(carried) < np.inf
+    extent[0], extent[1] = least, greatest if valid else np.inf
 
 
 def _survey(x: Floats, y: Floats, z: Floats, extents: Floats) -> float:
@@ -73,7 +64,9 @@ def _survey(x: Floats, y: Floats, z: Floats, extents: Floats) -> float:
     shares = len(extents)
     for share in prange(shares):
         first, last = share_of(len(x), share, shares)
-        _measure(extents[share], x, y, z, first, last)
+        _measure(x, first, last, extents[share, 0])
+        _measure(y, first, last, extents[share, 1])
+        _measure(z, first, last, extents[share, 2])
     whole = extents[0]
     for axis in range(3):
         for other in range(1, shares):

@@ -1,107 +1,153 @@
 """Pushing in a thin crowd, where sorting would cost more than all else.
 
 Each mob in turn looks for company among those before it, and then joins the list of its own cell.
-A cell is two mobs wide, so four cells hold all of a mob's neighbours. Its word has the heights
-that are taken in its low half, and the head of its list in its high half. Most mobs are thus known
-to be alone after four reads. Every loop queues without branching: write always, advance if wanted.
+A cell is two mobs wide, so four cells hold all of a mob's neighbours. A list is a word: the heights
+that are taken in its low half, and its first mob in its high half. Most mobs are thus known to be
+alone after two reads. Every loop queues without branching: write always, advance if wanted.
 """
 
 import math
 
 import numpy as np
 
-from kernels.arrays import Floats, Indices, Words
+from kernels.arrays import Floats, Indices
 from kernels.jit import compiled, inlined
 from kernels.push.grid import ROWS_PER_BLOCK, ring_length, winding_stride
 from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
 from kernels.sharing import share_of
-from kernels.simd import load, splat, store, truncate
+from kernels.simd import (
+    SET_BITS,
+    count_bits,
+    join,
+    load,
+    lowest_bit,
+    magnitude,
+    select,
+    splat,
+    store,
+    to_bits,
+    truncate,
+)
 
 FEWEST_MOBS = 8  # One vector.
+MOST_MOBS = 2**16  # Their numbers fill half a word.
 _BLOCK = 256  # Mobs, whose notes stay in the nearest cache.
 _MOST_PAIRS = 12 * _BLOCK  # To test for one block. With more, sorting is faster.
-_LEVELS_PER_BLOCK = 2 / (HEIGHT + 1e-4)  # So mobs that touch share one of their three levels.
-_HALF = np.uint64(32)
-_LOW_HALF = np.uint64(2**32 - 1)
-_CELL, _CORNER, _LEVELS, _IN_COMPANY = range(4)
+_LEVELS_PER_BLOCK = 1 / (HEIGHT + 1e-4)  # So mobs that touch are at most one level apart.
+_LEVELS, _MOB = 0xFFFF, 0xFFFF_0000
+_CELL, _CORNER, _ENTRY, _NEAR = range(4)
 
 
 @inlined
 def _note(
-    x: Floats, y: Floats, z: Floats, extents: Floats, stride: int, mask: int, notes: Indices
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    first: int,
+    count: int,
+    extents: Floats,
+    stride: int,
+    mask: int,
+    notes: Indices,
 ) -> None:
-    """Each mob's cell, the first of the four around it, and its levels of 32 that repeat."""
-    west, floor, north = extents[0, 0], extents[1, 0], extents[2, 0]
-    for step in range(0, len(x), FEWEST_MOBS):
-        at = min(step, len(x) - FEWEST_MOBS)  # The last step goes over some again.
-        column = truncate((load(x, at, FEWEST_MOBS) - west) * ROWS_PER_BLOCK)
-        row = truncate((load(z, at, FEWEST_MOBS) - north) * ROWS_PER_BLOCK)
-        level = truncate((load(y, at, FEWEST_MOBS) - floor) * _LEVELS_PER_BLOCK) & 31
-        three = splat(np.uint32(7), FEWEST_MOBS)
+    """Each mob's cell, the first of the four around it, and its levels of 16 that repeat."""
+    west, north = extents[0, 0] * ROWS_PER_BLOCK, extents[2, 0] * ROWS_PER_BLOCK
+    floor = extents[1, 0] * _LEVELS_PER_BLOCK
+    for step in range(0, count, FEWEST_MOBS):
+        at = min(step, count - FEWEST_MOBS)  # The last step goes over some again.
+        column = truncate(load(x, first + at, FEWEST_MOBS) * ROWS_PER_BLOCK - west)
+        row = truncate(load(z, first + at, FEWEST_MOBS) * ROWS_PER_BLOCK - north)
+        level = truncate(load(y, first + at, FEWEST_MOBS) * _LEVELS_PER_BLOCK - floor) & 15
+        number = load(SET_BITS, 255 * 8, FEWEST_MOBS) + (first + at)
+        near = splat(np.uint32(0x8003_8003), FEWEST_MOBS) << level >> 16
         store(notes, _CELL * _BLOCK + at, (row + 1 >> 1) * stride + (column + 1 >> 1) & mask)
         store(notes, _CORNER * _BLOCK + at, (row >> 1) * stride + (column >> 1) & mask)
-        store(notes, _LEVELS * _BLOCK + at, three << level | three >> 1 >> (level ^ 31))
+        store(notes, _ENTRY * _BLOCK + at, number << 16 | splat(np.uint32(1), FEWEST_MOBS) << level)
+        store(notes, _NEAR * _BLOCK + at, near | _MOB)
 
 
 @inlined
 def _enter(
-    first: int, count: int, stride: int, notes: Indices, cells: Words, earlier: Indices
-) -> int:
-    """Lists the mobs, numbered from 1, and returns how many may have company."""
-    mask, found = len(cells) - 1, 0
-    for at in range(count):
-        corner, levels, cell = notes[_CORNER, at], notes[_LEVELS, at], notes[_CELL, at]
-        taken = cells[corner] | cells[np.uint64(corner + 1 & mask)]
-        taken |= cells[np.uint64(corner + stride & mask)]
-        taken |= cells[np.uint64(corner + stride + 1 & mask)]
-        own, number = cells[cell], np.uint64(first + at + 1)
-        earlier[number] = own >> _HALF
-        cells[cell] = number << _HALF | own & _LOW_HALF | levels
-        notes[_IN_COMPANY, np.uint64(found)] = at
-        found += taken & levels != 0
+    first: int,
+    count: int,
+    stride: int,
+    notes: Indices,
+    cells: Indices,
+    rests: Indices,
+    seen: Indices,
+) -> None:
+    """Lists the mobs. Each keeps the four lists that it saw, with only the levels near it.
+    No address here waits on a cell, so the reads of many mobs overlap."""
+    ring = len(cells) - 1
+    for at in range(np.uint64(count)):
+        corner, cell = notes[_CORNER, at], notes[_CELL, at]
+        around = join(load(cells, corner, 2), load(cells, corner + stride & ring - 1, 2))
+        store(seen, 4 * np.int64(at), around & notes[_NEAR, at])
+        rests[np.uint64(first) + at] = rest = cells[cell]
+        cells[cell] = rest & _LEVELS | notes[_ENTRY, at]
+        if cell == 0:  # The last cell's neighbour.
+            cells[ring] = cells[0]
+
+
+@inlined
+def _pair_up(count: int, notes: Indices, seen: Indices, rests: Indices, pairs: Indices) -> int:
+    """Pairs each mob with those in its lists. Returns how many pairs, or more than fit.
+    A pair is a list whose levels have made way for the mob's place in the block."""
+    found = done = 0
+    for at in range(0, 4 * count, 64):
+        lists = to_bits(load(seen, at, 64) << 16 != 0) & ~np.uint64(0) >> max(
+            at + 64 - 4 * count, 0
+        )
+        end = found + count_bits(lists)
+        while True:
+            for _ in range(4):  # Mostly enough, so that the loop's end is foreseen.
+                pairs[np.uint64(found)] = at + lowest_bit(lists | np.uint64(2**63))
+                lists, found = lists & lists - np.uint64(1), found + 1
+            if not lists:
+                break
+        found = end
+    for index in range(found):
+        pairs[index] = seen[pairs[index]] & _MOB | pairs[index] >> 2
+    while done < found <= _MOST_PAIRS:
+        heads = found - done
+        for index in range(heads):
+            seen[index] = rests[np.uint64(pairs[np.uint64(done + index)] >> 16)]
+        for index in range(heads):
+            mob, rest = np.uint16(pairs[np.uint64(done + index)]), seen[index]
+            pairs[np.uint64(found)] = rest & _MOB | mob
+            found += np.uint16(rest & notes[_NEAR, mob]) != 0
+        done += heads
     return found
 
 
 @inlined
-def _pair_up(
-    first: int,
-    found: int,
-    stride: int,
-    notes: Indices,
-    cells: Words,
-    earlier: Indices,
-    pairs: Indices,
-) -> int:
-    """Pairs each mob in company with all in its lists. Returns how many pairs, if they fit."""
-    count = done = 0
-    for index in range(found):
-        at = notes[_IN_COMPANY, index]
-        for offset in (0, 1, stride, stride + 1):
-            cell = cells[np.uint64(notes[_CORNER, at] + offset & len(cells) - 1)]
-            pairs[np.uint64(count), 0], pairs[np.uint64(count), 1] = first + at + 1, cell >> _HALF
-            count += cell & notes[_LEVELS, at] != 0
-    while done < count < _MOST_PAIRS:
-        mob, other = pairs[np.uint64(done), 0], earlier[pairs[np.uint64(done), 1]]
-        pairs[np.uint64(count), 0], pairs[np.uint64(count), 1] = mob, other
-        count += other != 0
-        done += 1
-    return count
-
-
-@inlined
 def _push_pairs(
-    x: Floats, y: Floats, z: Floats, pairs: Indices, count: int, changes: Floats
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    first: int,
+    pairs: Indices,
+    count: int,
+    gaps: Floats,
+    touching: Indices,
+    changes: Floats,
 ) -> None:
-    touching = 0
     for index in range(count):
-        mob, other = np.uint32(pairs[index, 0] - 1), np.uint32(pairs[index, 1] - 1)
-        distance = max(abs(x[other] - x[mob]), abs(z[other] - z[mob]))
-        pairs[np.uint64(touching), 0], pairs[np.uint64(touching), 1] = mob, other
-        is_near = (distance < WIDTH) & (distance >= NEAREST) & (abs(y[other] - y[mob]) < HEIGHT)
-        touching += is_near & (other < mob)  # The lists have grown since it looked.
-    for index in range(touching):
-        mob, other = pairs[index, 0], pairs[index, 1]
-        dx, dz = x[other] - x[mob], z[other] - z[mob]
+        mob, other = np.uint64(first + np.uint16(pairs[index])), np.uint64(pairs[index] >> 16)
+        gaps[0, index], gaps[1, index] = x[other] - x[mob], z[other] - z[mob]
+        gaps[2, index] = y[other] - y[mob]
+    found, pitch = 0, gaps.shape[1]
+    for at in range(0, count, 8):
+        across, along = magnitude(load(gaps, at, 8)), magnitude(load(gaps, pitch + at, 8))
+        distance = select(across > along, across, along)
+        is_level = magnitude(load(gaps, 2 * pitch + at, 8)) < HEIGHT
+        near = to_bits((distance < WIDTH) & (distance >= NEAREST) & is_level)
+        near &= (1 << min(count - at, 8)) - 1
+        store(touching, found, load(SET_BITS, 8 * near, 8) + at)
+        found += count_bits(near)
+    for at in range(found):
+        pair, dx, dz = pairs[touching[at]], gaps[0, touching[at]], gaps[1, touching[at]]
+        mob, other = np.uint64(first + np.uint16(pair)), np.uint64(pair >> 16)
         scale = STRENGTH / math.sqrt(max(abs(dx), abs(dz)))
         changes[mob, 0] += dx * scale
         changes[mob, 1] += dz * scale
@@ -119,15 +165,16 @@ def push_thin(x: Floats, y: Floats, z: Floats, extents: Floats, changes: Floats)
         stride = winding_stride(ring)
     while 2 * rows * stride <= ring:
         ring //= 2
-    cells, earlier = np.zeros(ring, np.uint64), np.empty(len(x) + 1, np.uint32)
-    notes, pairs = np.empty((4, _BLOCK), np.uint32), np.empty((_MOST_PAIRS, 2), np.uint32)
+    cells, rests = np.zeros(ring + 1, np.uint32), np.empty(len(x), np.uint32)
+    notes, seen = np.empty((4, _BLOCK), np.uint32), np.empty(_MOST_PAIRS + 8, np.uint32)
+    pairs, gaps = np.empty(_MOST_PAIRS + 4 * _BLOCK, np.uint32), np.empty((3, _MOST_PAIRS + 72))
     blocks = (len(x) - 1) // _BLOCK + 1
     for block in range(blocks):
         first, last = share_of(len(x), block, blocks)
-        _note(x[first:last], y[first:last], z[first:last], extents, stride, ring - 1, notes)
-        found = _enter(first, last - first, stride, notes, cells, earlier)
-        count = _pair_up(first, found, stride, notes, cells, earlier, pairs)
-        if count == _MOST_PAIRS:
+        _note(x, y, z, first, last - first, extents, stride, ring - 1, notes)
+        _enter(first, last - first, stride, notes, cells, rests, seen)
+        count = _pair_up(last - first, notes, seen, rests, pairs)
+        if count > _MOST_PAIRS:
             return False
-        _push_pairs(x, y, z, pairs, count, changes)
+        _push_pairs(x, y, z, first, pairs, count, gaps, seen, changes)
     return True
