@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,6 +40,11 @@ def inlined(function: Function) -> Function:
     """For helpers that only compiled code calls. They count no references, so they can neither
     make an array nor return one."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
+
+
+def plain_too(function: Function) -> Function:
+    """For helpers that Python also calls, uncompiled."""
+    return cast(Function, register_jitable(function))
 
 
 def pasted(function: Function) -> Function:

@@ -17,6 +17,9 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
+from numpy.typing import NDArray
+
+from kernels.jit import pasted
 
 Lanes = Any  # A vector's Python annotation: it exists only inside compiled code.
 Emit = Callable[..., ir.Value]
@@ -115,6 +118,14 @@ _define_comparison(operator.lt, "<")
 _define_comparison(operator.gt, ">")
 _define_comparison(operator.ge, ">=")
 _define_comparison(operator.ne, "!=")
+
+
+@pasted
+def on_cache_line(memory: NDArray[Any]) -> NDArray[Any]:
+    """All but 64 bytes of it, starting on a cache line."""
+    line = 64 // memory.itemsize
+    skip = -(np.int64(memory.ctypes.data) // memory.itemsize) % line
+    return memory[skip : skip + len(memory) - line]
 
 
 def _address(context: Any, builder: Any, array: Any, value: Any, index: Any, vector: Any) -> Any:

@@ -8,9 +8,9 @@ import numpy as np
 from kernels.arrays import Bytes, Floats, Indices, Ints, Longs
 from kernels.jit import compiled, prange, serial_and_threaded, thread_count
 from kernels.paths.scenarios import Chase
-from kernels.push.forces import LANES, add_run
+from kernels.push.forces import LANES, meet_run, sum_met
 from kernels.push.scenarios import Crowd
-from kernels.simd import splat, store, sum_each
+from kernels.simd import on_cache_line, splat, store
 
 Limits = dict[str, Callable[[], object]]
 
@@ -48,10 +48,10 @@ def _stream(x: Floats, y: Floats, z: Floats) -> Floats:
 
 @compiled
 def _sum_own_runs(positions: Floats, runs: int, out: Floats) -> None:
-    sums = splat(0.0, LANES), splat(0.0, LANES)
+    met, sums = on_cache_line(np.empty(4 * _RUN + 8)), splat(0.0, 2)
     for run in range(runs):
-        sums = add_run(positions, run % _RUN, 0, _RUN, True, sums)
-    store(out, 0, sum_each(sums[0], sums[1]))
+        sums = sums + sum_met(met, meet_run(positions, run % _RUN, 0, _RUN, True, met, 0))
+    store(out, 0, sums)
 
 
 def _share_runs(positions: Floats, runs: int, shares: int) -> Floats:

@@ -9,8 +9,6 @@ either colour) since it was reached. The count is in Gray code, so that a round 
 The two lowest planes count round by themselves, so a whole lap of four rounds leaves them as is.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +19,7 @@ from kernels.simd import (
     as_int16,
     interleave_as_int32,
     load,
+    on_cache_line,
     select,
     splat,
     store,
@@ -48,14 +47,6 @@ def word_at(row: int, column: int, length: int) -> np.uint64:
     return np.uint64(column // STRIP * length + row)
 
 
-@pasted
-def _on_cache_line(memory: NDArray[Any]) -> NDArray[Any]:
-    """All but 64 bytes of it, starting on a cache line."""
-    line = 64 // memory.itemsize
-    skip = -(np.int64(memory.ctypes.data) // memory.itemsize) % line
-    return memory[skip : skip + len(memory) - line]
-
-
 @compiled
 def new_boards(walkable: Bytes) -> Words:
     """The map as bits, and room for a search, indexed by layer, colour and word."""
@@ -63,7 +54,7 @@ def new_boards(walkable: Bytes) -> Words:
     length = strip_length(rows)
     size = ((columns + STRIP - 1) // STRIP + (columns > STRIP)) * length
     memory = np.empty((FIRST_PLANE + MOST_PLANES) * 2 * size + ROWS, np.uint64)
-    boards = _on_cache_line(memory).reshape(-1, 2, size)
+    boards = on_cache_line(memory).reshape(-1, 2, size)
     clear(boards, OPEN)
     clear(boards, EMPTY)  # What a step reads just before the reached cells.
     for left in range(0, columns, STRIP):
@@ -157,4 +148,4 @@ def read_steps(boards: Words, counted: Indices, home: int, row: int, column: int
 
 @pasted
 def new_field(cells: int) -> Ints:
-    return _on_cache_line(np.empty(cells + SPARE_CELLS + 16, np.int32))
+    return on_cache_line(np.empty(cells + SPARE_CELLS + 16, np.int32))

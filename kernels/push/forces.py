@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernels.arrays import Floats, Indices, Longs, Words
-from kernels.jit import compiled, inlined, pasted
+from kernels.jit import inlined, pasted
 from kernels.push.grid import REACH, Grid
 from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
 from kernels.push.sort import cell_of, mob_of
@@ -13,6 +13,7 @@ from kernels.simd import (
     Lanes,
     load,
     magnitude,
+    on_cache_line,
     prefetch_for_store,
     rough_inverse_root,
     select,
@@ -29,34 +30,54 @@ _BEYOND_THE_RUN = np.repeat([0.0, HEIGHT], LANES)
 
 
 @inlined
-def weight_of(dx: Lanes, dy: Lanes, dz: Lanes) -> Lanes:
-    """1 / sqrt(distance) where mobs touch. One fifth-order step gives full double precision."""
+def rough_weight(dx: Lanes, dy: Lanes, dz: Lanes) -> tuple[Lanes, Lanes]:
+    """The distance; and about 1 / sqrt(distance) where mobs touch, or else 0."""
     across, along = magnitude(dx), magnitude(dz)
     distance = select(across > along, across, along)
-    rough = rough_inverse_root(distance)
-    excess = distance * rough * rough - 1.0
-    series = ((excess * 0.2734375 - 0.3125) * excess + 0.375) * excess - 0.5
-    touching = (distance < WIDTH) & (distance >= NEAREST) & (magnitude(dy) < HEIGHT)
-    return select(touching, rough + rough * excess * series, 0.0)
+    touching = (distance < WIDTH) & (distance >= NEAREST) & (dy < HEIGHT)
+    return distance, select(touching, rough_inverse_root(distance), 0.0)
 
 
 @inlined
-def add_run(
-    positions: Floats, mob: int, first: int, last: int, flat: bool, sums: tuple[Lanes, Lanes]
-) -> tuple[Lanes, Lanes]:
-    sum_x, sum_z = sums
-    at, pitch = np.int64(first), positions.shape[1]
+def exact_weight(distance: Lanes, rough: Lanes) -> Lanes:
+    """One fifth-order step gives full double precision."""
+    excess = distance * rough * rough - 1.0
+    series = ((excess * 0.2734375 - 0.3125) * excess + 0.375) * excess - 0.5
+    return rough + rough * excess * series
+
+
+@inlined
+def meet_run(
+    positions: Floats, mob: int, first: int, last: int, flat: bool, met: Floats, count: int
+) -> int:
+    """Notes four vectors for each vector of candidates, and returns the new count of doubles."""
+    pitch, own = positions.shape[1], np.uint64(mob)
+    x, y, z = positions[0, own], positions[1, own], positions[2, own]
+    at = np.int64(first)
     while True:
-        dx = load(positions, at, LANES) - positions[0, mob]
-        dz = load(positions, 2 * pitch + at, LANES) - positions[2, mob]
+        dx, dz = load(positions, at, LANES) - x, load(positions, 2 * pitch + at, LANES) - z
         dy = load(_BEYOND_THE_RUN, max(LANES + at - last, 0), LANES)
         if not flat:
-            dy = dy + magnitude(load(positions, pitch + at, LANES) - positions[1, mob])
-        weight = weight_of(dx, dy, dz)
-        sum_x, sum_z = sum_x + dx * weight, sum_z + dz * weight
-        at += LANES
+            dy = dy + magnitude(load(positions, pitch + at, LANES) - y)
+        distance, rough = rough_weight(dx, dy, dz)
+        store(met, count, dx)
+        store(met, count + LANES, dz)
+        store(met, count + 2 * LANES, distance)
+        store(met, count + 3 * LANES, rough)
+        at, count = at + LANES, count + 4 * LANES
         if at >= last:
-            return sum_x, sum_z
+            return count
+
+
+@inlined
+def sum_met(met: Floats, count: int) -> Lanes:
+    """A loop of its own: as one, the chain of dependent steps is too long for a core to overlap."""
+    sum_x = sum_z = splat(0.0, LANES)
+    for at in range(0, count, 4 * LANES):
+        weight = exact_weight(load(met, at + 2 * LANES, LANES), load(met, at + 3 * LANES, LANES))
+        sum_x = sum_x + load(met, at, LANES) * weight
+        sum_z = sum_z + load(met, at + LANES, LANES) * weight
+    return sum_each(sum_x, sum_z)
 
 
 @pasted
@@ -67,25 +88,26 @@ def _push_batch(
     starts: Indices,
     first: int,
     last: int,
+    met: Floats,
     changes: Floats,
 ) -> None:
     stride, mask, _, flat = grid[2:]
     for mob in range(np.uint64(first), np.uint64(last)):
         ahead = min(mob + np.uint64(LOOK_AHEAD), np.uint64(len(entries) - 1))
         prefetch_for_store(changes, 2 * mob_of(entries[ahead]))
-        sums = splat(0.0, LANES), splat(0.0, LANES)
+        count = int(np.int64(0))  # A literal would have the helpers compiled twice.
         for row in range(-1, 2):
             low = (int(cell_of(entries[mob])) + row * stride - REACH) & mask
             high = low + 2 * REACH + 1
             if high > mask + 1:  # The run crosses the ring's seam.
-                sums = add_run(positions, mob, starts[0], starts[high & mask], flat, sums)
+                count = meet_run(positions, mob, starts[0], starts[high & mask], flat, met, count)
                 high = mask + 1
             run = starts[np.uint64(low)], starts[np.uint64(high)]
-            sums = add_run(positions, mob, run[0], run[1], flat, sums)
-        store(changes, 2 * mob_of(entries[mob]), sum_each(sums[0], sums[1]) * STRENGTH)
+            count = meet_run(positions, mob, run[0], run[1], flat, met, count)
+        store(changes, 2 * mob_of(entries[mob]), sum_met(met, count) * STRENGTH)
 
 
-@compiled
+@pasted
 def push_ordered(
     grid: Grid,
     entries: Words,
@@ -96,8 +118,9 @@ def push_ordered(
     changes: Floats,
 ) -> None:
     """Writes the velocity changes of the ordered mobs, in the caller's order."""
+    met = on_cache_line(np.empty(4 * (len(entries) + 8 * LANES)))
     while True:
         first, last = claim(taken, share, _BATCH, len(entries))
         if first == last:
             return
-        _push_batch(grid, entries, positions, starts, first, last, changes)
+        _push_batch(grid, entries, positions, starts, first, last, met, changes)

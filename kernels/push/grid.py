@@ -8,7 +8,7 @@ large for it, distant mobs share cells, and the distance test tells them apart.
 from typing import NamedTuple
 
 from kernels.arrays import Floats
-from kernels.jit import compiled, inlined
+from kernels.jit import inlined, plain_too
 from kernels.push.rule import HEIGHT, WIDTH
 
 LIMIT = 1e8  # Past the world's edge, yet every row and column number fits in 32 bits.
@@ -28,7 +28,7 @@ class Grid(NamedTuple):
     flat: bool  # All mobs are within HEIGHT of each other, so y plays no part.
 
 
-@compiled
+@plain_too
 def ring_length(mobs: int) -> int:
     cells = FEWEST_CELLS
     while cells < 2 * mobs:
@@ -36,7 +36,7 @@ def ring_length(mobs: int) -> int:
     return cells
 
 
-@compiled
+@plain_too
 def winding_stride(cells: int) -> int:
     """A stride for any area. The golden section spreads successive rows evenly round the ring,
     so neither a compact group nor a line of mobs piles up."""

@@ -8,8 +8,8 @@ So each mob's sum has one order, however the batches are cut.
 import numpy as np
 
 from kernels.arrays import Floats, Indices, Longs, Words
-from kernels.jit import compiled, inlined
-from kernels.push.forces import LOOK_AHEAD, weight_of
+from kernels.jit import inlined, pasted
+from kernels.push.forces import LOOK_AHEAD, exact_weight, rough_weight
 from kernels.push.grid import REACH, ROWS_PER_BLOCK, Grid
 from kernels.push.rule import HEIGHT, STRENGTH, WIDTH
 from kernels.push.sort import cell_of, mob_of
@@ -47,7 +47,7 @@ def _start(starts: Indices, cell: np.uint32) -> int:
     return int(np.int64(starts[np.uint64(cell)]))
 
 
-@compiled
+@inlined
 def suits_sifting(grid: Grid, entries: Words, starts: Indices) -> bool:
     """The rows must not wind round the ring, and the runs of a sample of mobs must be short."""
     if grid.cells > grid.mask:
@@ -119,7 +119,8 @@ def _push_pairs(
         store(work, 3 * at, select(is_level, load(work, 3 * at, DOUBLES), WIDTH))
     for at in range(0, count, DOUBLES):
         dx, dz = load(work, 3 * at, DOUBLES), load(work, 3 * at + DOUBLES, DOUBLES)
-        store(work, 3 * at + 2 * DOUBLES, weight_of(dx, splat(0.0, DOUBLES), dz))
+        distance, rough = rough_weight(dx, splat(0.0, DOUBLES), dz)
+        store(work, 3 * at + 2 * DOUBLES, exact_weight(distance, rough))
     for at in range(0, count, DOUBLES):
         dx, dz = load(work, 3 * at, DOUBLES), load(work, 3 * at + DOUBLES, DOUBLES)
         weight = load(work, 3 * at + 2 * DOUBLES, DOUBLES)
@@ -128,7 +129,7 @@ def _push_pairs(
         transfer_twos(sums, pairs, others + at + half, at + half, later)
 
 
-@compiled
+@pasted
 def push_sifted(
     grid: Grid,
     entries: Words,
@@ -148,7 +149,11 @@ def push_sifted(
         high = _start(starts, cell_of(entries[last - 1]) + grid.stride + REACH + 1)
         keys, places = np.empty(high - low + _SIFTED, np.uint32), np.empty((2, 2 * (high - low)))
         pairs = np.empty((2, _PAIRS_AT_ONCE + high - low + _SIFTED), np.uint32)
-        work, sums, count = np.empty(3 * pairs.shape[1]), np.zeros(2 * (high - low)), 0
+        work, sums, count = (
+            np.empty(3 * pairs.shape[1]),
+            np.zeros(2 * (high - low)),
+            int(np.int64(0)),
+        )
         x, y, z = positions[0][low:high], positions[1][low:high], positions[2][low:high]
         _round_off(grid, x, y, z, keys, places)
         for mob in range(last - low):

@@ -7,7 +7,7 @@ gives the same order. What is sorted is an entry per mob: its cell above its num
 import numpy as np
 
 from kernels.arrays import Floats, Indices, Longs, Words
-from kernels.jit import compiled, inlined
+from kernels.jit import inlined
 from kernels.push.grid import COLUMNS_PER_BLOCK, ROWS_PER_BLOCK, Grid
 from kernels.sharing import claim, share_of
 
@@ -24,7 +24,7 @@ def mob_of(entry: np.uint64) -> np.uint32:
     return np.uint32(entry)
 
 
-@compiled
+@inlined
 def enter_mobs(
     grid: Grid, x: Floats, z: Floats, first: int, entries: Words, shift: int, counts: Indices
 ) -> None:
@@ -41,7 +41,7 @@ def enter_mobs(
         counts[np.uint32(cell_of(entries[index]) >> shift)] += 1
 
 
-@compiled
+@inlined
 def counts_to_cursors(counts: Indices, bands: int) -> None:
     """From mobs per share and band to where each share starts writing in each band."""
     total = 0
@@ -50,7 +50,7 @@ def counts_to_cursors(counts: Indices, bands: int) -> None:
             counts[share, band], total = total, total + counts[share, band]
 
 
-@compiled
+@inlined
 def deal_to_bands(entries: Words, shift: int, cursors: Indices, banded: Words) -> None:
     for index in range(len(entries)):
         entry = entries[index]
@@ -81,7 +81,7 @@ def _sort_band(
         ordered[place] = entry
 
 
-@compiled
+@inlined
 def sort_bands(
     banded: Words,
     ends: Indices,
@@ -101,7 +101,7 @@ def sort_bands(
         _sort_band(banded[first : ends[band]], first, low, high, starts, ordered)
 
 
-@compiled
+@inlined
 def gather(
     x: Floats,
     y: Floats,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernels.arrays import Floats
-from kernels.jit import compiled, prange, serial_and_threaded
+from kernels.jit import inlined, prange, serial_and_threaded
 from kernels.push.grid import LIMIT
 from kernels.sharing import share_of
 from kernels.simd import lane, load, select, splat
@@ -38,7 +38,7 @@ def out_of_range(x: Floats, y: Floats, z: Floats) -> ValueError:
     )
 
 
-@compiled
+@inlined
 def _measure(values: Floats, first: int, last: int, extent: Floats) -> None:
     """The least and the greatest value; the greatest is infinite if any is NaN or beyond LIMIT."""
     low, high, total = splat(np.inf, 16), splat(-np.inf, 16), splat(0.0, 16)

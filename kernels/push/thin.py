@@ -158,7 +158,7 @@ def _push_pairs(
 @compiled
 def push_thin(x: Floats, y: Floats, z: Floats, extents: Floats, changes: Floats) -> bool:
     """Adds to `changes`; or declines, with a part added, once it meets a throng."""
-    ring = ring_length(2 * len(x))
+    ring = ring_length(len(x))
     stride = int((extents[0, 1] - extents[0, 0]) * ROWS_PER_BLOCK) // 2 + 2
     rows = int((extents[2, 1] - extents[2, 0]) * ROWS_PER_BLOCK) // 2 + 2
     if rows * stride > ring:
