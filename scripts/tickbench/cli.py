@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -53,7 +53,7 @@ def make_app(commands: Iterable[str] = _COMMANDS, only_listed: bool = False) -> 
 
 
 def _summary_of(name: str) -> str | None:
-    module = ast.parse(files("tickbench.commands").joinpath(f"{name}.py").read_bytes())
+    module = ast.parse((Path(__file__).parent / "commands" / f"{name}.py").read_bytes())
     functions = (each for each in module.body if isinstance(each, ast.FunctionDef))
     return next(ast.get_docstring(each) for each in functions if each.name == name)
 

@@ -51,10 +51,12 @@ rule remake:
 
 rule run_trial:
     output: "{name}.new"
-    resources: machine=1
+    resources: machine=1, size=lambda wildcards: print("SIZED") or 1
     shell: "echo {WORD} > {output}"
 
 probe("keep_local_all_but", "run_trial")
+if config.get("alike"):
+    probe("size_jobs_alike", "run_trial")
 
 onstart:
     started.append(True)
@@ -145,6 +147,15 @@ def test_cap(real):
 def test_keep_local_all_but(dry_module):
     assert dry_module["keep_local_all_but"] is None
     assert "LOCAL ['inner_gather', 'inner_remake']" in dry_module["output"]
+
+
+def test_size_jobs_alike(dry_module, tmp_path):
+    alike = ["-n", "--config", "alike=1"]
+    once = probed(tmp_path, "probe.smk", *alike)
+    assert (once["output"].count("SIZED"), dry_module["output"].count("SIZED")) == (1, 2)
+    assert once["output"].count("size=1") == 2
+    own = probed(tmp_path, "probe.smk", "--set-resources", "run_trial:runtime=5", *alike)
+    assert own["output"].count("SIZED") == 2
 
 
 def test_stop_limiting_the_job_rate(real):

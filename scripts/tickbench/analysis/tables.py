@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from tickbench.analysis.benchmarks import benchmark_tables
+from tickbench.analysis.benchmark_tables import benchmark_tables
 from tickbench.analysis.earlier import by_older_methods
 from tickbench.analysis.profiles import PROFILE_COLUMNS, has_profiles, profile_rows
 from tickbench.analysis.results import Results

@@ -25,7 +25,7 @@ MAX_CHARACTERS = 1_000_000
 """Of keys and values, with every alias written out."""
 _MAX_PROBLEMS_SHOWN = 10
 # PyYAML's own parser explains mistakes better, but takes many seconds over the longest files.
-_LONG_TEXT = 10_000 if yaml.__with_libyaml__ else MAX_BYTES
+_LONG_TEXT = 10_000
 
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -139,10 +139,22 @@ def read_document(path: Path) -> Document:
 
 @functools.lru_cache(maxsize=4)  # every plan reads the built-in types
 def _compose(path: Path, text: str) -> yaml.Node | None:
-    root: yaml.Node | None
-    if len(text) <= _LONG_TEXT:
-        root = yaml.compose(text, yaml.SafeLoader)
-        return root
+    if not yaml.__with_libyaml__:
+        return _compose_slowly(text)
+    try:
+        return _compose_quickly(path, text)
+    except yaml.YAMLError:
+        if len(text) > _LONG_TEXT:
+            raise
+        return _compose_slowly(text)
+
+
+def _compose_slowly(text: str) -> yaml.Node | None:
+    root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
+    return root
+
+
+def _compose_quickly(path: Path, text: str) -> yaml.Node | None:
     # libyaml's composer recurses until it crashes, but its parser does not recurse.
     depth = nodes = 0
     for event in iter(yaml.CSafeLoader(text).get_event, None):
@@ -151,7 +163,7 @@ def _compose(path: Path, text: str) -> yaml.Node | None:
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if nodes > 2 * MAX_VALUES or depth > MAX_DEPTH + 1:  # each value may have a key
             raise _too_large(f"{path}:{event.start_mark.line + 1 if event.start_mark else 1}")
-    root = yaml.compose(text, yaml.CSafeLoader)
+    root: yaml.Node | None = yaml.compose(text, yaml.CSafeLoader)
     return root
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tickbench.base.errors import UserError
-from tickbench.planning.runs import DamagedRun, last_sources
+from tickbench.planning.run_file import DamagedRun, last_sources
 from tickbench.planning.sources import Sources
 
 ConfigFiles = Annotated[

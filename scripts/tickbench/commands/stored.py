@@ -11,7 +11,8 @@ from pathlib import Path
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.kinds.registry import kind_of
-from tickbench.planning.runs import RUN_FILE, Run
+from tickbench.planning.run_file import RUN_FILE
+from tickbench.planning.runs import Run
 from tickbench.trials.store import Store
 
 

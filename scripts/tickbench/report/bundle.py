@@ -14,7 +14,8 @@ import yaml
 from tickbench.analysis.results import Results
 from tickbench.base import paths
 from tickbench.planning.repeating import config_of, own_files
-from tickbench.planning.runs import RUN_FILE, Run
+from tickbench.planning.run_file import RUN_FILE
+from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
 from tickbench.report.sharing import cleaner_for
 from tickbench.servers.downloads.lock import lock_text

@@ -24,6 +24,8 @@ _EDGE, _UNDER_A_PANEL, _BETWEEN_COLUMNS = 0.12, 0.3, 0.55
 _DOTS_PER_INCH = 130
 
 rcParams.update({"font.size": 9, "axes.axisbelow": True, "text.parse_math": False})
+rcParams.update({"xtick.major.size": 0, "ytick.major.size": 0})
+rcParams.update({"xtick.bottom": False, "ytick.left": False})
 
 
 @dataclass
@@ -91,7 +93,8 @@ class Canvas:
             )
             axes.set_title("\n".join(name), size=9, pad=3, y=1)
             axes.spines[:].set_visible(False)
-            axes.tick_params(length=0)
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set_label_coords(0, 0)  # or matplotlib measures all ticks, to place no label
             panels.append(axes)
         return panels
 

@@ -2,9 +2,9 @@
 
 import shutil
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Protocol
-from xml.sax.saxutils import escape
 
 from tickbench.base.digests import digest_of
 from tickbench.base.machine import usable_cores
@@ -114,7 +114,7 @@ class Jvm:
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
         method = server.type.tick_method if server.traces_its_method else None
         settings = _RECORDING_SETTINGS.format(
-            tick_method=escape(method or ""),
+            tick_method=escape(method or "", quote=False),
             sampled=str(profiled).lower(),
         ).replace("</configuration>", f"{_FACTS_OF_THE_JVM}</configuration>")
         (folder / "trace.jfc").write_text(settings, encoding="utf-8")

@@ -1,6 +1,5 @@
 """The tools and builds that trials need, installed once into the shared cache."""
 
-import asyncio
 import json
 import os
 import shutil
@@ -109,7 +108,9 @@ def _program(name: str, *folders: Path) -> Path:
 
 
 def _install_environment(tool: Tool) -> Versions:
-    import rattler  # slow to load, and only set-up needs it
+    import asyncio  # slow to load, and only set-up needs them
+
+    import rattler
 
     spec = yaml.safe_load(tool.source.read_bytes())
     wanted = {dependency.split()[0] for dependency in spec["dependencies"]}

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 
 from tickbench.base import paths
@@ -63,7 +64,19 @@ class Installable(ABC):
 
     def is_installed(self) -> bool:
         """And whole, as is all that it needs. Writes nothing."""
-        return not self._damage() and (not self.needs or self.needs.is_installed())
+        return not self.missing_among([self])
+
+    @staticmethod
+    def missing_among(wanted: "Iterable[Installable]") -> "list[Installable]":
+        """Looks only once at what several need."""
+        whole: dict[str, bool] = {}
+
+        def is_whole(each: Installable) -> bool:
+            if each.id not in whole:
+                whole[each.id] = not each._damage() and (not each.needs or is_whole(each.needs))
+            return whole[each.id]
+
+        return [each for each in wanted if not is_whole(each)]
 
     def versions(self) -> Versions:
         if (own := self._own_versions()) is None:

@@ -8,11 +8,10 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from tickbench.base import paths
-from tickbench.base.errors import UserError
 from tickbench.system.cores import Allotment
 from tickbench.system.host import Host
 from tickbench.trials.identity import Identity
-from tickbench.trials.store import FORMAT
+from tickbench.trials.store import FORMAT, require_known_format
 from tickbench.trials.trial import Trial
 
 RECORD = "attempt.json"
@@ -61,18 +60,6 @@ class Record(BaseModel):
     def cores(self) -> int:
         """Those that its server could use."""
         return len(self.pinning.server) if self.pinning else self.host.cores
-
-
-class _Format(BaseModel):
-    format: int
-
-
-def require_known_format(file: Path, stored: bytes) -> None:
-    if (found := _Format.model_validate_json(stored).format) > FORMAT:
-        raise UserError(
-            f"{file} has format {found}: it needs a newer tickbench than this one, which reads "
-            f"up to format {FORMAT}. Upgrade, or work in another folder. Nothing was changed."
-        )
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,26 @@ class Engine:
         names = (each.name for each in self.workflow.modifier.rules)
         self.workflow.localrules(*(name for name in names if rule not in name))
 
+    def size_jobs_alike(self, rule: str) -> None:
+        """Its jobs' resources are worked out once, which otherwise is a quarter of a long dry run.
+
+        Not if the user has set any, since those may depend on the job.
+        """
+
+        def once(expand: Callable[..., Any]) -> Callable[..., Any]:
+            known: list[Any] = []
+
+            def expand_once(*arguments: Any, **options: Any) -> Any:
+                if not known:
+                    known.append(expand(*arguments, **options))
+                return known[0]
+
+            return expand_once
+
+        if not self.workflow.resource_settings.overwrite_resources:
+            for each in (each for each in self.workflow.modifier.rules if rule in each.name):
+                each.expand_resources = once(each.expand_resources)
+
     def stop_limiting_the_job_rate(self) -> None:
         """The limiter wakes once a second for each finished job, and takes CPU from the trials."""
         self.workflow.scheduler.job_rate_limiter = None

@@ -20,10 +20,12 @@ from tickbench.base.errors import UserError, explain, suggest
 from tickbench.base.words import command_line, plural, printable
 from tickbench.planning.plan import Plan
 from tickbench.planning.prerequisites import needed_for
-from tickbench.planning.runs import DamagedRun, Run, has_run
+from tickbench.planning.run_file import DamagedRun, has_run
+from tickbench.planning.runs import Run
 from tickbench.planning.sheets import sheets_of
 from tickbench.planning.sources import Sources
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
+from tickbench.system.installable import Installable
 from tickbench.trials.trial import Trial
 from tickbench.workflow import freshness
 from tickbench.workflow.cluster import trial_resources
@@ -113,6 +115,8 @@ class Pipeline:
 
     def send_only_trials_to_nodes(self) -> None:
         self._engine.keep_local_all_but("run_trial")
+        if self._engine.is_dry_run():
+            self._engine.size_jobs_alike("run_trial")
 
     @_as_message()
     def table_inputs(self, checkpoints: Any) -> list[str]:
@@ -224,7 +228,7 @@ class Pipeline:
         if self._engine.is_dry_run() and (again := {t.id for t in due} - self._pending.keys()):
             print(f"To keep their rounds together, {plural(len(again), 'trial')} will run again.")
         setup = needed_for(self.plan, due, in_set_up=True).values()
-        self._missing = [each for each in setup if not each.is_installed()]
+        self._missing = Installable.missing_among(setup)
         missing = [each.marker for each in self._missing]
         self._setup_markers = [marker.as_posix() for marker in missing]
         if not may_mark:
