@@ -64,9 +64,8 @@ def _survey(x: Floats, y: Floats, z: Floats, extents: Floats) -> float:
     shares = len(extents)
     for share in prange(shares):
         first, last = share_of(len(x), share, shares)
-        _measure(x, first, last, extents[share, 0])
-        _measure(y, first, last, extents[share, 1])
-        _measure(z, first, last, extents[share, 2])
+        for axis in range(len(extents[0])):  # Not a known 3, or it is compiled three times.
+            _measure(x if axis == 0 else y if axis == 1 else z, first, last, extents[share, axis])
     whole = extents[0]
     for axis in range(3):
         for other in range(1, shares):
