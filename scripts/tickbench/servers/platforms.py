@@ -32,6 +32,7 @@ TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile
 JVM_FACTS = "jvm.properties"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
+_QUICK_START = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # for our own short program
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 _EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
 _JVM_FLAGS = (
@@ -141,8 +142,8 @@ class Jvm:
         recording, by_bean = folder / JFR_RECORDING, folder / _BEAN_TICKS
         if not recording.exists() or not recording.stat().st_size:
             return
-        command: list[str | Path] = [java_program(), "-cp", JFR_READER.folder, "StoreTrace"]
-        command += [recording.resolve(), JFR_RECORDING, TRACE, JVM_FACTS]
+        command: list[str | Path] = [java_program(), *_QUICK_START, "-cp", JFR_READER.folder]
+        command += ["StoreTrace", recording.resolve(), JFR_RECORDING, TRACE, JVM_FACTS]
         command.append("method_tick" if by_bean.exists() else "tick")
         run_to_end(command, folder=evidence, log=folder / "trace.log")
         if by_bean.exists():

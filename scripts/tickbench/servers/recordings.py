@@ -13,11 +13,8 @@ from tickbench.servers.tools import JFR_READER, java_program
 from tickbench.system.child import run_to_end
 
 _FILES = {"jvm": JFR_RECORDING, "node": V8_PROFILE}
-# The run is over before a concurrent collector would pay off, and fresh pages are much of its cost.
-_SHORT_RUN = (
-    *("-XX:+UseParallelGC", "-Xms400m", "-XX:NewSize=300m"),
-    *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"),  # only Linux has them
-)
+# The run is over before a concurrent collector would pay off.
+_SHORT_RUN = ("-XX:+UseParallelGC", "-Xms200m")
 
 
 def profile_file(kind: ServerType) -> str | None:

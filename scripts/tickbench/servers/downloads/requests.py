@@ -28,7 +28,7 @@ def _web_address(url: str) -> str:
     return url
 
 
-Url = Annotated[str, AfterValidator(str.strip), AfterValidator(_web_address)]
+Url = Annotated[str, AfterValidator(lambda url: url.strip()), AfterValidator(_web_address)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 Sha256 = Annotated[Word, matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
 Checksum = Annotated[Word, matching(_CHECKSUM, "md5:, sha1:, sha256: or sha512: and its digits")]
