@@ -57,28 +57,24 @@ def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
     shares = threads if mobs * (1 + _WORK_PER_DENSITY * mobs / area) >= THREADED_WORK else 1
     changes = np.empty((mobs, 2))
     entries, positions, starts = _workspace.reserve(mobs)
+    sifts = _sort[shares > 1](x, z, extents, shares, entries, starts)
+    ordered = entries[0, :mobs]
     # Apart, so that only the method in use is compiled.
-    sifts = _sort[shares > 1](x, y, z, extents, shares, entries, positions, starts)
-    method = _sift_all if sifts else _push_all
-    method[shares > 1](extents, shares, entries[0, :mobs], positions, starts, changes)
+    if sifts:
+        _sift_all[shares > 1](x, y, z, extents, shares, ordered, starts, changes)
+    else:
+        _push_all[shares > 1](x, y, z, extents, shares, ordered, starts, positions, changes)
     return changes
 
 
 @serial_and_threaded
 def _sort(
-    x: Floats,
-    y: Floats,
-    z: Floats,
-    extents: Floats,
-    shares: int,
-    entries: Words,
-    positions: Floats,
-    starts: Indices,
+    x: Floats, z: Floats, extents: Floats, shares: int, entries: Words, starts: Indices
 ) -> bool:
     """Returns whether the crowd suits sifting."""
     mobs = len(x)
     # numba cannot hand a named tuple to its threads, so each fits the grid for itself.
-    _, _, _, _, cells, flat = fit_grid(extents[0], mobs)
+    cells = fit_grid(extents[0], mobs).cells
     shift = _WIDEST_BAND_SHIFT
     while shift > 0 and cells >> shift < 8 * (shares - 1):
         shift -= 1
@@ -96,30 +92,46 @@ def _sort(
         for share in prange(shares):
             first, last = share_of(mobs, share, shares)
             deal_to_bands(ordered[first:last], shift, cursors[share], banded)
-    sorted_bands, gathered = new_counts(shares), new_counts(shares)
+    sorted_bands = new_counts(shares)
     for share in prange(shares):
         # The last share's cursors have come to rest at the ends of the bands.
         sort_bands(
             banded, cursors[shares - 1][:bands], shift, cells, sorted_bands, share, starts, ordered
         )
-    for share in prange(shares):
-        gather(x, y, z, flat, ordered, gathered, share, positions)
     return suits_sifting(fit_grid(extents[0], mobs), ordered[:mobs], starts)
 
 
 @serial_and_threaded
 def _sift_all(
-    extents: Floats, shares: int, entries: Words, positions: Floats, starts: Indices, out: Floats
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    extents: Floats,
+    shares: int,
+    entries: Words,
+    starts: Indices,
+    out: Floats,
 ) -> None:
     taken = new_counts(shares)
     for share in prange(shares):
-        push_sifted(fit_grid(extents[0], len(out)), entries, positions, starts, taken, share, out)
+        push_sifted(fit_grid(extents[0], len(out)), entries, x, y, z, starts, taken, share, out)
 
 
 @serial_and_threaded
 def _push_all(
-    extents: Floats, shares: int, entries: Words, positions: Floats, starts: Indices, out: Floats
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    extents: Floats,
+    shares: int,
+    entries: Words,
+    starts: Indices,
+    positions: Floats,
+    out: Floats,
 ) -> None:
-    taken = new_counts(shares)
+    flat = fit_grid(extents[0], len(out)).flat
+    gathered, taken = new_counts(shares), new_counts(shares)
+    for share in prange(shares):
+        gather(x, y, z, flat, entries, gathered, share, positions)
     for share in prange(shares):
         push_ordered(fit_grid(extents[0], len(out)), entries, positions, starts, taken, share, out)

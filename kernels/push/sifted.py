@@ -60,15 +60,21 @@ def suits_sifting(grid: Grid, entries: Words, starts: Indices) -> bool:
 
 
 @inlined
-def _round_off(grid: Grid, x: Floats, y: Floats, z: Floats, keys: Indices, places: Floats) -> None:
+def _fetch(
+    x: Floats, y: Floats, z: Floats, flat: bool, entries: Words, keys: Indices, places: Floats
+) -> None:
+    """The positions of these mobs, exact and rounded off."""
     across, up = _STEPS_ACROSS * ROWS_PER_BLOCK, _STEPS_UP / (HEIGHT + 1e-4)
-    for at in range(len(x)):
-        places[0, 2 * at], places[0, 2 * at + 1] = x[at], z[at]
-        keys[at] = _low_byte(x[at] * across) | _low_byte(z[at] * across) << 8
-    if not grid.flat:
-        for at in range(len(x)):
-            places[1, 2 * at] = places[1, 2 * at + 1] = y[at]
-            keys[at] |= _low_byte(y[at] * up) << 16
+    for at in range(len(entries)):
+        mob = mob_of(entries[at])
+        places[0, 2 * at], places[0, 2 * at + 1] = x[mob], z[mob]
+    for at in range(0 if flat else len(entries)):
+        places[1, 2 * at] = places[1, 2 * at + 1] = y[mob_of(entries[at])]
+    for at in range(len(entries)):
+        east, south = places[0, 2 * at], places[0, 2 * at + 1]
+        keys[at] = _low_byte(east * across) | _low_byte(south * across) << 8
+    for at in range(0 if flat else len(entries)):
+        keys[at] |= _low_byte(places[1, 2 * at] * up) << 16
 
 
 @inlined
@@ -133,7 +139,9 @@ def _push_pairs(
 def push_sifted(
     grid: Grid,
     entries: Words,
-    positions: Floats,
+    x: Floats,
+    y: Floats,
+    z: Floats,
     starts: Indices,
     taken: Longs,
     share: int,
@@ -154,8 +162,7 @@ def push_sifted(
             np.zeros(2 * (high - low)),
             int(np.int64(0)),
         )
-        x, y, z = positions[0][low:high], positions[1][low:high], positions[2][low:high]
-        _round_off(grid, x, y, z, keys, places)
+        _fetch(x, y, z, grid.flat, entries[low:high], keys, places)
         for mob in range(last - low):
             cell = cell_of(entries[np.uint64(low + mob)])
             ahead = _start(starts, cell + REACH + 1) - low
