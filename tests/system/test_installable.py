@@ -10,6 +10,7 @@ import stat
 import subprocess
 import sys
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -17,6 +18,7 @@ from tickbench.base.digests import sha256_of
 from tickbench.base.errors import UserError, disk_full
 from tickbench.servers.tools import NODE, Tool
 from tickbench.system.child import Child, run_to_end
+from tickbench.system.exclusive import held
 from tickbench.system.installable import INVENTORY, RECEIPT
 from tickbench.system.inventory import drop_damaged_packages
 from tickbench.worlds import amulet
@@ -83,6 +85,15 @@ def as_the_previous_release_left_it(tool):
 
 def cut(file):
     os.truncate(file, file.stat().st_size // 2)
+
+
+def test_what_is_whole_waits_for_no_other_install(tool_of, cache, capsys):
+    tool = tool_of(fill)
+    tool.install()
+    capsys.readouterr()
+    with ThreadPoolExecutor(1) as other, held(cache / f"{tool.id}.lock", ""):
+        other.submit(tool.install).result(timeout=20)
+    assert not capsys.readouterr().err
 
 
 @pytest.mark.parametrize("damage", [cut, os.unlink, lambda file: file.write_text("[1]")])

@@ -33,8 +33,7 @@ def read_recording(kind: ServerType, file: Path, window: tuple[float, float] = W
 
 def read_jfr(file: Path, window: tuple[float, float] = WHOLE) -> Recording:
     check_whole(file)
-    if not JFR_READER.is_installed():  # or trials that end together would wait for its lock
-        JFR_READER.install()
+    JFR_READER.install()
     with tempfile.TemporaryDirectory(prefix="tickbench-") as name:
         folder = Path(name)
         ends = [str(end).replace("inf", "Infinity") for end in window]

@@ -87,6 +87,8 @@ class Installable(ABC):
         """Does nothing if it is whole, and replaces it if it is damaged."""
         if self.needs:
             self.needs.install()
+        if not self._damage():
+            return  # without the lock, which trials that end together would wait for
         try:
             # Other machines may share the cache, and the machine's lock does not hold them back.
             with held(
