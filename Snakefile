@@ -19,7 +19,7 @@ include: "rules/kernels.smk"
 include: "rules/report.smk"
 
 
-pipeline.send_only_trials_to_nodes()
+pipeline.settle_rules()
 
 
 onstart:

@@ -73,7 +73,7 @@ def _mark(turns: Shorts, cell: int, step: int, steps: int, least: Indices) -> tu
     """Writes the count of steps along a corridor, up to a stop or a cell that has a lower one.
     Returns that cell, the step into it, and the count."""
     cell, steps = cell + step, steps + 1
-    beyond = cell + step
+    beyond = cell + step  # Kept apart, it is known sooner after a bend.
     while True:
         turn = turns[np.uint64(cell)]
         # A bend is mostly followed by a straight cell. That branch is foreseen, so the next read

@@ -7,7 +7,6 @@ from kernels.arrays import Bytes, Longs
 from kernels.jit import compiled
 
 MOST_CELLS = 2**29  # With its fence, even a map one cell wide is indexed in 31 bits.
-_INT64 = np.dtype(np.int64)
 
 
 def as_map(walkable: ArrayLike) -> Bytes:
@@ -28,8 +27,6 @@ def as_map(walkable: ArrayLike) -> Bytes:
 
 def _as_whole_numbers(values: ArrayLike, name: str) -> Longs:
     array = np.asarray(values, order="C")
-    if array.dtype is _INT64:
-        return array
     if array.dtype.kind not in "iu" and array.size:
         raise ValueError(f"{name} must hold integers; got {array.dtype}")
     return array.astype(np.int64, copy=False)

@@ -39,10 +39,8 @@ def _next_stop(turns: Shorts, start: int, step: int) -> tuple[int, int]:
 def _find_exits(walkable: Bytes, turns: Shorts, numbers: Ints, stop: Ints) -> None:
     rows, columns = walkable.shape
     row, column, at = stop[_ROW], stop[_COLUMN], _FIRST_EXIT
-    cell, on_map = (
-        row * columns + column,
-        (column > 0, column < columns - 1, row > 0, row < rows - 1),
-    )
+    cell = row * columns + column
+    on_map = column > 0, column < columns - 1, row > 0, row < rows - 1
     for side, way in enumerate(ways(columns)):
         if on_map[side] and walkable.flat[cell + way]:
             end, steps = _next_stop(turns, cell, way)

@@ -1,7 +1,7 @@
 """A* that shares work between the mobs after one target.
 
-They search one by one, which shows what a search costs. Where a target's other mobs would cost more
-than a field, a field serves them. So a few mobs near their target never pay for the whole map.
+They search one by one, which shows what a search costs on average, over all targets so far. Where a
+target's other mobs would cost more than a field at that rate, a field serves them.
 """
 
 import numpy as np

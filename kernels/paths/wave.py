@@ -55,10 +55,8 @@ def _step(boards: Words, colour: int, plane: int, blocks: Indices, count: int, l
         # One sideways neighbour has the cell's own bit number; the other is west or east of it.
         sideways = here | select(in_even_columns, here << 1, here >> 1)
         if size > length:
-            west, east = (
-                load(boards, source + at - length, ROWS),
-                load(boards, source + at + length, ROWS),
-            )
+            west = load(boards, source + at - length, ROWS)
+            east = load(boards, source + at + length, ROWS)
             sideways = sideways | select(in_even_columns, west >> 63, east << 63)
         if DOUBLES == ROWS:
             vertical = lanes_before(load(boards, source + at - ROWS, ROWS), here)

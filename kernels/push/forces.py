@@ -30,11 +30,17 @@ _BEYOND_THE_RUN = np.repeat([0.0, HEIGHT], LANES)
 
 
 @inlined
-def rough_weight(dx: Lanes, dy: Lanes, dz: Lanes) -> tuple[Lanes, Lanes]:
-    """The distance; and about 1 / sqrt(distance) where mobs touch, or else 0."""
+def contact(dx: Lanes, dy: Lanes, dz: Lanes) -> tuple[Lanes, Lanes]:
+    """The distance, and whether the mobs touch. `dy` must not be negative."""
     across, along = magnitude(dx), magnitude(dz)
     distance = select(across > along, across, along)
-    touching = (distance < WIDTH) & (distance >= NEAREST) & (dy < HEIGHT)
+    return distance, (distance < WIDTH) & (distance >= NEAREST) & (dy < HEIGHT)
+
+
+@inlined
+def rough_weight(dx: Lanes, dy: Lanes, dz: Lanes) -> tuple[Lanes, Lanes]:
+    """The distance; and about 1 / sqrt(distance) where mobs touch, or else 0."""
+    distance, touching = contact(dx, dy, dz)
     return distance, select(touching, rough_inverse_root(distance), 0.0)
 
 

@@ -157,11 +157,8 @@ def push_sifted(
         high = _start(starts, cell_of(entries[last - 1]) + grid.stride + REACH + 1)
         keys, places = np.empty(high - low + _SIFTED, np.uint32), np.empty((2, 2 * (high - low)))
         pairs = np.empty((2, _PAIRS_AT_ONCE + high - low + _SIFTED), np.uint32)
-        work, sums, count = (
-            np.empty(3 * pairs.shape[1]),
-            np.zeros(2 * (high - low)),
-            int(np.int64(0)),
-        )
+        work, sums = np.empty(3 * pairs.shape[1]), np.zeros(2 * (high - low))
+        count = int(np.int64(0))  # A literal would have the helpers compiled twice.
         _fetch(x, y, z, grid.flat, entries[low:high], keys, places)
         for mob in range(last - low):
             cell = cell_of(entries[np.uint64(low + mob)])

@@ -12,8 +12,9 @@ import numpy as np
 
 from kernels.arrays import Floats, Indices
 from kernels.jit import compiled, inlined
+from kernels.push.forces import contact
 from kernels.push.grid import ROWS_PER_BLOCK, ring_length, winding_stride
-from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
+from kernels.push.rule import HEIGHT, STRENGTH
 from kernels.sharing import share_of
 from kernels.simd import (
     SET_BITS,
@@ -22,7 +23,6 @@ from kernels.simd import (
     load,
     lowest_bit,
     magnitude,
-    select,
     splat,
     store,
     to_bits,
@@ -58,8 +58,8 @@ def _note(
         column = truncate(load(x, first + at, FEWEST_MOBS) * ROWS_PER_BLOCK - west)
         row = truncate(load(z, first + at, FEWEST_MOBS) * ROWS_PER_BLOCK - north)
         level = truncate(load(y, first + at, FEWEST_MOBS) * _LEVELS_PER_BLOCK - floor) & 15
-        number = load(SET_BITS, 255 * 8, FEWEST_MOBS) + (first + at)
-        near = splat(np.uint32(0x8003_8003), FEWEST_MOBS) << level >> 16
+        number = load(SET_BITS, 255 * 8, FEWEST_MOBS) + (first + at)  # That row is 0 to 7.
+        near = splat(np.uint32(0x8003_8003), FEWEST_MOBS) << level >> 16  # Rotates three bits.
         store(notes, _CELL * _BLOCK + at, (row + 1 >> 1) * stride + (column + 1 >> 1) & mask)
         store(notes, _CORNER * _BLOCK + at, (row >> 1) * stride + (column >> 1) & mask)
         store(notes, _ENTRY * _BLOCK + at, number << 16 | splat(np.uint32(1), FEWEST_MOBS) << level)
@@ -95,9 +95,8 @@ def _pair_up(count: int, notes: Indices, seen: Indices, rests: Indices, pairs: I
     A pair is a list whose levels have made way for the mob's place in the block."""
     found = done = 0
     for at in range(0, 4 * count, 64):
-        lists = to_bits(load(seen, at, 64) << 16 != 0) & ~np.uint64(0) >> max(
-            at + 64 - 4 * count, 0
-        )
+        in_block = ~np.uint64(0) >> max(at + 64 - 4 * count, 0)
+        lists = to_bits(load(seen, at, 64) << 16 != 0) & in_block
         end = found + count_bits(lists)
         while True:
             for _ in range(4):  # Mostly enough, so that the loop's end is foreseen.
@@ -138,10 +137,8 @@ def _push_pairs(
         gaps[2, index] = y[other] - y[mob]
     found, pitch = 0, gaps.shape[1]
     for at in range(0, count, 8):
-        across, along = magnitude(load(gaps, at, 8)), magnitude(load(gaps, pitch + at, 8))
-        distance = select(across > along, across, along)
-        is_level = magnitude(load(gaps, 2 * pitch + at, 8)) < HEIGHT
-        near = to_bits((distance < WIDTH) & (distance >= NEAREST) & is_level)
+        dy = magnitude(load(gaps, 2 * pitch + at, 8))
+        near = to_bits(contact(load(gaps, at, 8), dy, load(gaps, pitch + at, 8))[1])
         near &= (1 << min(count - at, 8)) - 1
         store(touching, found, load(SET_BITS, 8 * near, 8) + at)
         found += count_bits(near)

@@ -28,7 +28,7 @@ def trial_resources(is_local: Callable[[], bool]) -> dict[str, Callable[[object]
         def amount(wildcards: object) -> Amount:
             return (_HERE if is_local() else _ON_A_NODE).get(name)
 
-        # Snakemake asks for it several times a job, which took a sixth of a long dry run.
+        # Snakemake asks for it several times a job, which adds up over a long run.
         vars(amount)["__signature__"] = inspect.signature(amount)
         return amount
 

@@ -87,7 +87,7 @@ class Engine:
     def size_jobs_alike(self, rule: str) -> None:
         """Its jobs' resources are worked out once, which otherwise is a quarter of a long dry run.
 
-        Not if the user has set any, since those may depend on the job.
+        Not with --set-resources, since those may depend on the job.
         """
 
         def once(expand: Callable[..., Any]) -> Callable[..., Any]:

@@ -113,7 +113,8 @@ class Pipeline:
     def plan(self) -> Plan:
         return self._run.plan
 
-    def send_only_trials_to_nodes(self) -> None:
+    def settle_rules(self) -> None:
+        """Once all are defined. Only trials go to a cluster's nodes."""
         self._engine.keep_local_all_but("run_trial")
         if self._engine.is_dry_run():
             self._engine.size_jobs_alike("run_trial")

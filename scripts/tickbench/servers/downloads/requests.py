@@ -28,6 +28,7 @@ def _web_address(url: str) -> str:
     return url
 
 
+# pydantic is slow to read the signature of str.strip itself.
 Url = Annotated[str, AfterValidator(lambda url: url.strip()), AfterValidator(_web_address)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 Sha256 = Annotated[Word, matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
