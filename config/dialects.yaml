@@ -40,7 +40,7 @@ vanilla: &vanilla
     - '^Error: VM option|^Invalid (maximum|initial) heap size|^Invalid -Xlog option|^JVMJ9VM007E'
     - Error opening (log|zip) file
     - '^Error: (Unable to access|Invalid or corrupt) jarfile|^Error: could not open'
-    - UnsupportedClassVersionError|requires running the server with Java|Unsupported Java detected
+    - UnsupportedClassVersionError|requires running the server with Java|Unsupported Java detected(?!.*skipped)
     - Unsupported class file major version
     - 'Perhaps a server is already running|Address already in use'
     - ^You need to agree to the EULA

@@ -149,6 +149,7 @@ server_types:
     first_starts:
       - &paperclip {flags: [-Dpaperclip.patchonly=true], creates: cache}
     flags:
+      - -DPaper.IgnoreJavaVersion=true  # it takes conda-forge's 25.0.2-internal for a pre-release
       - -Dterminal.ansi=false
       - -Dpaper.disableMigrationDelay=true
       - -Dpaper.playerconnection.keepalive=3600
@@ -164,6 +165,7 @@ server_types:
     files:
       <<: *of-spigot
       config/paper-global.yml:
+        packet-limiter.all-packets.interval: 7.0  # required beside the rate
         packet-limiter.all-packets.max-packet-rate: 100000.0
         proxies.velocity.enabled: false
         spark.enabled: false  # its background profiler is a cost that vanilla does not pay
