@@ -37,6 +37,7 @@ from tickbench.servers.downloads.requests import (
 )
 from tickbench.servers.jvm_flags import pasted_flags
 from tickbench.servers.recipes import InnerPath, Recipe, Source
+from tickbench.servers.sandbox_settings import SandboxSetting
 from tickbench.servers.status_settings import Status
 from tickbench.servers.versions import OLDEST_PROTOCOL
 from tickbench.servers.views import ViewShape
@@ -395,13 +396,16 @@ class ServerSettings(Settings):
     world: Path | None = None
     """A world folder, copied for each trial and never changed. Without it the seed is used."""
     folder: Path | None = Field(None, alias="from")
-    """A whole server folder, copied likewise. Its plugins may reach your real databases."""
+    """A whole server folder, copied likewise."""
     modpack: Path | None = None
     """Or a Modrinth `.mrpack`, which gives the type, the versions, the mods and their settings."""
     runtime: Annotated[Literal["local", "docker"], BeforeValidator(folded)] = "local"
     """Whether it runs as a process or in a container."""
     docker: Docker | None = None
     """Its container."""
+    sandbox: SandboxSetting = True
+    """A trial writes only to its own folder, and talks only to its bots. A mapping opens more to
+    it, and `false` opens everything."""
     protocol: OwnProtocol | None = None
     """Its packet ids, for the light client."""
     replies: dict[str, Any] = Field(default_factory=dict)

@@ -1,0 +1,3 @@
+"""The `sandbox` key of a server."""
+
+SandboxSetting = bool
