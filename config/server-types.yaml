@@ -125,6 +125,7 @@ server_types:
     addons: {folder: plugins, loader: spigot}
     chunky_world: world
     report_commands: [tps, tick query]
+    can: [simulation_distance, sprint, namespaced_commands]
     files: &of-spigot
       bukkit.yml:
         settings.connection-throttle: -1
@@ -159,9 +160,9 @@ server_types:
     chunk_threads:
       file: config/paper-global.yml
       key: chunk-system.worker-threads
-      reported: \w+ is using (\d+) worker threads
+      reported: \w+ is using (?:\d+ I/O threads, )?(\d+) worker threads
     report_commands: [tps, mspt]
-    can: [simulation_distance, parallel_generation, sprint]
+    can: [simulation_distance, parallel_generation, sprint, namespaced_commands]
     files:
       <<: *of-spigot
       config/paper-global.yml:
@@ -192,7 +193,7 @@ server_types:
     download: {api: shreddedpaper, project: shreddedpaper}
     recipe: *fork-of-paper
     tick_threads: Server thread|ShreddedPaperTickThread-\d+
-    can: [simulation_distance, parallel_generation]
+    can: [simulation_distance, parallel_generation, namespaced_commands]
     main_thread: ""
     # Its workers own the world, as Folia's do.
     commands_from: player
@@ -222,7 +223,7 @@ server_types:
       key: threaded-regions.threads
       reported: (?:Folia scheduler with initial|Regionised ticking is enabled with) (\d+) (?:target|tick) thread
     report_commands: [tps server 1000]
-    can: [simulation_distance, parallel_generation, regions]
+    can: [simulation_distance, parallel_generation, regions, namespaced_commands]
 
   canvas:
     extends: folia

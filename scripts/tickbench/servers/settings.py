@@ -114,7 +114,13 @@ Mechanic = Literal[
     "fighting",
 ]
 Ability = Literal[
-    "simulation_distance", "compression_level", "chunky", "regions", "parallel_generation", "sprint"
+    "simulation_distance",
+    "compression_level",
+    "chunky",
+    "regions",
+    "parallel_generation",
+    "sprint",
+    "namespaced_commands",
 ]
 
 
@@ -294,7 +300,8 @@ class ServerType(Settings):
     can: list[Ability] = Field(default_factory=list)
     """Its abilities. `chunky`: it needs no mod for it. `regions`: they tick on their own.
     `parallel_generation`: it generates chunks on many cores with no mod.
-    `sprint`: it has `tick sprint`."""
+    `sprint`: it has `tick sprint`. `namespaced_commands`: `minecraft:tp` is the game's `tp`,
+    whatever its plugins register."""
     mechanics: list[Mechanic] = Field(default_factory=list)
     """The parts of the game that it has, with vanilla's commands. Loads and bots may need them."""
 
