@@ -131,10 +131,10 @@ class Bot:
         self._body.steer(yaw, walk, jump)
         self._ticks_unreported = _TICKS_PER_REMINDER
 
-    def step(self, dx: float, dz: float) -> None:
+    def step(self, dx: float, dz: float, dy: float = 0) -> None:
         x, y, z = self._body.position
         left = self._chunk
-        self._body.place([x + dx, y, z + dz])
+        self._body.place([x + dx, y + dy, z + dz])
         self._body.is_hovering = True
         if self._timed_view and self._chunk != left:
             self._ask_for_chunks(left)
