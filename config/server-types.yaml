@@ -17,6 +17,7 @@ server_types:
     arguments: [--nogui]
     addons: {folder: plugins, loader: minestom}
     tick_method: net.minestom.server.ServerProcessImpl$TickerImpl::tick
+    task_method: tickbench.host.BetweenTicks::pollTask
     tick_bean: true
     tick_threads: Ms-Tick-\d+|Ms-TickScheduler
     threads:
@@ -59,6 +60,7 @@ server_types:
       - {arguments: [--nogui, --initSettings], creates: libraries}
     arguments: [--nogui]
     tick_method: net.minecraft.server.MinecraftServer::processPacketsAndTick
+    task_method: net.minecraft.server.MinecraftServer::pollTask
     tick_bean: true
     main_thread: Server thread
     tick_threads: Server thread
@@ -213,6 +215,7 @@ server_types:
       compile: [gradlew, --no-daemon, ":folia-server:createPaperclipJar"]
     addons: {folder: plugins, loader: folia}
     tick_method: net.minecraft.server.MinecraftServer::tickServer
+    task_method: io.papermc.paper.threadedregions.TickRegions$ConcreteRegionTickHandle::runRegionTasks
     tick_bean: false  # it never fills the ring
     main_thread: ""
     tick_threads: '(Folia )?Region Scheduler Thread #\d+'

@@ -1,4 +1,4 @@
-// Every tick's duration, collector pauses and heap use, in the format of trace.csv.
+// Every tick's duration, the work between ticks, collector pauses and heap use, in the format of trace.csv.
 'use strict'
 
 const fs = require('node:fs')
@@ -15,12 +15,19 @@ function recordTrace (serv, file) {
   const record = (event, start, value) =>
     rows.push(`${event},${((performance.timeOrigin + start) / 1000).toFixed(6)},${value.toFixed(4)},main\n`)
 
+  // By the thread's CPU time, as a pause between turns would be part of any span by the clock.
+  let lastTick = { end: performance.now(), cpu: process.threadCpuUsage() }
   const emit = serv.emit
   serv.emit = function (event, ...args) {
     if (event === 'tick') {
+      const { user, system } = process.threadCpuUsage(lastTick.cpu)
+      record('tasks', lastTick.end, (user + system) / 1000)
       const start = performance.now()
       // The tick's work runs in promises, which have all settled by the next immediate.
-      setImmediate(() => record('tick', start, performance.now() - start))
+      setImmediate(() => {
+        lastTick = { end: performance.now(), cpu: process.threadCpuUsage() }
+        record('tick', start, lastTick.end - start)
+      })
     }
     return emit.call(this, event, ...args)
   }

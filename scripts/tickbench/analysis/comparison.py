@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from tickbench.analysis.cells import Cell, candidates_of, primary_metric
 from tickbench.analysis.pairing import Pair, pairs_of
+from tickbench.analysis.scopes import different_scopes, uncounted_difference
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study, seconds_spent
 from tickbench.statistics.ratio import Ratio, Verdict, paired_ratio, ratio_of, repeats_to_settle
@@ -90,13 +91,16 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
             return replace(unsettled, objection=doubt)
     if kind.is_check:
         return replace(unsettled, verdict="same") if has_both else unsettled
+    if other_work := different_scopes(cell, baseline, metric):
+        return replace(unsettled, objection=other_work)
     if sample.unfair_rounds and not ratio.interval:
         return replace(unsettled, objection=_MEASURED_APART)
     if pairs and (lack := _lack_of(metric, sample)):
         return replace(unsettled, objection=lack)
     verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)
     if verdict != "inconclusive":
-        return replace(unsettled, verdict=verdict)
+        doubt = uncounted_difference(cell, baseline, metric, verdict, same_within)
+        return replace(unsettled, objection=doubt) if doubt else replace(unsettled, verdict=verdict)
     had = min(len(sample.own), len(sample.baseline))
     return replace(unsettled, repeats_needed=repeats_to_settle(sample.ratio, had, same_within))
 

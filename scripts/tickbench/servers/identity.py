@@ -16,7 +16,7 @@ from tickbench.servers.views import view_offsets
 from tickbench.system.cores import expand_cpu_list
 
 _OF_ITS_TYPE = {
-    *("platform", "flags", "arguments", "tick_method"),
+    *("platform", "flags", "arguments", "tick_method", "task_method"),
     *("commands_from", "prepare", "report_commands", "driver", "command"),
     *("launcher", "survival"),
 }

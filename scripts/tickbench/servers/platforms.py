@@ -30,6 +30,7 @@ from tickbench.system.child import run_to_end
 
 TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile"
 JVM_FACTS = "jvm.properties"
+_SETTINGS = "trace.jfc"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 _QUICK_START = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # for our own short program
@@ -42,7 +43,7 @@ _JVM_FLAGS = (
     "-Duser.country=US",
     # With the repository here, a kill litters nowhere else.
     f"-XX:FlightRecorderOptions:repository=tmp,stackdepth={_STACK_DEPTH}",
-    f"-XX:StartFlightRecording:settings=./trace.jfc,filename={JFR_RECORDING},maxsize=0",
+    f"-XX:StartFlightRecording:settings=./{_SETTINGS},filename={JFR_RECORDING},maxsize=0",
 )
 # JFR's own clock guesses the CPU's frequency, and can be out by a quarter of a per cent. These
 # change no tick, only its timestamps, so they are no part of a trial's identity.
@@ -113,12 +114,14 @@ class Jvm:
         }
 
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
-        method = server.type.tick_method if server.traces_its_method else None
+        # The bean's ticks are compared only with the bean's, which has no tasks.
+        tasks = None if server.reads_tick_bean else server.type.task_method
+        methods = [server.type.tick_method, tasks] if server.traces_its_method else []
         settings = _RECORDING_SETTINGS.format(
-            tick_method=escape(method or "", quote=False),
+            tick_method=escape(";".join(filter(None, methods)), quote=False),
             sampled=str(profiled).lower(),
         ).replace("</configuration>", f"{_FACTS_OF_THE_JVM}</configuration>")
-        (folder / "trace.jfc").write_text(settings, encoding="utf-8")
+        (folder / _SETTINGS).write_text(settings, encoding="utf-8")
         (folder / "tmp").mkdir(exist_ok=True)
         flags = [
             f"-Xms{server.settings.heap}",
@@ -144,7 +147,7 @@ class Jvm:
             return
         command: list[str | Path] = [java_program(), *_QUICK_START, "-cp", JFR_READER.folder]
         command += ["StoreTrace", recording.resolve(), JFR_RECORDING, TRACE, JVM_FACTS]
-        command.append("method_tick" if by_bean.exists() else "tick")
+        command += ["method_tick" if by_bean.exists() else "tick", (folder / _SETTINGS).resolve()]
         run_to_end(command, folder=evidence, log=folder / "trace.log")
         if by_bean.exists():
             ticks = (row.split(",") for row in by_bean.read_text(encoding="utf-8").split("\n")[:-1])

@@ -287,6 +287,8 @@ class ServerType(Settings):
     """Commands that make it state its own speed."""
     tick_method: Line | None = None
     """On the JVM, the `Class::method` that runs once per tick."""
+    task_method: Line | None = None
+    """And the one that does its work between ticks, which counts towards the tick before."""
     tick_bean: bool = False
     """Whether it offers its tick times over JMX, for versions whose ticks cannot be traced."""
     main_thread: Line = ""

@@ -28,6 +28,10 @@ class Assessment(BaseModel):
     warnings: list[str] = Field(default_factory=list)
     tick_source: str | None = None
     """Where its tick times come from."""
+    scopes: dict[str, str] = Field(default_factory=dict)
+    """The work that a figure covers, where that depends on the server."""
+    uncounted_ms: dict[str, float] = Field(default_factory=dict)
+    """For a mean tick that leaves some out: how much more CPU time its thread used a tick."""
     unworked: list[str] = Field(default_factory=list)
     """The problems that say that the server left work undone. If the baseline did that work, the
     server is broken."""

@@ -90,7 +90,7 @@ def _remark(means: dict[str, float]) -> str:
 
 KIND = Kind(
     params=LoadParams,
-    method_version=1,
+    method_version=2,
     tools=lambda params: client_tools(params.client),
     refusal=refusal,
     metric_refusal=metric_refusal,

@@ -1,11 +1,19 @@
-"""A trial's ticks as players feel them: with the stalls between them, and without our pauses."""
+"""What a tick costs: all that its thread does until the next one, and any stall in between.
+
+Our pauses between turns are no part of it.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from tickbench.servers.versions import is_at_least
 from tickbench.statistics.ticks import stalls, ticks_per_second
+from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Evidence, Floats, Series
+
+_TRACED_FIGURES = ("mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99")
+_WHOLE, _ALONE = "ticks with the work between them", "ticks without the work between them"
 
 
 @dataclass(frozen=True)
@@ -15,7 +23,7 @@ class Ticks:
     times: Floats
     """In seconds since it opened, by the server's own clock."""
     durations: Floats
-    """In ms, each with the stall that follows it."""
+    """In ms, each with the tasks and the stall that follow it."""
     stalls: Floats
     per_second: float
 
@@ -23,13 +31,45 @@ class Ticks:
 def ticks_of(evidence: Evidence) -> Ticks:
     traced = evidence.traced("tick")
     opens, closes = evidence.own_time(evidence.spans[WINDOW])
-    starts, durations = evidence.own_time(traced.times), evidence.durations(traced)
+    tasks = _tasks_after(traced.times, evidence)
+    starts, durations = evidence.own_time(traced.times), evidence.durations(traced) + tasks
     # Pooled ticks are no series. In format 1 a gap may be a part of the file that was lost.
     has_gaps = evidence.is_sealed and not evidence.server.has_regions
     waits = stalls(starts, durations) if has_gaps else np.zeros_like(durations)
     chosen = (starts >= opens) & (starts < closes)
     rate = ticks_per_second(starts, (opens, closes)) if len(starts) else 0
-    return Ticks(starts[chosen] - opens, (durations + waits)[chosen], waits[chosen], rate)
+    costs = durations + waits
+    return Ticks(starts[chosen] - opens, costs[chosen], waits[chosen], rate)
+
+
+def _tasks_after(starts: Floats, evidence: Evidence) -> Floats:
+    """In ms. Among pooled ticks a task may go to another region's, which leaves the mean right."""
+    long, short = evidence.traced("task"), evidence.traced("tasks")
+    following = np.searchsorted(starts, np.concatenate([long.times, short.times]), side="right")
+    lengths = np.concatenate([evidence.durations(long), short.values])
+    return np.bincount(following, lengths, minlength=len(starts) + 1)[1:].astype(np.float64)
+
+
+def _has_tasks(evidence: Evidence) -> bool:
+    """Whether the work between its ticks was traced. An idle server polls for tasks too."""
+    return any(len(evidence.traced(event).times) for event in ("task", "tasks"))
+
+
+def note_scopes(evidence: Evidence, result: Assessment) -> None:
+    """Says what work each of its tick times covers, once its figures are there."""
+    server, figures = evidence.server, result.figures
+    # Paper's reworked loop takes packets between ticks, and counts that work in its `mspt`.
+    has_papers_loop = "mspt" in server.report_commands and is_at_least(server.minecraft, "1.21.9")
+    traced = _WHOLE if _has_tasks(evidence) else _ALONE
+    if server.has_regions:
+        traced = f"its regions' {traced}"
+    elif traced == _ALONE and server.traces_its_method and not server.reads_tick_bean:
+        traced += "" if has_papers_loop else ", but with the players' packets"
+    own = _WHOLE if has_papers_loop else _ALONE
+    result.scopes = dict.fromkeys(_TRACED_FIGURES, traced) | {"own_mspt": own}
+    if busy := figures.get("main_thread_ms_per_tick"):
+        partial = [key for key in ("mspt_mean", "own_mspt") if result.scopes[key] != _WHOLE]
+        result.uncounted_ms = {k: max(0, busy - figures[k]) for k in partial if k in figures}
 
 
 def window_ticks(evidence: Evidence) -> Series:

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Supplier;
 import net.minestom.server.Auth;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.ServerFlag;
@@ -29,7 +30,8 @@ public final class Main {
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> Shutdown.crash(error));
         Settings settings = readSettings();
         int generatorThreads = readGeneratorThreads();
-        Slowdown slowdown = readSlowdown();
+        Slowdown slowdown = orRefuse(Slowdown::read);
+        BetweenTicks betweenTicks = orRefuse(BetweenTicks::read);
         setMinestomFlags(settings);
 
         Log.info("Starting minecraft server version " + MinecraftServer.VERSION_NAME);
@@ -59,7 +61,7 @@ public final class Main {
         ServerProcess process = MinecraftServer.process();
         process.start(address);
         process.dispatcher().start();
-        new TickSchedulerThread(game.sprint().within(process)).start();
+        new TickSchedulerThread(game.sprint().within(process, betweenTicks::runAllTasks)).start();
         double seconds = (System.nanoTime() - started) / 1e9;
         Log.info(String.format(Locale.ROOT, "Done (%.3fs)! For help, type \"help\"", seconds));
         commands.readConsole();
@@ -80,9 +82,9 @@ public final class Main {
         throw refuseToStart(GENERATOR_THREADS + " must be from 1 to 9999, but is '" + chosen + "'");
     }
 
-    private static Slowdown readSlowdown() {
+    private static <T> T orRefuse(Supplier<T> setting) {
         try {
-            return Slowdown.read();
+            return setting.get();
         } catch (IllegalArgumentException problem) {
             throw refuseToStart(problem.getMessage());
         }

@@ -26,10 +26,11 @@ public final class Sprint {
     }
 
     /** The process as Minestom's own tick loop should see it, so that the loop stays Minestom's. */
-    ServerProcess within(ServerProcess process) {
+    ServerProcess within(ServerProcess process, Runnable betweenTicks) {
         ServerProcess.Ticker ticker = start -> {
             process.ticker().tick(start);
             if (ticksLeft > 0) run(process.ticker());
+            betweenTicks.run();
         };
         InvocationHandler handler = (_, method, arguments) ->
                 method.getName().equals("ticker") ? ticker : method.invoke(process, arguments);

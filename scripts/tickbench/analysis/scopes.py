@@ -1,0 +1,50 @@
+"""Whether two servers' figures cover the same work, and enough of it for a verdict."""
+
+from statistics import fmean
+
+from tickbench.analysis.cells import Cell
+from tickbench.base.words import number
+from tickbench.statistics.ratio import Verdict
+from tickbench.trials.assessment import Metric
+
+# An older game's idle loop uses a few per cent of a core, which varies by about this much a tick.
+_SMALLEST_DIFFERENCE_MS = 1
+
+
+def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
+    own, other = (
+        {each.assessment.scopes.get(metric.column, "") for each in side.valid}
+        for side in (cell, baseline)
+    )
+    if not own or not other or own == other:
+        return None
+    return (
+        f"its {metric.name} covers {' or '.join(sorted(own))}, and that of {baseline.server} "
+        f"covers {' or '.join(sorted(other))}. Choose another 'metric'"
+    )
+
+
+def uncounted_difference(
+    cell: Cell, baseline: Cell, metric: Metric, verdict: Verdict, same_within: float
+) -> str | None:
+    """Work that has only moved out of the figure's sight must not pass for a gain."""
+    own, other = (
+        [each.assessment.uncounted_ms.get(metric.column) for each in side.valid]
+        for side in (cell, baseline)
+    )
+    if not own or not other or None in own + other:
+        return None
+    hidden = sum(filter(None, own)) / len(own) - sum(filter(None, other)) / len(other)
+    mean, usual = (fmean(f[metric.column] for f in side.figures) for side in (cell, baseline))
+    shown = mean - usual
+    if verdict == "same":
+        is_upset = abs(shown + hidden) > same_within * usual
+    else:
+        is_upset = hidden / -shown > 0.5
+    if not is_upset or abs(hidden) < _SMALLEST_DIFFERENCE_MS:
+        return None
+    return (
+        f"its tick thread works {number(abs(hidden))} ms a tick {'more' if hidden > 0 else 'less'} "
+        f"between ticks than that of {baseline.server}, which its {metric.name} leaves out. "
+        "'metric: main_thread_ms_per_tick' counts it"
+    )
