@@ -160,10 +160,10 @@ function move (bot, { yaw, walk, jump }) {
   bot.setControlState('jump', jump)
 }
 
-function step (bot, { dx, dz }) {
+function step (bot, { dx, dz, dy = 0 }) {
   bot.physicsEnabled = bot.entity.onGround = false
   const left = bot.entity.position.clone()
-  const { x, y, z } = bot.entity.position.translate(dx, 0, dz)
+  const { x, y, z } = bot.entity.position.translate(dx, dy, dz)
   if (bot.timedView) askForChunks(bot, left)
   // mineflayer would not report a position in a chunk that it lacks.
   bot._client.write('position', { x, y, z, onGround: false, flags: { onGround: false } })

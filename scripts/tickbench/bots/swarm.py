@@ -7,7 +7,7 @@ Orders have `order` and `bot`, and may have a `delay` in seconds:
                  With `timed` it asks `join`, counted from its connecting
     time_chunks  offsets, likewise. A step that brings new ones into view then asks `chunk`
     move         yaw in radians, walk, jump. It holds until the next move or step
-    step         dx, dz: there at once and at the same height, and then it hovers
+    step         dx, dz, and perhaps dy: there at once, and then it hovers
     command      text, without the slash
     say          text. It asks `chat`
     place        block as [x, y, z]: what it holds, under the block above. It asks `block`

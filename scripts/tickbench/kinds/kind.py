@@ -93,6 +93,8 @@ class Kind(Generic[Params]):
     obstacle_to_turns: Callable[[Params, Server], str | None] = lambda params, server: None
     auto_params: Callable[[Metric, Sequence[Server]], Mapping[str, object]] = lambda *_: {}
     """Defaults for `repeats: auto`, where many short trials tell more than a few long ones."""
+    defaults_among: Callable[[Sequence[Server]], Mapping[str, object]] = lambda servers: {}
+    """Defaults that one server of an experiment needs, and that all of them must then share."""
     variants: Callable[[Params, Server], Iterable[tuple[Variant, dict[str, Any]]]] | None = None
     """For a kind that tries changes to one server: each, with the keys that it sets as a config
     would. They follow that server in `experiment.servers`. `next_trials` asks for two a round."""

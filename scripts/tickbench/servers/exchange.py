@@ -3,20 +3,23 @@
 import time
 
 from tickbench.servers.dialect import Dialect
+from tickbench.servers.namespaces import spelled_for
+from tickbench.servers.server import Server
 
 
 class Exchange:
-    def __init__(self, dialect: Dialect, commands: list[str]) -> None:
-        self.commands = commands
-        self.to_send = [*commands, dialect.marker_command]
+    def __init__(self, dialect: Dialect, commands: list[str], server: Server | None = None) -> None:
+        self.to_send = [spelled_for(server, each) for each in (*commands, dialect.marker_command)]
+        # The evidence and the dialect's patterns have commands without the namespaces that we add.
+        self.commands = [spelled_for(None, each) for each in commands]
         self.sent = time.time()
         self.replies: list[str] = []
         self._dialect = dialect
-        self._markers_due = sum(
-            command.rpartition(" run ")[2] == dialect.marker_command for command in self.to_send
+        self._markers_due = 1 + sum(
+            command.rpartition(" run ")[2] == dialect.marker_command for command in self.commands
         )
         self._acknowledgements_due = sum(
-            bool(dialect.acknowledged_commands.match(command)) for command in commands
+            bool(dialect.acknowledged_commands.match(command)) for command in self.commands
         )
 
     def hear(self, message: str) -> None:

@@ -5,8 +5,9 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
-from tickbench.kinds.behaviour.params import BehaviourParams, Scenario
+from tickbench.kinds.behaviour.params import BUILT_IN, BehaviourParams, Scenario
 from tickbench.kinds.pens import FLOOR_Y, Pen
+from tickbench.servers.namespaces import as_typed
 from tickbench.trials.session import Session
 
 PLAY = "play"
@@ -109,6 +110,8 @@ class _Play:
 
     def _send(self, step: str, commands: Sequence[str], condition: str | None = None) -> bool:
         """Whether the condition holds after the commands."""
+        if self._scenario not in BUILT_IN.values():
+            commands = [*map(as_typed, commands)]
         parts = [f"run {command}" for command in commands] + ([condition] if condition else [])
         replies = self._session.run_near(
             purpose_of(self._scenario, step),

@@ -14,7 +14,7 @@ from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
-from tickbench.kinds.load.ticks import ticks_of
+from tickbench.kinds.load.ticks import note_scopes, ticks_of
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.servers.reports import own_figures, read_reports
 from tickbench.statistics.ticks import drift, has_settled, instability_ratio
@@ -45,6 +45,7 @@ def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment
     judge = Judge(params, evidence, checks)
     for step in judge.steps().values():
         step()
+    note_scopes(evidence, judge.result)
     return judge.result
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from tickbench.bots.protocols import protocol_refusal
 from tickbench.kinds.kind import Checkup
 from tickbench.kinds.load.assess import Judge
+from tickbench.kinds.load.groups import defaults_among
 from tickbench.kinds.load.params import LoadParams
 from tickbench.servers.server import Server
 from tickbench.trials.evidence import Evidence
@@ -23,13 +24,13 @@ _SMALL_LOAD = {"groups": 2, "bots_per_group": 1, "spacing": 2560, "view_distance
 _AS_PLANNED = (
     *("client", "view_distance", "simulation_distance", "seed", "cores", "profile"),
     *("mob", "difficulty", "pen_size", "setup_commands", "repeat_commands", "repeat_ticks"),
-    *("bots_on", "dimensions", "gamemode"),
+    *("bots_on", "dimensions", "gamemode", "far_from_spawn"),
 )
 
 
 def _params(server: Server, planned: Mapping[str, object]) -> dict[str, object]:
     load: dict[str, object] = {"warmup_ticks": 60, "window_seconds": 6}
-    load |= {"mobs": 20 * server.has_console}
+    load |= {"mobs": 20 * server.has_console, **defaults_among([server])}
     if isinstance(positions := planned.get("positions"), list):
         load |= {"positions": positions[:2], "groups": len(positions[:2]), "mobs": 0}
     if not planned and protocol_refusal(server, None):

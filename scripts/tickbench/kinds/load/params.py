@@ -42,6 +42,9 @@ class LoadParams(Settings):
     """Blocks between the centres of neighbouring pens."""
     pen_size: Annotated[int, Field(ge=2, le=64)] = 32
     """The inner side of a pen, in blocks."""
+    far_from_spawn: bool | None = None
+    """Moves the grid east, to x = 8,192 or more, so that no pen shares a region with the spawn.
+    By default it does if any server of the experiment has regions."""
     positions: Annotated[list[Position], Field(min_length=1, max_length=1024)] | None = None
     """`[x, y, z]` for each group, in your own world. Nothing is then built or summoned."""
     dimensions: Annotated[list[Dimension], Field(min_length=1, max_length=1024)] | None = None
@@ -224,4 +227,5 @@ class LoadParams(Settings):
             "repeat_ticks": 20,
             "client": DEFAULT_CLIENT,
             "profile": False,
+            "far_from_spawn": False,
         }

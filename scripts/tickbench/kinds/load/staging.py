@@ -8,6 +8,7 @@ from tickbench.base.machine import usable_cores
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.mobs import CHASERS
 from tickbench.kinds.pens import Group
+from tickbench.servers.namespaces import as_typed
 from tickbench.trials.session import Session
 
 _MOST_AT_THE_SPAWN = 100
@@ -76,4 +77,5 @@ def populate(session: Session, groups: list[Group], params: LoadParams) -> None:
 
 
 def at_centre(group: Group, command: str) -> str:
-    return group.within(f"execute positioned {group.centre} run {command}")
+    """For a command of the user's."""
+    return group.within(f"execute positioned {group.centre} run {as_typed(command)}")
