@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
@@ -43,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("storage needs --sample, and the other benchmarks take none")
     if options.out.is_dir():
         parser.error(f"--out must name a file; {options.out} is a folder")
+    if options.out.exists() and not _is_a_result(options.out):
+        parser.error(f"{options.out} holds no benchmark's result, and so will not be replaced")
     try:
         options.out.parent.mkdir(parents=True, exist_ok=True)
         sample = read_sample(options.sample) if options.sample else None
@@ -66,6 +69,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.peers:
         print("\n".join(standings(options.benchmark, results["cases"])))
     return 0
+
+
+def _is_a_result(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.match(rb'\{"format": \d+, "benchmark": "|$', file.read(100)))
 
 
 def _mobs(benchmark: str, quick: bool, extras: Record) -> Record:

@@ -115,3 +115,21 @@ def test_a_comment_calls_nobody_and_holds_no_path(measured):
     words = "say @e <b> /home/ann/x"
     measured({"base": [20] * 3, "new": [20] * 3}, matrix={"setup_commands": [[words]]})
     assert "say @\N{WORD JOINER}e \\<b\\> …/x" in check("--markdown").output
+
+
+LEAVING = """
+import dataclasses, sys
+from tickbench.kinds.load import KIND
+leave = lambda *_: sys.exit({code})
+MINE = dataclasses.replace(KIND, {field}=leave)
+"""
+
+
+@pytest.mark.parametrize("code", ["", "0"])
+@pytest.mark.parametrize("field", ["assess", "objection"])
+def test_a_kind_that_exits_never_passes(measured, tmp_path, field, code):
+    (tmp_path / "leaving.py").write_text(LEAVING.format(field=field, code=code))
+    measured({"base": [20, 20.1, 20.2], "new": [30, 30.1, 30.2]}, kind="leaving:MINE")
+    result = check()
+    assert result.exit_code == 1
+    assert "exit" in str(result.exception).lower()

@@ -76,7 +76,7 @@ def _filled(sheet: Sheet, studies: list[Study]) -> pl.DataFrame:
         return _table(sheet.rows(studies) if studies else [], sheet.columns)
     except (UserError, OSError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise fault_in(studies[0].experiment, f"making {sheet.name}.csv", error) from error
 
 

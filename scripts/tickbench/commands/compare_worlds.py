@@ -46,6 +46,11 @@ def compare_worlds(
     if map_file and (map_file.suffix.lower() != ".png" or not map_file.parent.is_dir()):
         raise UserError(f"--map needs a .png file in a folder that exists, but found {map_file}.")
 
+    if map_file:
+        from tickbench.report.authorship import require_replaceable
+
+        require_replaceable(map_file)
+
     from tickbench.worlds.amulet import PINNED
     from tickbench.worlds.compare import compare
 

@@ -21,6 +21,7 @@ from tickbench.planning.prerequisites import needed_for
 from tickbench.planning.runs import Run
 from tickbench.planning.servers import read_servers
 from tickbench.planning.sources import Sources
+from tickbench.report.authorship import is_our_checkup, require_replaceable
 from tickbench.servers.server import Server
 from tickbench.system.exclusive import machine_lock
 from tickbench.trials.assessment import Assessment
@@ -41,6 +42,8 @@ def doctor(
 ) -> None:
     """Try each assumption about a server on the real thing, and write a bundle to share."""
     plan = _small_plan(chosen_sources(configfile), server)
+    bundle = paths.RESULTS / f"doctor-{server}.zip"
+    require_replaceable(bundle, is_our_checkup)
     for warning in plan.warnings():
         print(f"Warning: {warning}")
     attempts, logs = [], []

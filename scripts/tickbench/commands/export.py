@@ -12,6 +12,7 @@ from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.base.words import number, plural, printable
 from tickbench.commands.stored import opened, run_in
+from tickbench.report.authorship import is_our_export, require_replaceable
 from tickbench.report.bundle import Bundle
 from tickbench.system.exclusive import machine_lock
 
@@ -27,6 +28,7 @@ def export(
     """Write the results without paths, names or addresses, and with a config that repeats them."""
     if out.suffix.lower() != ".zip" or out.resolve() == results.resolve():
         raise UserError(f"--out should name a new .zip file, but is {out}.")
+    require_replaceable(out, is_our_export)
     with opened(results) as root, machine_lock(), tempfile.TemporaryDirectory() as name:
         run, folder = run_in(root), Path(name, "bundle")
         found = Results(run.plan)

@@ -18,6 +18,7 @@ from tickbench.profiling.jfr import check_whole
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import Profiling, read_profiling, with_defaults
 from tickbench.profiling.spark import is_spark, read_spark, thread_spellings
+from tickbench.report.authorship import require_replaceable
 from tickbench.report.profile_text import Profile, profile_json, profile_lines
 from tickbench.servers.recordings import needs_jdk, read_recording
 from tickbench.servers.settings import ServerType
@@ -62,6 +63,8 @@ def profile(
         raise UserError(f"--threads is not a regular expression: {error}.") from None
     if flame_file and flame_file.suffix.lower() != ".svg":
         raise UserError(f"A flame graph is an SVG file, but {flame_file} does not end in .svg.")
+    if flame_file:
+        require_replaceable(flame_file)
 
     def read(source: Path) -> Profile:
         if not source.is_file():

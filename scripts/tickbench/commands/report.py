@@ -38,6 +38,8 @@ def report(
         made = {"tables": table_files(found), "summary": summary_files(run, found, to_evidence)}
         try:
             for group, files in made.items():
+                Output(group, target).require_room_for(files)
+            for group, files in made.items():
                 Output(group, target).replace(files, sweep=is_in_place)
         except OSError as error:
             if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):

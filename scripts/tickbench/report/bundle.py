@@ -17,6 +17,7 @@ from tickbench.planning.repeating import config_of, own_files
 from tickbench.planning.run_file import RUN_FILE
 from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
+from tickbench.report.authorship import EXPORT_OPENING
 from tickbench.report.sharing import cleaner_for
 from tickbench.servers.downloads.lock import lock_text
 from tickbench.servers.properties import WORLD_FOLDER
@@ -36,8 +37,8 @@ _LEFT_OUT = (
     f"{WORLD_FOLDER}/*",
 )
 _TERRAIN = (".mca", ".mcc", ".linear")
-_HEADER = """\
-# The run that left these results. To repeat it, copy this folder without results/, and in the copy:
+_HEADER = f"""\
+{EXPORT_OPENING} To repeat it, copy this folder without results/, and in the copy:
 #     tickbench run
 # A Mojang-based server also needs 'accept_eula: true', which only you may set.
 """

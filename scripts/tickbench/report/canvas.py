@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from tickbench.base.words import printable
+from tickbench.report.authorship import SOFTWARE
 
 # In inches
 WIDTH = 7.0
@@ -99,7 +100,7 @@ class Canvas:
         return panels
 
     def save(self, file: Path | BytesIO) -> None:
-        self.figure.savefig(file, format="png" if isinstance(file, BytesIO) else None)
+        self.figure.savefig(file, format="png", metadata={"Software": SOFTWARE})
 
 
 def _lines(words: str, width: int) -> list[str]:

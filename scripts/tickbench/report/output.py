@@ -1,21 +1,16 @@
 """Writing derived files into a folder, and knowing later what they were made from."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
 from tickbench.base import paths
-from tickbench.kinds.registry import KINDS
+from tickbench.report.authorship import is_named_as_a_chart, is_our_output, require_replaceable
 
-_SHEETS = [sheet.name for kind in KINDS.values() for sheet in kind.sheets]
-# What a release that kept no list may have left.
-_UNLISTED = {
-    "tables": [f"{paths.TABLES.name}/{name}.csv" for name in (*_SHEETS, "profiles", "kernel_*")],
-    "summary": [f"{paths.CHARTS.name}/{name}" for name in ("*.png", "*.flame-*.svg")],
-}
+_BEING_WRITTEN = ""
 
 
 class _Made(BaseModel):
@@ -34,17 +29,26 @@ class Output:
 
     def replace(self, files: Mapping[str, bytes], key: str = "", sweep: bool = True) -> None:
         """Removes the group's earlier files. `key` stands for all that the new ones come from."""
-        earlier = set(self._made().files)
-        for pattern in _UNLISTED[self.group] if sweep else []:
-            earlier |= {f.relative_to(self.folder).as_posix() for f in self.folder.glob(pattern)}
+        self.require_room_for(files)
+        earlier = self._made().files or (dict(self._unlisted()) if sweep else {})
+        digests = {address: _digest(content) for address, content in files.items()}
         # Listed first, so that a kill leaves no file that the next run does not know of.
-        self._note(_Made(files=dict.fromkeys([*earlier, *files], "")))
+        self._note(_Made(files=earlier | dict.fromkeys(files, _BEING_WRITTEN)))
         for address, content in files.items():
             paths.write_atomically(self.folder / address, content)
-        for file in (self.folder / address for address in earlier - files.keys()):
-            if file.parent in (self.folder / paths.TABLES.name, self.folder / paths.CHARTS.name):
-                file.unlink(missing_ok=True)
-        self._note(_Made(key=key, files={name: _digest(it) for name, it in files.items()}))
+        folders = (self.folder / paths.TABLES.name, self.folder / paths.CHARTS.name)
+        for address in earlier.keys() - files.keys():
+            file = self.folder / address
+            if file.parent in folders and _is_as_listed(file, earlier[address]):
+                file.unlink()
+        self._note(_Made(key=key, files=digests))
+
+    def require_room_for(self, addresses: Iterable[str]) -> None:
+        """Raises UserError if a file that tickbench did not write has one of these addresses."""
+        listed = self._made().files
+        for address in addresses:
+            if not _is_as_listed(file := self.folder / address, listed.get(address)):
+                require_replaceable(file)
 
     def is_from(self, key: str) -> bool:
         """Whether all its files are there, as they were made from that."""
@@ -58,6 +62,16 @@ class Output:
     def _list(self) -> Path:
         return self.folder / f".{self.group}.json"
 
+    def _unlisted(self) -> Iterator[tuple[str, str]]:
+        """The address and digest of each file left by a release that kept no list."""
+        found: Iterable[Path]
+        if self.group == "tables":
+            found = self.folder.glob(f"{paths.TABLES.name}/*.csv")
+        else:
+            found = filter(is_named_as_a_chart, self.folder.glob(f"{paths.CHARTS.name}/*"))
+        for file in (each for each in found if each.is_file() and is_our_output(each)):
+            yield file.relative_to(self.folder).as_posix(), _digest(file.read_bytes())
+
     def _made(self) -> _Made:
         try:
             return _Made.model_validate_json(self._list.read_bytes())
@@ -66,6 +80,14 @@ class Output:
 
     def _note(self, made: _Made) -> None:
         paths.write_atomically(self._list, made.model_dump_json(indent=1))
+
+
+def _is_as_listed(file: Path, digest: str | None) -> bool:
+    """An empty file holds nobody's work."""
+    if not file.is_file():
+        return False
+    content = file.read_bytes()
+    return not content or digest in (_BEING_WRITTEN, _digest(content))
 
 
 def _digest(content: bytes) -> str:

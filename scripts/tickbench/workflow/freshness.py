@@ -1,15 +1,27 @@
 """Whether the tables and the summary are those of this config and this evidence."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from tickbench.analysis.reduce import analysis_digest
 from tickbench.base import paths
 from tickbench.base.digests import digest_of, source_digest, stamps_of
 from tickbench.planning.plan import Plan
+from tickbench.planning.run_file import RUN_FILE
 from tickbench.profiling.rules import RULES_FILE
+from tickbench.report.authorship import is_our_run, require_replaceable
 from tickbench.report.output import Output
 from tickbench.trials.attempts import FIGURES_CACHE
 
 TABLES, SUMMARY = Output("tables"), Output("summary")
 _NO_EVIDENCE = {FIGURES_CACHE, "done", "lock"}
+
+
+def require_ours(tables: Iterable[str]) -> None:
+    """Snakemake deletes a rule's outputs before the job runs, so this comes before any job."""
+    require_replaceable(paths.RESULTS / RUN_FILE, is_our_run)
+    TABLES.require_room_for(Path(each).relative_to(paths.RESULTS).as_posix() for each in tables)
+    SUMMARY.require_room_for([paths.SUMMARY.name, paths.REPORT.name])
 
 
 def settings_digest(plan: Plan) -> str:

@@ -93,7 +93,7 @@ def _measured(results: Results) -> Iterator[Section]:
             yield from [make(study)] if make else []
         except (UserError, OSError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             doing = f"writing the section of {study.experiment.name}"
             raise fault_in(study.experiment, doing, error) from error
 
