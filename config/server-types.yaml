@@ -54,6 +54,8 @@ server_types:
     game: Minecraft
     platform: jvm
     needs_eula: true
+    writes_settings: true
+    reads_the_clock: true  # MinecraftServer.haveTime
     minecraft: "26.1.2"
     download: {api: mojang, project: vanilla}
     first_starts:
@@ -138,6 +140,8 @@ server_types:
         settings.moved-too-quickly-multiplier: 1000.0
         settings.moved-wrongly-threshold: 100.0
         world-settings.default.verbose: true
+    unwritten_keys: &unwritten-by-spigot
+      bukkit.yml: [settings.world-container, worlds.*.generator, worlds.*.biome-provider]
 
   paper:
     extends: vanilla
@@ -155,6 +159,7 @@ server_types:
       - -DPaper.IgnoreJavaVersion=true  # it takes conda-forge's 25.0.2-internal for a pre-release
       - -Dterminal.ansi=false
       - -Dpaper.disableMigrationDelay=true
+      - -Dpaper.disableStartupVersionCheck=true
       - -Dpaper.playerconnection.keepalive=3600
     arguments: [--nogui, --nojline]
     addons: {folder: plugins, loader: paper}
@@ -168,10 +173,26 @@ server_types:
     files:
       <<: *of-spigot
       config/paper-global.yml:
-        packet-limiter.all-packets.interval: 7.0  # required beside the rate
         packet-limiter.all-packets.max-packet-rate: 100000.0
         proxies.velocity.enabled: false
         spark.enabled: false  # its background profiler is a cost that vanilla does not pay
+    unwritten_keys:
+      <<: *unwritten-by-spigot
+      server.properties: [rcon.ip]
+      # Paper's maps, which it writes with a few examples.
+      config/paper-global.yml:
+        - anticheat.obfuscation.items.model-overrides.*
+        - packet-limiter.overrides.*
+      config/paper-world-defaults.yml:
+        - chunks.entity-per-chunk-save-limit.*
+        - entities.behavior.door-breaking-difficulty.*
+        - entities.spawning.alt-item-despawn-rate.items.*
+        - entities.spawning.despawn-ranges.*.horizontal
+        - entities.spawning.despawn-ranges.*.vertical
+        - entities.spawning.despawn-time.*
+        - feature-seeds.features.*
+        - tick-rates.behavior.*.*
+        - tick-rates.sensor.*.*
 
   purpur:
     extends: paper
@@ -260,6 +281,7 @@ server_types:
     caveat: On Workers, heap and capacity are Wasm's, without JavaScript; RSS includes Wrangler.
     platform: command
     driver: workers
+    always_survival: true
     command: [node, node_modules/wrangler/bin/wrangler.js, dev, --local]
     status:
       url: http://127.0.0.1:8787/

@@ -20,6 +20,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 FIRST = (
     "worlds/test_real_worlds.py",
     "hosts/test_minestom_process.py",
+    "exploration/test_workers.py",
     "kernels/test_push.py",
     "patches/test_squid_memory.py",
     "kernels/test_paths.py",

@@ -1,5 +1,6 @@
 """A server's settings files, in YAML, TOML, JSON or as .properties, by dotted keys."""
 
+import copy
 import json
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
@@ -46,13 +47,18 @@ def write_settings(file: Path, settings: Keys) -> None:
     file.write_text(text, encoding="utf-8")
 
 
-def edit_settings(folder: Path, name: str, keys: Mapping[str, Any]) -> None:
+def edit_settings(
+    folder: Path, name: str, keys: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+) -> None:
+    """A section that the file lacks starts as it is in `defaults`: a server may need it whole."""
     settings = read_settings(folder / name)
+    before = flattened(settings)
     if name.lower().endswith(".properties"):
         settings.update(flattened(keys))
     else:
-        _set_keys(settings, keys)
-    write_settings(folder / name, settings)
+        _set_keys(settings, keys, defaults or {})
+    if repr(flattened(settings)) != repr(before):
+        write_settings(folder / name, settings)
 
 
 def flattened(keys: Mapping[str, Any], above: str = "") -> dict[str, Any]:
@@ -63,15 +69,16 @@ def flattened(keys: Mapping[str, Any], above: str = "") -> dict[str, Any]:
     return flat
 
 
-def _set_keys(settings: Keys, keys: Mapping[str, Any]) -> None:
+def _set_keys(settings: Keys, keys: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
     for dotted, value in keys.items():
         # A key that the file has may itself hold a dot, or be a number, as a world's name may.
         own = [key for key in settings if f"{dotted}.".startswith(f"{key}.")]
         key = max(own, key=lambda key: len(str(key)), default=dotted.partition(".")[0])
         if (rest := dotted[len(str(key)) + 1 :]) or isinstance(value, Mapping):
+            usual = section if isinstance(section := defaults.get(key), Mapping) else {}
             if not isinstance(settings.get(key), MutableMapping):
-                settings[key] = {}
-            _set_keys(settings[key], {rest: value} if rest else value)
+                settings[key] = copy.deepcopy(usual)
+            _set_keys(settings[key], {rest: value} if rest else value, usual)
         else:
             settings[key] = value
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from tickbench.base.errors import UserError
 from tickbench.base.settings_files import flattened, read_settings
 from tickbench.servers.addons import Addon, addons_in, owners_of
+from tickbench.servers.keys import Keys
 from tickbench.servers.overrides import shown_value
 from tickbench.servers.properties import PROPERTIES_FILE, read_properties
 from tickbench.servers.server import Server
@@ -29,6 +30,8 @@ class Contents(BaseModel):
     """By file, as the server left them, and without private values."""
     mods_logged: list[str] = Field(default_factory=list)
     """Lines that list a mod, from a log other than the console."""
+    moved_keys: list[str] = Field(default_factory=list)
+    """A sentence for each key of its type that the server lacks."""
     owners: dict[str, str] = Field(default_factory=dict)
     """For a profile: the plugin or mod of each package or class."""
 
@@ -41,6 +44,7 @@ def contents_at_start(
     return Contents(
         addons=list(addons.values()),
         owners=owners_of(addons) if profiled else {},
+        moved_keys=Keys(server).moved(),
         level=level,
         had_world=(folder / level / "level.dat").exists(),
         distances={key: str(asked[key]) for key in DISTANCES if key in asked},

@@ -9,10 +9,12 @@ from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
 from tickbench.base.settings_files import edit_settings
 from tickbench.servers.addons import addons_in, remove_addons
-from tickbench.servers.installation import installation_of
+from tickbench.servers.installation import STOCK_FILES, installation_of
+from tickbench.servers.keys import Keys, refuse_unknown_keys
 from tickbench.servers.originals import Original, server_folder, stays_inside
 from tickbench.servers.overrides import resets_in
 from tickbench.servers.properties import (
+    PROPERTIES_FILE,
     WORLD_FOLDER,
     own_properties,
     read_properties,
@@ -30,6 +32,7 @@ def fill_folder(
     server: Server, folder: Path, world: Path | None, properties: Mapping[str, object]
 ) -> Original | None:
     """Returns the user's server folder, if it is a copy of one."""
+    refuse_unknown_keys([server])
     folder.mkdir(parents=True)
     if original := original_of(server):
         _copy_as_planned(server, original, folder)
@@ -45,12 +48,14 @@ def fill_folder(
         _copy_as_planned(server, Original(world), folder / level)
     if server.type.needs_eula:  # a real run gets this far only with accept_eula
         (folder / "eula.txt").write_text("eula=true\n", encoding="utf-8")
-    ours = own_properties(server.reads_tick_bean)
+    known, ours = Keys(server), own_properties(server.reads_tick_bean)
+    if known.defaults(PROPERTIES_FILE):
+        ours = {key: value for key, value in ours.items() if known.has(PROPERTIES_FILE, key)}
     write_properties(
         folder, {**ours, **server.settings.properties, **properties, "level-name": level}
     )
-    for name, keys in [*server.type.files.items(), *server.chosen_files()]:
-        edit_settings(folder, name, keys)
+    for name, keys in [*known.ours().items(), *server.chosen_files()]:
+        edit_settings(folder, name, keys, known.defaults(name))
     for name, keys in resets_in(folder).items():
         edit_settings(folder, name, keys)
     return original
@@ -73,7 +78,17 @@ def _add_software(server: Server, folder: Path) -> None:
         remove_addons(kind, folder, [each.key for each in listed])
     if installation:
         Original(installation.folder).copy_to(folder)
+        _fill_gaps(folder, folder / STOCK_FILES)
     for name in remove_addons(kind, folder, server.settings.without) if kind else []:
         raise AttemptFailed(f"'without' names '{name}', which the server does not have")
     if server.type.platform == "jvm" and server.stock_host:
         shutil.copyfile(server.stock_host.folder / JAR, folder / JAR)
+
+
+def _fill_gaps(folder: Path, stock: Path) -> None:
+    for file in [each for each in stock.rglob("*") if each.is_file()]:
+        target = folder / file.relative_to(stock)
+        if not target.exists() and target != folder / PROPERTIES_FILE:  # that holds no values
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
+    paths.remove_tree(stock)

@@ -18,7 +18,7 @@ from tickbench.system.cores import expand_cpu_list
 _OF_ITS_TYPE = {
     *("platform", "flags", "arguments", "tick_method", "task_method"),
     *("commands_from", "prepare", "report_commands", "driver", "command"),
-    *("launcher", "survival"),
+    *("launcher", "survival", "always_survival"),
 }
 _A_VIEW_DISTANCE = 8
 

@@ -1,4 +1,4 @@
-"""A server's set-up: its jar, mods, and all that a first start fetches, kept in the cache."""
+"""A server's set-up: its jar, its mods, and all that it fetches and writes, kept in the cache."""
 
 import shutil
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tickbench.base import paths
 from tickbench.base.digests import digest_of, sha256_of
-from tickbench.base.errors import UserError
+from tickbench.base.errors import AttemptFailed, UserError
 from tickbench.servers.addons import read_addon, remove_addons
 from tickbench.servers.builds.build import Build, BuildFailed
 from tickbench.servers.causes import cause_in
@@ -16,10 +16,13 @@ from tickbench.servers.downloads.requests import Apis, ServerRequest
 from tickbench.servers.modpacks import install_modpack
 from tickbench.servers.server import JAR, Origin, Server
 from tickbench.servers.settings import FirstStart
+from tickbench.servers.stock_start import keep_what_it_writes
 from tickbench.servers.tools import JFR_READER, TICK_AGENT, java_program
 from tickbench.system.child import run_to_end
 from tickbench.system.installable import Installable, Versions
 
+STOCK_FILES = ".stock"
+"""Within an installation: what the server wrote as it came. A user's own files go before these."""
 _INSTALLER = "installer.jar"  # Quilt's fetches the game as server.jar
 _LEFT_BY_A_FIRST_START = (
     *("eula.txt", "server.properties", "logs"),
@@ -48,7 +51,14 @@ class Installation(Installable):
             start.model_dump() | {"arguments": self._arguments(start)}
             for start in server.type.first_starts
         ]
-        return digest_of([files, names, starts, server.type.addons, server.java], 12)
+        stock = server.type.writes_settings and [server.type.flags, server.type.arguments]
+        return digest_of([files, names, starts, stock, server.type.addons, server.java], 12)
+
+    @property
+    def start(self) -> list[str]:
+        """The words between the JVM's flags and the server's arguments."""
+        launcher = self.launcher if self.server.type.launcher else JAR
+        return ["-jar", launcher] if launcher.endswith(".jar") else [f"@{launcher}"]
 
     @property
     def launcher(self) -> str:
@@ -68,7 +78,6 @@ class Installation(Installable):
             source, name = self._obtain(jar)
             shutil.copyfile(source, self.folder / self._jar_name)
             versions[f"{name} SHA-256"] = sha256_of(source)
-        versions |= self._place_addons()
         for start in server.type.first_starts:
             self._start_once(start)
         if server.type.launcher:
@@ -76,10 +85,22 @@ class Installation(Installable):
         for name in _LEFT_BY_A_FIRST_START:
             paths.remove_tree(self.folder / name)
             (self.folder / name).unlink(missing_ok=True)
+        # Mods come last: they may need others from the pack or the user's folder to start.
+        if server.type.writes_settings:
+            self._start_as_it_comes()
         if server.settings.modpack:
             install_modpack(server.settings.modpack, self.folder, self.apis)
-            self._place_addons()  # in place of the pack's own versions
-        return versions
+        return versions | self._place_addons()  # in place of the pack's own versions
+
+    def _start_as_it_comes(self) -> None:
+        try:
+            kept = self.folder / STOCK_FILES
+            keep_what_it_writes(self.server, self.folder, self.start, kept, self.log)
+        except AttemptFailed as error:
+            raise BuildFailed(
+                f"{self.server.name} could not be set up: without mods or plugins, {error}\n"
+                f"The rest is in {self.log}"
+            ) from None
 
     @property
     def _jar_name(self) -> str:

@@ -28,6 +28,11 @@ resets:
     to: false
     unless: "False"
     why: &direct bots join directly, with no proxy
+  - file: plugins/bStats/config.yml
+    keys: [enabled]
+    to: false
+    unless: "False"
+    why: a trial is no server to be counted
 
 # For the keys of server.properties, and those under a type's `files`.
 reasons:

@@ -16,10 +16,11 @@ from tickbench.servers.jvm_flags import (
     mebibytes,
     needs_our_collector,
 )
-from tickbench.servers.server import JAR, Server
+from tickbench.servers.server import Server
 from tickbench.servers.tools import (
     JFR_READER,
     NODE,
+    QUICK_START,
     TICK_AGENT,
     TOOLS,
     java_program,
@@ -33,7 +34,6 @@ JVM_FACTS = "jvm.properties"
 _SETTINGS = "trace.jfc"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
-_QUICK_START = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # for our own short program
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 _EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
 _JVM_FLAGS = (
@@ -137,15 +137,14 @@ class Jvm:
         for knob, count in server.knobs(usable_cores()).values():
             flags += [knob.flag.replace("{n}", str(count))] if knob.flag else []
         java = "java" if server.container else str(java_program(home=server.java_home))
-        launcher = Installation(server).launcher if server.type.launcher else JAR
-        start = ["-jar", launcher] if launcher.endswith(".jar") else [f"@{launcher}"]
+        start = Installation(server).start
         return Launch([java, *flags, *server.jvm_flags, *start, *server.type.arguments])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         recording, by_bean = folder / JFR_RECORDING, folder / _BEAN_TICKS
         if not recording.exists() or not recording.stat().st_size:
             return
-        command: list[str | Path] = [java_program(), *_QUICK_START, "-cp", JFR_READER.folder]
+        command: list[str | Path] = [java_program(), *QUICK_START, "-cp", JFR_READER.folder]
         command += ["StoreTrace", recording.resolve(), JFR_RECORDING, TRACE, JVM_FACTS]
         command += ["method_tick" if by_bean.exists() else "tick", (folder / _SETTINGS).resolve()]
         run_to_end(command, folder=evidence, log=folder / "trace.log")

@@ -266,7 +266,11 @@ class ServerType(Settings):
     arguments: list[Line] = Field(default_factory=list)
     """Arguments after the jar."""
     files: Files = Field(default_factory=dict)
-    """Keys that it needs in its settings files."""
+    """Keys that it needs in its settings files. One that the server lacks is reported."""
+    writes_settings: bool = False
+    """Whether it writes its own settings files. Set-up then starts it once, to learn its keys."""
+    unwritten_keys: dict[SettingsFile, list[Line]] = Field(default_factory=dict)
+    """By file, the keys that it reads but does not write. `*` stands for anything."""
     addons: Addons | None = None
     """Its mods or plugins."""
     threads: Knob | None = None
@@ -291,6 +295,10 @@ class ServerType(Settings):
     """And the one that does its work between ticks, which counts towards the tick before."""
     tick_bean: bool = False
     """Whether it offers its tick times over JMX, for versions whose ticks cannot be traced."""
+    reads_the_clock: bool = False
+    """Whether it leaves out work when the clock says that it is late, and so cannot be paused."""
+    always_survival: bool = False
+    """Whether its players are in survival mode whatever is asked, so that explorers must climb."""
     main_thread: Line = ""
     """The name of the one thread that ticks, if it has at most 15 characters, for its CPU time."""
     tick_threads: Line | None = None
@@ -374,7 +382,8 @@ class ServerSettings(Settings):
     checkout: Path | None = None
     """For type `pumpkin-workers`: your built project. A `command` replaces Wrangler's there."""
     port: Annotated[int, Field(ge=1, le=65_535)] | None = None
-    """For type `pumpkin-workers`: the game's port in its `wrangler.jsonc`, if not 25565."""
+    """For type `pumpkin-workers`: the game's port. By default a free one, or 25565 if `command`
+    has its own `--config`."""
     status: Status | None = None
     """A JSON status URL to read its memory from. Keys left out are those of its type."""
     mods: list[Line] = Field(default_factory=list)

@@ -19,6 +19,7 @@ from tickbench.system.child import run_to_end
 from tickbench.system.installable import Installable, Versions
 from tickbench.system.trust import java_trust
 
+QUICK_START = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # for a JVM that is not measured
 _WINDOWS = sys.platform == "win32"
 _NPM_FILES = ("package.json", "package-lock.json")
 # Code that differs from a released one only where that one's trials never go, with the digest of

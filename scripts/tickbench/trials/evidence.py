@@ -130,7 +130,7 @@ class Evidence:
         return self._bot_events[name]
 
     def traced(self, event: str) -> Series:
-        """`tick`, `task`, `tasks` and `gc_pause` in ms, from their start; `heap` in MiB. Sorted by time."""
+        """Ticks, tasks and `gc_pause` in ms, from their start; `heap` in MiB. Sorted by time."""
         rows = self._trace[self._trace["event"] == event]
         rows = rows[np.lexsort((rows["value"], rows["time"]))]
         return Series(rows["time"], rows["value"])

@@ -38,6 +38,8 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
 
 
 def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
+    if server.type.reads_the_clock:
+        return f"{server.name} would take a pause for being late, and put off saving and unloading"
     if params.profile and server.type.platform == "node":
         return "Node's profiler would count the pauses"
     if "exploring" in params.roles:

@@ -1,20 +1,29 @@
 """Servers that read server.properties, with vanilla's console or with none."""
 
 import functools
+import math
+import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tickbench.servers.console import Console
 from tickbench.servers.platforms import Launch
-from tickbench.servers.running import free_port, is_listening
+from tickbench.servers.running import is_listening
 from tickbench.servers.server import Server
+from tickbench.system.child import Child
+from tickbench.system.ports import free_port
 
 Condition = Callable[[], bool]
+_SAVED = re.compile(r".*All dimensions are saved")
+_SECONDS_TO_EXIT = 15
 
 
 class Driver:
     def __init__(self, server: Server) -> None:
         self.server = server
+        self.status_url = server.status.url if server.status else ""
+        """Where this trial's server tells its status, once it has chosen its port."""
 
     @property
     def can_stop(self) -> bool:
@@ -34,8 +43,29 @@ class Driver:
 
     def begin_stop(self, console: Console) -> Condition:
         """The bots have left. What it returns holds once the world is saved."""
-        console.child.send("stop")
-        return lambda: console.poll(may_exit=True) is not None
+        child, saved_at, has_been_asked = console.child, math.inf, False
+
+        def hear(_: float, message: str) -> None:
+            nonlocal saved_at
+            saved_at = time.monotonic() if _SAVED.match(message) else saved_at
+
+        def has_stopped() -> bool:
+            nonlocal has_been_asked
+            if has_been_asked:  # its exit code is then the signal's
+                return child.exit_code() is not None
+            if console.poll(may_exit=True) is not None:
+                return True
+            if time.monotonic() < saved_at + _SECONDS_TO_EXIT or not isinstance(child, Child):
+                return False
+            # The game only lets its threads end, so a mod's stray thread keeps the JVM alive.
+            # On a signal the JVM still waits for the game's own thread, and writes the trace.
+            child.ask_to_exit(_SECONDS_TO_EXIT)
+            has_been_asked = True
+            return False
+
+        console.listeners.append(hear)
+        child.send("stop")
+        return has_stopped
 
     def describe_hang(self, seconds: float) -> str:
         return f"no exit {seconds:g} s after 'stop'"
