@@ -56,14 +56,20 @@ vanilla: &vanilla
   world_settings: '-+ World Settings For \[(.*)\] -+'
   distance: '((?:View|Simulation) Distance: \d+)'
   stopping: 'Stopping (the )?server'
-  plugin_enabled: '(\[[^\]]*\] )?Enabling (?P<name>\S+) v(?P<version>.*?)\*?$'
-  plugin_disabled: '(\[[^\]]*\] )?Disabling (?P<name>\S+) v(?P<version>.*?)\*?$'
+  plugin_enabled: '(\[[^\]]*\]+ )?Enabling (?P<name>\S+) v(?P<version>.*?)\*?$'
+  plugin_disabled: '(\[[^\]]*\]+ )?Disabling (?P<name>\S+) v(?P<version>.*?)\*?$'
+  # In onEnable, and in onLoad on Spigot and on Paper. Only Paper, and only after the first, disables it.
+  plugin_threw:
+    - 'Error occurred (\(in the plugin loader\) )?while enabling (?P<name>\S+) v.* \(Is it up to date\?\)'
+    - '.* initializing (?P<name>\S+) v.* \(Is it up to date\?\)'
+    - '(\[[^\]]*\]+ )?Error initializing plugin ''(?P<name>.+)'' in folder '
+  plugin_bundled: '(\[\S+\] )?The (?P<name>\S+) plugin will not be loaded as this server bundles'
   # Fabric's, Quilt's, NeoForge's, and from logs/debug.log, Forge's.
   mod_listed:
-    - '[|\\]?--? (?P<name>[a-z][\w-]+) (?P<version>\S+)$'
-    - '\| +\d+ \|[^|]+\| (?P<name>[a-z][\w-]+) +\| (?P<version>\S+) +\|'
-    - '.+ (?P<version>\S+) \((?P<name>[a-z]\w+)\)$'
-    - 'Found valid mod file .* with \{(?P<name>\w+)[^}]*\} mods - versions \{(?P<version>[^,}]*)'
+    - '(-|[| ]*[|\\]--) (?P<name>[a-z][\w-]+) (?P<version>.{1,100})$'
+    - '\| +\d+ \|.+?\| (?P<name>[a-z][\w-]+) +\| (?P<version>[^|]+?) +\|'
+    - '.+ (?P<version>\S+) \((?P<name>[a-z][\w.]+)\)$'
+    - 'Found valid mod file .* with \{(?P<name>[\w.]+)[^}]*\} mods - versions \{(?P<version>[^,}]*)'
   # Found anywhere in a line that names the mod or plugin, most telling first.
   addon_failures:
     - UnknownDependencyException|Unknown/missing dependenc

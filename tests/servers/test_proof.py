@@ -101,6 +101,88 @@ def test_a_mod_must_be_in_its_loaders_list(proved, kind, layout):
     assert in_effect["mod gears"] == "1.0"
 
 
+THREW = "Error occurred while enabling Pets v1.10 (Is it up to date?)"
+
+
+@pytest.mark.parametrize(
+    ("line", "is_sound"),
+    [
+        (THREW, False),
+        (THREW.replace("while", "(in the plugin loader) while"), False),
+        ("null initializing Pets v1.10 (Is it up to date?)", False),
+        ("[A] Error initializing plugin 'Pets.jar' in folder 'plugins' (Is it up to date?)", False),
+        (THREW.replace("Pets", "PetsPlus"), True),
+        ("[Pets] Could not load the French messages of Pets", True),
+        ("[Shop] Disabling Pets vendor support", True),
+        ("[Pets] Disabling Pets v1.10\n[Pets] Enabling Pets v1.10", True),
+    ],
+)
+def test_an_enabled_plugin_fails_only_on_the_servers_own_word(proved, line, is_sound):
+    problems, *_ = proved(f"[[Pets]] Enabling Pets v1.10\n{line}", files=PETS)
+    assert (
+        problems.startswith("the plugin Pets threw as it started") if not is_sound else not problems
+    )
+
+
+def test_a_plugin_may_be_skipped_only_for_the_servers_own_copy(proved):
+    files = {"plugins/spark-bukkit.jar": plugin("spark"), "plugins/._spark-bukkit.jar": "macOS"}
+    line = (
+        "[FileProviderSource] The spark plugin will not be loaded as this server bundles the spark"
+    )
+    problems, warnings, in_effect = proved(line, files=files | PETS)
+    assert problems.startswith("the plugin Pets did not load: the console never lists it. Mend")
+    assert warnings == "it skipped spark-bukkit.jar, in favour of its own spark"
+    assert "plugin spark" not in in_effect
+
+
+GAME = {
+    "fabric": "- minecraft 1",
+    "quilt": "| 0 | M | minecraft | 1 |",
+    "neoforge": "M 1 (minecraft)",
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "version", "line", "problem"),
+    [
+        ("fabric", "ivy", "2025.01.005-rc.01+02", "\t- ivy 2025.1.5-rc.01+02", ""),
+        ("fabric", "ivy", "1.00", "\t- ivy 1.0", ""),
+        ("fabric", "ivy", "Build 07 (final)", "\t- ivy Build 07 (final)", ""),
+        ("fabric", "ivy", "2.0-é", "\t- ivy 2.0-?", ""),
+        ("fabric", "ivy", "1.0", "\t   |    \\-- ivy 1.0", ""),
+        ("quilt", "ivy", "Build 7", "|  1 | Ivy | Vines | ivy | Build 7  | Fabric |", ""),
+        ("neoforge", "tall-ivy", "1.02+1.21", "Ivy 1.21.21 (tall_ivy)", ""),
+        ("neoforge", "ivy", "1.2+1.21", "Ivy 1.2_1.21 (ivy)", ""),
+        ("neoforge", "ivy", "v2", "Ivy 1 (ivy)", ""),
+        ("neoforge", "native", "1.0", "Native 1.0 (native_nojpms)", ""),
+        ("fabric", "ivy", "1.20", "\t- ivy 1.2", "is 1.20, but the server loaded 1.2"),
+        ("fabric", "ivy", "1.01", "\t- ivy 1.10", "is 1.01, but"),
+        ("fabric", "ivy", "1.2+a", "\t- ivy 1.2a", "is 1.2+a, but"),
+        ("fabric", "tall-ivy", "1.0", "\t- tall_ivy 1.0", "did not load"),
+        ("neoforge", "tall-ivy", "1.2+a", "Ivy 1.3a (tall_ivy)", "is 1.2+a, but"),
+        ("neoforge", "tall-ivy", "1.0", "", "did not load"),
+    ],
+)
+def test_a_mod_is_known_however_its_loader_spells_it(proved, kind, name, version, line, problem):
+    files = {"mods/a.jar": mod("fabric", name, version)}
+    problems, warnings, _ = proved(f"{GAME[kind]}\n{line}", kind, files)
+    assert problem in problems
+    assert (bool(problems), warnings) == (bool(problem), "")
+
+
+def test_neoforge_lists_neither_a_library_nor_a_mod_whose_port_it_has(proved):
+    library = {"META-INF/MANIFEST.MF": "FMLModType: GAMELIBRARY\r\n"}
+    files = {
+        "mods/api.jar": mod("fabric", "fabric-api", "0.9"),
+        "mods/port.jar": mod("neoforge", "fabric_api", "0.8"),
+        "mods/lib.jar": zipped(library | {"fabric.mod.json": '{"id": "lib", "version": "1"}'}),
+    }
+    assert proved(f"{GAME['neoforge']}\nPort 0.8 (fabric_api)", "neoforge", files)[:2] == (
+        "",
+        "it skipped api.jar, in favour of port.jar; nothing shows that it loaded lib.jar",
+    )
+
+
 def test_real_logs_prove_their_addons(proved, shared):
     log = (shared / "servers/paper-26.1.2/start-and-join.log").read_text(encoding="utf-8")
     problems, _, in_effect = proved(log, files={"plugins/w.jar": plugin("WaterPhysics", "1.1.0")})

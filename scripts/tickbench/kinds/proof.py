@@ -2,12 +2,11 @@
 
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from tickbench.base.properties import parse_properties
-from tickbench.servers.addons import Addon, name_key
+from tickbench.kinds.addon_proof import AddonProof
 from tickbench.servers.contents import SPIGOT, Contents
 from tickbench.servers.jvm_flags import collector_of, mebibytes, needs_our_collector, size_of
 from tickbench.servers.platforms import JVM_FACTS
@@ -18,8 +17,6 @@ from tickbench.trials.evidence import CONTENTS, Evidence
 _HEAP_ROUNDING_MIB, _HEAP_ROUNDING_SHARE = 32, 0.05
 _LEAST_VIEW_OF_SPIGOT = "3"
 _COLLECTORS = ("G1", "Parallel", "Serial", "Z", "Shenandoah")  # JFR takes Epsilon for Serial
-_IN_EVERY_LIST = ("minecraft", "fabricloader", "quilt_loader", "neoforge", "forge")
-_MOST_NAMED = 5
 
 
 class Proof:
@@ -143,64 +140,8 @@ class Proof:
         return printed
 
     def _addons(self) -> None:
-        kind, dialect = self._server.type.addons, self._dialect
-        word = kind.folder.removesuffix("s") if kind else "mod"
-        lines = [*self._messages, *self._contents.mods_logged]
-        loaded = _versions(dialect.mod_listed if word == "mod" else [dialect.plugin_enabled], lines)
-        disabled = _versions([dialect.plugin_disabled], lines) if word == "plugin" else {}
-        expected = [each for each in self._contents.addons if not each.is_for_clients]
-        # A loader's list has the game in it. A loader with no list does not start without a mod.
-        is_listed = word == "plugin" or any(key in loaded for key in _IN_EVERY_LIST)
-        faults, unproven = [], []
-        for addon in expected:
-            versions, cause = loaded.get(addon.key, []), self._why_not(addon)
-            title = f"the {word} {addon.name or addon.file}"
-            if not versions and not cause and not (addon.name and is_listed):
-                unproven.append(addon.file)
-            elif not versions:
-                faults.append(f"{title} did not load: {cause or 'the console never lists it'}")
-            elif addon.key in disabled:
-                faults.append(f"{title} was disabled again{f': {cause}' if cause else ''}")
-            elif not any(_is_same_version(addon.version, each) for each in versions):
-                faults.append(f"{title} is {addon.version}, but the server loaded {versions[0]}")
-            else:
-                self.in_effect[f"{word} {addon.name}"] = addon.version or versions[0]
-        if faults:
-            remedy = "Mend that, or leave it out with 'without'"
-            self._result.problems.append(f"{_some(faults, '; ').rstrip('.!')}. {remedy}")
-        if unproven:
-            self._result.warnings.append(f"nothing shows that it loaded {_some(unproven, ', ')}")
-
-    def _why_not(self, addon: Addon) -> str:
-        names = "|".join(re.escape(name) for name in (addon.name, addon.file) if name)
-        mention = re.compile(rf"(?<![\w-])({names})(?![\w-])")
-        # What is missing for another stands in brackets.
-        own = (line for line in self._failures if mention.search(re.sub(r": \[.*?\]", "", line)))
-        return next(own, "")[:300]
-
-    @cached_property
-    def _failures(self) -> list[str]:
-        patterns = self._dialect.addon_failures
-        return [line for pattern in patterns for line in filter(pattern.search, self._messages)]
-
-
-def _versions(patterns: Iterable[re.Pattern[str]], lines: list[str]) -> dict[str, list[str]]:
-    versions = defaultdict(list)
-    for pattern in patterns:
-        for found in filter(None, map(pattern.match, lines)):
-            versions[name_key(found["name"])].append(found["version"])
-    return versions
-
-
-def _is_same_version(stated: str, printed: str) -> bool:
-    """Older Bukkit reads 1.10 as a number, and NeoForge's list cuts a version at its last space."""
-    is_unknown = not stated or "${" in stated
-    return is_unknown or stated.endswith(f" {printed}") or printed in (stated, stated.rstrip("0"))
-
-
-def _some(items: list[str], between: str) -> str:
-    more = f" (and {len(items) - _MOST_NAMED:,} more)" if len(items) > _MOST_NAMED else ""
-    return between.join(items[:_MOST_NAMED]) + more
+        proof = AddonProof(self._server, self._contents, self._messages)
+        self.in_effect |= proof.run(self._result)
 
 
 def _ascii(name: str) -> str:

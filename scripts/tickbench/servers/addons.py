@@ -1,27 +1,20 @@
 """The mods and plugins in a server's folder, by what their jars say of themselves."""
 
 import contextlib
-import json
-import re
-import tomllib
 import zipfile
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-import yaml
 from pydantic import BaseModel, Field
 
+from tickbench.servers.addon_jars import UNREADABLE, description_of, nested_descriptions
 from tickbench.servers.settings import Addons
+from tickbench.servers.versions import is_at_least
 
-_LARGEST_DESCRIPTION = 2**20
+DISABLED = ".disabled"
+"""No loader opens a jar with this after its name."""
 _OF_THE_SERVER = ("net.minecraft", "net.minestom", "org.bukkit", "com.google", "it.unimi")
-_UNREADABLE = (
-    *(OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError),
-    *(zipfile.BadZipFile, zlib.error, yaml.YAMLError),
-)
 
 
 class Addon(BaseModel):
@@ -34,6 +27,8 @@ class Addon(BaseModel):
     """Further names that others may need it by."""
     supports_folia: bool = False
     is_for_clients: bool = False
+    is_library: bool = False
+    """Whether Forge and NeoForge load it without listing it as a mod."""
 
     @property
     def key(self) -> str:
@@ -47,24 +42,41 @@ def name_key(name: str) -> str:
     return name.strip().casefold().replace(" ", "_")
 
 
+def need_key(name: str) -> str:
+    """Sinytra Connector lets a Fabric mod's `fabric-api` be NeoForge's `fabric_api`."""
+    return name_key(name).replace("-", "_")
+
+
 def read_addon(jar: Path, loader: str) -> Addon:
-    """A jar for several loaders has a description for each."""
-    order = [*_PREFERRED.get(loader, ()), *_READERS]
     try:
         with zipfile.ZipFile(jar) as archive:
-            name = next(filter(set(archive.namelist()).__contains__, order), None)
-            fields = _READERS[name](_text(archive, name)) if name else {}
-            if fields.get("version") == "${file.jarVersion}":
-                manifest = _text(archive, "META-INF/MANIFEST.MF")
-                stated = re.search(r"^Implementation-Version: (\S+)", manifest, re.MULTILINE)
-                fields["version"] = stated[1] if stated else ""
-            return Addon(file=jar.name, **fields)
-    except _UNREADABLE:
+            return Addon(file=jar.name, **description_of(archive, loader))
+    except UNREADABLE:
         return Addon(file=jar.name)  # its loader will say what is wrong with it
 
 
-def jars_in(folder: Path) -> list[Path]:
-    return sorted(jar for jar in folder.glob("*") if jar.suffix.lower() == ".jar" and jar.is_file())
+def with_nested(addon: Addon, jar: Path, loader: str) -> Addon:
+    """Adds what the mods within its jar provide and need. That is slow, as it unpacks them."""
+    whole = addon.model_copy(deep=True)
+    with contextlib.suppress(*UNREADABLE), zipfile.ZipFile(jar) as archive:
+        for fields in nested_descriptions(archive, loader):
+            inner = Addon(file="", **fields)
+            # Fabric forgives the lack of a mod for clients only if its jar is there.
+            whole.provides += filter(None, [inner.name, *inner.provides])
+            whole.needs += [] if inner.is_for_clients else inner.needs
+    return whole
+
+
+def is_bundled(addon: Addon, loader: str, minecraft: str, flags: list[str]) -> bool:
+    """Whether the server skips its jar, as it has that addon built in."""
+    has_spark = loader in ("paper", "purpur") and is_at_least(minecraft, "1.21")
+    return has_spark and addon.name == "spark" and "-Dpaper.preferSparkPlugin=true" not in flags
+
+
+def jars_in(folder: Path, suffix: str = ".jar") -> list[Path]:
+    """Without the `._` files in which macOS keeps a file's attributes."""
+    named = (jar for jar in folder.glob("*") if jar.name.lower().endswith(suffix))
+    return sorted(jar for jar in named if jar.is_file() and not jar.name.startswith("._"))
 
 
 def addons_in(kind: Addons, folder: Path) -> dict[Path, Addon]:
@@ -81,8 +93,12 @@ def remove_addons(kind: Addons, folder: Path, names: Iterable[str]) -> list[str]
     """Returns the names that fit none."""
     wanted = dict.fromkeys(names, False)
     for inner in ("", "update") if wanted else ():
-        for jar in jars_in(folder / kind.folder / inner):
-            if fitting := [*filter(read_addon(jar, kind.loader).is_called, wanted)]:
+        place = folder / kind.folder / inner
+        # A pack's mods for clients are disabled, and 'without' may name them as well.
+        for jar in jars_in(place) + jars_in(place, f".jar{DISABLED}"):
+            addon = read_addon(jar, kind.loader)
+            addon.file = jar.name.removesuffix(DISABLED)
+            if fitting := [*filter(addon.is_called, wanted)]:
                 jar.unlink()
                 wanted |= dict.fromkeys(fitting, True)
     return [name for name, was_found in wanted.items() if not was_found]
@@ -92,7 +108,7 @@ def owners_of(addons: Mapping[Path, Addon]) -> dict[str, str]:
     """By package, or by class where a package is shared. A class that two have is nobody's."""
     holders: dict[str, set[str]] = defaultdict(set)
     for jar, addon in addons.items():
-        with contextlib.suppress(*_UNREADABLE), zipfile.ZipFile(jar) as archive:
+        with contextlib.suppress(*UNREADABLE), zipfile.ZipFile(jar) as archive:
             for entry in (each for each in archive.namelist() if each.endswith(".class")):
                 name = entry.removesuffix(".class").partition("$")[0].replace("/", ".")
                 holders[name].add(addon.name or addon.file)
@@ -106,90 +122,3 @@ def owners_of(addons: Mapping[Path, Addon]) -> dict[str, str]:
         return package if package and is_its_own else name
 
     return {key(name): min(owners) for name, owners in holders.items() if len(owners) == 1}
-
-
-def _text(archive: zipfile.ZipFile, name: str) -> str:
-    with archive.open(name) as stream:
-        return stream.read(_LARGEST_DESCRIPTION).decode("utf-8-sig", errors="replace")
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def _plugin(text: str) -> dict[str, Any]:
-    keys = yaml.load(text, yaml.BaseLoader)  # so that version 1.10 stays text
-    newer = keys.get("dependencies")
-    for_paper = newer.get("server") or {} if isinstance(newer, dict) else {}
-    needs = [name for name, how in for_paper.items() if dict(how).get("required") != "false"]
-    return {
-        "name": keys["name"],
-        "version": keys.get("version", ""),
-        "needs": _listed(keys.get("depend")) + needs,
-        "provides": _listed(keys.get("provides")),
-        "supports_folia": keys.get("folia-supported", "").lower() in ("true", "yes", "on"),
-    }
-
-
-def _fabric_mod(text: str) -> dict[str, Any]:
-    keys = json.loads(text, strict=False)  # descriptions often hold raw line ends
-    return {
-        "name": keys["id"],
-        "version": keys["version"],
-        "needs": list(keys.get("depends", {})),
-        "provides": keys.get("provides", []),
-        "is_for_clients": keys.get("environment") == "client",
-    }
-
-
-def _quilt_mod(text: str) -> dict[str, Any]:
-    whole = json.loads(text, strict=False)
-    keys = whole["quilt_loader"]
-
-    def ids(key: str) -> list[str]:
-        entries = [{"id": each} if isinstance(each, str) else each for each in keys.get(key, [])]
-        return [each["id"] for each in entries if "id" in each and not each.get("optional")]
-
-    return {
-        "name": keys["id"],
-        "version": keys["version"],
-        "needs": ids("depends"),
-        "provides": ids("provides"),
-        "is_for_clients": whole.get("minecraft", {}).get("environment") == "client",
-    }
-
-
-def _forge_mod(text: str) -> dict[str, Any]:
-    keys = tomllib.loads(text)
-    first, *others = keys["mods"]
-    tables = keys.get("dependencies")
-    needs = _listed(tables.get(first["modId"])) if isinstance(tables, dict) else []
-    return {
-        "name": first["modId"],
-        "version": first.get("version", ""),
-        "needs": [
-            each["modId"]
-            for each in needs
-            if each.get("mandatory", each.get("type", "required").lower() == "required")
-            and each.get("side") != "CLIENT"
-        ],
-        "provides": [each["modId"] for each in others],
-        "is_for_clients": bool(keys.get("clientSideOnly")),
-    }
-
-
-_READERS: dict[str, Callable[[str], dict[str, Any]]] = {
-    "paper-plugin.yml": _plugin,
-    "plugin.yml": _plugin,
-    "fabric.mod.json": _fabric_mod,
-    "quilt.mod.json": _quilt_mod,
-    "META-INF/mods.toml": _forge_mod,
-    "META-INF/neoforge.mods.toml": _forge_mod,
-}
-_PREFERRED = {
-    "spigot": ["plugin.yml"],
-    "fabric": ["fabric.mod.json"],
-    "quilt": ["quilt.mod.json", "fabric.mod.json"],
-    "forge": ["META-INF/mods.toml"],
-    "neoforge": ["META-INF/neoforge.mods.toml", "META-INF/mods.toml"],
-}

@@ -28,6 +28,13 @@ def _naming_an_addon(pattern: re.Pattern[str]) -> re.Pattern[str]:
     return pattern
 
 
+def _with_a_name(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if "name" not in pattern.groupindex:
+        raise ValueError("should have the group (?P<name>...)")
+    return pattern
+
+
+_Named = Annotated[re.Pattern[str], AfterValidator(_with_a_name)]
 _Value = Annotated[re.Pattern[str], AfterValidator(_with_a_group)]
 _Addon = Annotated[re.Pattern[str], AfterValidator(_naming_an_addon)]
 
@@ -55,6 +62,8 @@ class Dialect(Settings):
     stopping: re.Pattern[str]
     plugin_enabled: _Addon
     plugin_disabled: _Addon
+    plugin_threw: list[_Named]
+    plugin_bundled: _Named
     mod_listed: list[_Addon]
     addon_failures: list[re.Pattern[str]]
 
