@@ -12,10 +12,14 @@ install = echo "Installing $(1)"; \
 	$(BIN)/uv pip install --quiet --python $(BIN)/python $(BYTECODE) --editable "$(1)"; } || \
 	$(BIN)/pip install --quiet --editable "$(1)"
 
-.PHONY: run test test-quick lint reference soak
+.PHONY: run test test-quick lint reference soak first-contact
 
 run: .venv/installed
 	$(BIN)/snakemake -j1 results/SUMMARY.md
+
+# Downloads and runs Mojang-based servers, so it needs ACCEPT_EULA=true, which only you may give.
+first-contact: .venv/installed
+	@$(BIN)/python -m tickbench.commands.first_contact $(if $(filter true,$(ACCEPT_EULA)),--accept-eula)
 
 # The slow tests often wait for ticks, so five workers fit on two cores. conftest.py sets the order.
 test: .venv/installed-dev

@@ -24,7 +24,8 @@ def test_actionlint_takes_it_and_would_not_take_a_misspelling(tmp_path):
     misspelt = tmp_path / "misspelt.yml"
     misspelt.write_text(WORKFLOW.read_text().replace("github.token", "github.tokn"))
     lint = [tool.folder / "bin/actionlint"]
-    assert [subprocess.run([*lint, file]).returncode for file in (WORKFLOW, misspelt)] == [0, 1]
+    files = (WORKFLOW, paths.WORKFLOW / ".github/workflows/first-contact.yml", misspelt)
+    assert [subprocess.run([*lint, file]).returncode for file in files] == [0, 0, 1]
 
 
 def test_its_commands_measure_base_and_head_and_post_a_comment(tmp_path):

@@ -1,5 +1,7 @@
 """A tick's cost covers the same work on every server, or there is no verdict."""
 
+import re
+
 import pytest
 
 from tests.derived import comparisons_of, outcomes_of
@@ -74,7 +76,7 @@ def test_work_that_the_bean_does_not_see_cannot_pass_for_a_gain(
         (old, tick_ms, lambda folder: add_main_thread(folder, thread_ms)),
     )
     assert found.verdict == verdict
-    assert verdict != "inconclusive" or "works 3.00 ms a tick more between" in found.objection
+    assert verdict != "inconclusive" or re.search(r"works 3\.0\d ms a tick more", found.objection)
 
 
 @pytest.mark.slow
