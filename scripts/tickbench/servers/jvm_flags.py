@@ -1,9 +1,8 @@
-"""JVM flags as people paste them, and what they say of the heap, the collector and log files."""
+"""JVM flags as people paste them, and what they say of the heap and the collector."""
 
 import re
 import shlex
 from collections.abc import Iterable
-from pathlib import Path
 
 # On a small machine the JVM would silently choose the serial collector.
 DEFAULT_COLLECTOR = "-XX:+UseG1GC"
@@ -13,10 +12,6 @@ _COLLECTOR = re.compile(
 _SIZE = r"(\d{1,15})([kKmMgGtT]?)"
 _LARGEST, _FIRST = "-Xmx|-XX:MaxHeapSize=", "-Xms|-XX:(?:Initial|Min)HeapSize="
 _BY_SHARE = re.compile(r"-XX:(Max|Min|Initial)RAM(Percentage|Fraction)=.*|-XX:MaxRAM=.*")
-_LOG_FILE = re.compile(
-    r'-Xlog:[^:]*:(?:file=)?"?(?!std(?:out|err)\b|#)((?:\w:[\\/])?[^:"]+)'
-    r"|(?:-Xloggc:|-XX:(?:Error|Log)File=)(.+)"
-)
 
 _SEVERAL = re.compile(r"^(?!-)|\n|\s(-[XD-]|-jar|-javaagent|-agent|-server|@)")
 _JAVA = re.compile(r"(.*[\\/])?javaw?(\.exe)?|[$%]\{?\w*java\w*[}%]?", re.IGNORECASE)
@@ -104,13 +99,6 @@ def first_heap(flags: Iterable[object]) -> tuple[str, int] | None:
 def heap_shares(flags: Iterable[str]) -> list[str]:
     """The JVM ignores these once it is given a size."""
     return [flag for flag in flags if _BY_SHARE.fullmatch(flag)]
-
-
-def log_files(flags: Iterable[str], folder: Path) -> list[Path]:
-    """Those within the server's folder. The JVM makes no folder for them."""
-    named = (found[1] or found[2] for found in map(_LOG_FILE.match, flags) if found)
-    files = ((folder / name).resolve() for name in named)
-    return [file for file in files if file.is_relative_to(folder.resolve())]
 
 
 def mebibytes(size: str) -> int:

@@ -17,6 +17,7 @@ from tickbench.servers.jvm_flags import (
 )
 from tickbench.servers.overrides import resets_of
 from tickbench.servers.properties import MANAGED_KEYS, PROPERTIES_FILE
+from tickbench.servers.sandbox import sandbox_refusals
 from tickbench.servers.server import Server, is_jar_path
 from tickbench.servers.tools import JDKS
 from tickbench.servers.versions import oldest_java
@@ -33,11 +34,6 @@ def refusals(server: Server) -> Refusals:
 
 def warnings_about(server: Server) -> Iterator[str]:
     name, settings = server.name, server.settings
-    if settings.folder:
-        yield (
-            f"{name} runs on a copy of your server folder. Its plugins keep their settings, and "
-            "may reach your real databases and services."
-        )
     for flag in heap_shares(server.jvm_flags):
         yield f"{flag} does nothing for {name}, whose 'heap' is {settings.heap}. Set 'heap'."
     if server.has_regions and server.type.threads and not settings.threads:
@@ -45,7 +41,8 @@ def warnings_about(server: Server) -> Iterator[str]:
 
 
 def addon_refusals(server: Server) -> Refusals:
-    """What the user's own jars show. Downloads and a pack's mods are proved by each trial."""
+    """For a server that is in use. Downloads and a pack's mods are proved by each trial."""
+    yield from sandbox_refusals(server)
     settings, kind = server.settings, server.type.addons
     if not kind:
         return

@@ -1,6 +1,7 @@
 """Starting a server's process or container, and where it listens."""
 
 import contextlib
+import functools
 import ipaddress
 import random
 import socket
@@ -12,10 +13,12 @@ import psutil
 
 from tickbench.base.errors import AttemptFailed
 from tickbench.servers.platforms import Launch
+from tickbench.servers.sandbox import SANDBOX_LOG, TEMPORARY_FOLDER, policy_of
 from tickbench.servers.server import Server
 from tickbench.system.child import Child, Process
 from tickbench.system.container import Container, shares_our_network
 from tickbench.system.cores import pinned_to
+from tickbench.system.sandbox.confined import ConfinedChild
 
 # Below those that the system lends to outgoing connections, one of which could take it before the
 # server has started. And below the game's own, which the user's real server may want.
@@ -44,11 +47,19 @@ def start_process(
     log: Path,
     on_line: Callable[[str], None],
 ) -> Process:
+    policy, notes = policy_of(server, folder, port), log.with_name(SANDBOX_LOG)
+    if policy:
+        notes.touch()
     if not (box := server.container):
+        temporary = folder.resolve() / TEMPORARY_FOLDER
+        start = functools.partial(ConfinedChild, policy=policy, notes=notes) if policy else Child
         with pinned_to(cpus):
-            environment, folder = launch.environment, launch.folder or folder
-            return Child(
-                launch.command, folder=folder, log=log, environment=environment, on_line=on_line
+            return start(
+                launch.command,
+                folder=launch.folder or folder,
+                log=log,
+                environment={"TMPDIR": str(temporary), **launch.environment},
+                on_line=on_line,
             )
     return Container(
         launch.command,

@@ -2,9 +2,7 @@
 
 import contextlib
 import functools
-import glob
 import math
-import re
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,7 +21,7 @@ from tickbench.servers.contents import Contents, contents_at_end, contents_at_st
 from tickbench.servers.drivers import driver_of
 from tickbench.servers.exchange import Exchange
 from tickbench.servers.folder import fill_folder
-from tickbench.servers.jvm_flags import log_files
+from tickbench.servers.jvm_files import keep_files, with_files_inside
 from tickbench.servers.platforms import PLATFORMS, Launch
 from tickbench.servers.running import is_listening, network_of, start_process
 from tickbench.servers.server import Server
@@ -91,7 +89,7 @@ class Session(contextlib.ExitStack):
         self._deadline = 0.0
         self._port = 0
         self._contents: Contents | None = None
-        self._jvm_logs: list[Path] = []
+        self._jvm_files: list[Path] = []
         self._pauses: list[tuple[float, float]] = []
         self._paused_seconds = 0.0
         self._turn_ends = math.inf
@@ -180,9 +178,7 @@ class Session(contextlib.ExitStack):
         if original:
             command = [original.redirected(word, self.folder) for word in launch.command]
             launch = replace(launch, command=command)
-        self._jvm_logs = log_files(launch.command, self.folder)
-        for file in self._jvm_logs:
-            file.parent.mkdir(parents=True, exist_ok=True)
+        launch, self._jvm_files = with_files_inside(server, launch, self.folder)
         self._contents = contents_at_start(server, self.folder, properties, profiled)
         add_to_world(self.folder / self._contents.level)
         self._launch = self._driver.adapt(launch, self.folder, port)
@@ -362,9 +358,7 @@ class Session(contextlib.ExitStack):
         if self._contents:
             contents = contents_at_end(self._contents, self.server, self.folder)
             (self.evidence / CONTENTS).write_text(contents.model_dump_json(), encoding="utf-8")
-        for log in self._jvm_logs:  # the JVM fills in %p and %t, and numbers those that it rotates
-            for file in log.parent.glob(re.sub("%[pt]", "*", glob.escape(log.name)) + "*"):
-                shutil.move(file, self.evidence / f"jvm-{file.name}")
+        keep_files(self._jvm_files, self.evidence)
         for pattern in _KEPT_FILES:
             for file in self.folder.glob(pattern):
                 shutil.move(file, self.evidence / file.name)

@@ -1,0 +1,73 @@
+"""How a server is shut in: what its sandbox opens, and when it cannot run without one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tickbench.base.errors import AttemptFailed
+from tickbench.servers.sandbox_settings import Sandbox, endpoint_of
+from tickbench.servers.server import Server
+from tickbench.system.sandbox.confined import why_unavailable
+from tickbench.system.sandbox.policy import Policy
+
+SANDBOX_LOG = "sandbox.log"
+"""In the evidence of each trial that was shut in. It has a line for each thing refused."""
+TEMPORARY_FOLDER = "tmp"
+
+
+def sandbox_of(server: Server) -> Sandbox | None:
+    chosen = server.settings.sandbox
+    return Sandbox() if chosen is True else chosen or None
+
+
+def sandbox_identity(server: Server) -> dict[str, object]:
+    """A plugin that reaches its database does other work. The default has only empty values."""
+    if not (sandbox := sandbox_of(server)):
+        return {"sandbox": "false"}
+    return {
+        "sandbox.connect": sorted(set(sandbox.connect)),
+        "sandbox.write": sorted({folder.as_posix() for folder in sandbox.write}),
+    }
+
+
+def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
+    """None if it runs unconfined: by its own setting, or as a stock server where none can be."""
+    if not (sandbox := sandbox_of(server)):
+        return None
+    for _, problem in sandbox_refusals(server):  # a cluster's node may differ from the planner
+        raise AttemptFailed(problem)
+    if not server.container and why_unavailable():
+        return None
+    status_port = urlsplit(server.status.url).port if server.status else None
+    return Policy(
+        write=(folder.resolve(), *sandbox.folders),
+        ports=(port, status_port) if status_port else (port,),
+        connect=tuple(map(endpoint_of, sandbox.connect)),
+    )
+
+
+def sandbox_refusals(server: Server) -> Iterator[tuple[str, str]]:
+    if not (sandbox := sandbox_of(server)):
+        return
+    settings = server.settings
+    originals = [each.expanduser().resolve() for each in (settings.folder, settings.world) if each]
+    for folder in sandbox.folders:
+        if not folder.is_dir():
+            yield "sandbox", f"there is no folder {folder} to write to"
+        for original in originals:
+            if original.is_relative_to(folder) or folder.is_relative_to(original):
+                yield "sandbox", f"'write' opens {folder}, but the original {original} is only read"
+    own = {
+        "from": settings.folder,
+        "plugins": settings.plugins,
+        "mods": settings.mods,
+        "modpack": settings.modpack,
+    }
+    key = next(filter(own.get, own), None)
+    if key and not server.container and (why := why_unavailable()):
+        yield (
+            key,
+            f"a plugin or mod could change your real files and databases, and this system cannot "
+            f"shut it in: {why}. Give this server 'runtime: docker', or 'sandbox: false' if "
+            "nothing in it can do harm",
+        )

@@ -1,0 +1,18 @@
+"""What a sandbox lets its program do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+Endpoint = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Policy:
+    write: tuple[Path, ...]
+    """Existing folders, with their links resolved."""
+    ports: tuple[int, ...] = ()
+    """The program gets these ports as it asks. In place of any other it gets a free one."""
+    connect: tuple[Endpoint, ...] = ()
+
+    def may_write(self, path: Path | str) -> bool:
+        return any(Path(path).is_relative_to(folder) for folder in self.write)
