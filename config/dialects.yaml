@@ -56,6 +56,7 @@ vanilla: &vanilla
   world_settings: '-+ World Settings For \[(.*)\] -+'
   distance: '((?:View|Simulation) Distance: \d+)'
   stopping: 'Stopping (the )?server'
+  world_saved: '.*All dimensions are saved'
   plugin_enabled: '(\[[^\]]*\]+ )?Enabling (?P<name>\S+) v(?P<version>.*?)\*?$'
   plugin_disabled: '(\[[^\]]*\]+ )?Disabling (?P<name>\S+) v(?P<version>.*?)\*?$'
   # In onEnable, and in onLoad on Spigot and on Paper. Only Paper, and only after the first, disables it.

@@ -58,6 +58,35 @@ def test_the_shipped_keys_are_in_a_real_servers_files_with_other_values(shared):
         assert all(type(each) is type(real) and each != real for each in values), axis
 
 
+def flags_by_java(plan):
+    return {(each.java, *each.settings.jvm) for each in plan.servers.values() if each.variant}
+
+
+def test_zgc_has_generations_on_each_java_that_can(plan_of):
+    paper = {"type": "paper", "minecraft": "1.20.4", "jvm": ["-XX:MaxGCPauseMillis=200"]}
+    plan = plan_of(config("tune", paper, spaces=["collectors"], choices={"java": ["keep", 21, 25]}))
+    assert {each for each in flags_by_java(plan) if "-XX:+UseZGC" in each} == {
+        (17, "-XX:+UseZGC"),
+        (21, "-XX:+UseZGC", "-XX:+ZGenerational"),
+        (25, "-XX:+UseZGC"),
+    }
+    assert sum("ZGenerational" in str(each.variant) for each in plan.servers.values()) == 1
+
+
+def test_choices_may_compare_the_two_forms_of_zgc(plan_of):
+    forms = ["-XX:+UseZGC", "-XX:+UseZGC -XX:+ZGenerational"]
+    plan = plan_of(config("tune", {"type": "paper", "minecraft": "1.21.4"}, choices={"jvm": forms}))
+    assert flags_by_java(plan) == {(21, *each.split()) for each in forms}
+
+
+def test_a_flag_is_tried_only_on_a_java_that_has_it(plan_of):
+    paper = {"type": "paper", "minecraft": "1.21.4"}
+    plan = plan_of(config("tune", paper, spaces=["java-25"], choices={"java": ["keep", 25]}))
+    assert flags_by_java(plan) == {(25,), (25, "-XX:+UseCompactObjectHeaders")}
+    with pytest.raises(UserError, match="Headers needs Java 25, and mine has 21"):
+        plan_of(config("tune", paper, spaces=["java-25"]))
+
+
 def test_the_shipped_spaces_plan_together(plan_of):
     paper = {"type": "paper", "minecraft": "26.1.2"}
     plan = plan_of(config("tune", paper, spaces=["paper", "flags"]))

@@ -8,10 +8,10 @@ import zlib
 
 import pytest
 
-from tests.bots.packets import frame, into_play, nbt_text, sent, teleport
+from tests.bots.packets import PROTOCOL, frame, into_play, nbt_text, sent, teleport
 from tests.bots.scene import server_of
 from tests.project import wait_for
-from tickbench.bots.light.wire import string, varint
+from tickbench.bots.light.wire import Reader, string, varint
 from tickbench.bots.protocols import client_tools
 from tickbench.bots.swarm import Swarm
 
@@ -117,3 +117,40 @@ def test_mineflayer_names_online_mode_too(swarm_of, installed):
     with swarm.child:
         assert "the server is in online mode" in reasons_after(swarm, ONLINE_MODE)[0]
         assert swarm.child.exit_code(wait=1) is None
+
+
+def packets_from(client):
+    """Each one's id and fields. None here is long enough for a size of two bytes."""
+    with client.makefile("rb") as stream:
+        while size := stream.read(1):
+            reader = Reader(stream.read(size[0]))
+            yield reader.varint(), reader.rest()
+
+
+@pytest.mark.parametrize("client", ["light"])
+def test_packs_offered_in_configuration_are_answered_and_a_mods_kick_is_read(
+    swarm_of, installed, client
+):
+    installed(*client_tools(client))
+    swarm, packs = swarm_of(client), [bytes(range(16)), bytes(range(16, 32))]
+    offers = [pack + string("http://127.0.0.1/a.zip") + string("") + b"\1\0" for pack in packs]
+    kick = {"translate": "a.mod.key", "fallback": "Install our mod"}
+    fields = b"".join(nbt_text(key) + nbt_text(text)[1:] for key, text in kick.items())
+    ids = PROTOCOL["ids"]["configuration"]["serverbound"]
+    with swarm.child, socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(120)
+        swarm.order("join", "ann", port=listener.getsockname()[1], view_distance=2)
+        with listener.accept()[0] as bot:
+            bot.settimeout(60)
+            packets = packets_from(bot)
+            next(packets), next(packets)
+            bot.sendall(sent("login", "login_finished", bytes(16) + string("ann") + b"\0"))
+            next(packets)
+            for pack, offer in zip(packs, offers, strict=True):
+                bot.sendall(sent("configuration", "resource_pack_push", offer))
+                answers = (body for number, body in packets if number == ids["resource_pack"])
+                assert next(answers) == pack + b"\3"
+                assert next(body for body in answers if body[-1] != 4) == pack + b"\0"
+            bot.sendall(sent("configuration", "disconnect", b"\x0a" + fields + b"\0"))
+            wait_for(lambda: swarm.poll() or "ann" in swarm.left)
+    assert swarm.left["ann"] == "kicked: Install our mod"

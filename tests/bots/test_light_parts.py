@@ -149,6 +149,8 @@ def test_a_body_has_the_speed_and_the_jump_of_a_player_and_lands_from_any_height
         ),
         ({"translate": "chat.type.announcement", "with": ["%s"]}, "[%s] "),
         ({"translate": "some.mod.key", "with": ["a", 2]}, "some.mod.key (a, 2)"),
+        ({"translate": "a.mod.key", "fallback": "Install %s", "with": ["21.1"]}, "Install 21.1"),
+        ({"translate": "chat.type.announcement", "fallback": "x", "with": ["a", "b"]}, "[a] b"),
     ],
 )
 def test_components_read_as_a_console_prints_them(component, text):

@@ -3,9 +3,13 @@
 import pytest
 
 from tests.project import load
+from tests.stand_ins.addons import mod
 from tests.stand_ins.apis import modpack, zipped
 from tickbench.base.errors import UserError
+from tickbench.servers.addons import jars_in, remove_addons
+from tickbench.servers.downloads.makers import modrinth
 from tickbench.servers.modpacks import install_modpack, read_modpack
+from tickbench.servers.settings import Addons
 
 
 @pytest.fixture
@@ -29,6 +33,45 @@ def test_a_server_gets_its_own_files_and_overrides(pack, apis, tmp_path):
     install_modpack(file, folder := tmp_path / "server", apis)
     placed = {f.relative_to(folder).as_posix(): f.read_text() for f in folder.rglob("*.*")}
     assert placed == {"mods/a.jar": "a", "config/a.txt": "server", "config/b.txt": "all"}
+
+
+def test_mods_that_modrinth_knows_to_be_for_clients_are_disabled(stand_in, apis, tmp_path):
+    needs = {"farm": "menus", "menus": "fonts", "shaders": "render", "zoom": "render"}
+    names = ("farm", "menus", "fonts", "shaders", "render", "unlisted", "hud", "chosen", "admin")
+    jars = {
+        f"{name}.jar": mod("fabric", name, depends={needs.get(name, "java"): "*"}) for name in names
+    }
+    jars["zoom.jar"] = mod("fabric", "zoom", depends={"render": "*"}, environment="client")
+    stand_in.add_project("farm", "optional", jars["farm.jar"])
+    for name in set(names) - {"farm", "unlisted"}:
+        stand_in.add_project(name, "unsupported", jars[f"{name}.jar"])
+    held, chosen = ({f"mods/{name}": jars.pop(name)} for name in ("hud.jar", "chosen.jar"))
+
+    def for_servers_only(index):
+        index["files"][-2]["env"]["client"] = "unsupported"
+
+    keys = {"server_overrides": chosen, "edit": for_servers_only}
+    file, folder = tmp_path / "my.mrpack", tmp_path / "server"
+    file.write_bytes(modpack(stand_in, "1.21.1", "fabric", "0.16.5", jars, held, **keys))
+    assert install_modpack(file, folder, apis) == ["hud.jar", "render.jar", "shaders.jar"]
+    left = [jar.stem for jar in jars_in(folder / "mods")]
+    assert left == ["admin", "chosen", "farm", "fonts", "menus", "unlisted", "zoom"]
+    kind = Addons(folder="mods", loader="fabric")
+    assert remove_addons(kind, folder, ["hud", "render.jar", "huds"]) == ["huds"]
+
+
+def test_a_large_pack_takes_few_requests(stand_in, apis):
+    urls = [f"https://cdn.modrinth.com/data/Id{n:06}/versions/a/b.jar" for n in range(250)]
+    stand_in.add_project("Id000249", "unsupported")
+    projects = [modrinth.project_of("", [url], apis) for url in urls]
+    assert modrinth.for_clients_only(projects, apis) == {"Id000249"}
+    assert len(stand_in.requests) == 3
+
+
+def test_a_pack_is_not_installed_on_a_guess(pack, stand_in, apis, tmp_path):
+    stand_in.inject("/version_file/", status=403)
+    with pytest.raises(UserError, match=r"The modpack .*answered 403"):
+        install_modpack(pack(), tmp_path / "server", apis)
 
 
 def test_a_pack_gives_its_server_offline(pack, plan_of, stand_in):

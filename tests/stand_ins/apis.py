@@ -127,6 +127,7 @@ class StandInApis:
         self._faults = []
         self._builds = {api: [] for api in SERVER_APIS}
         self._mods = {}
+        self._server_sides = {}
         self._pages = {}
         self._closing = threading.Event()
 
@@ -188,6 +189,13 @@ class StandInApis:
         }
         versions.insert(0, version)
         return version["id"]
+
+    def add_project(self, project, server_side, *contents):
+        """Tells Modrinth's word on a project, and which files are its own."""
+        self._server_sides[project] = server_side
+        for content in contents:
+            digest = hashlib.sha512(content).hexdigest()
+            self._pages[f"/modrinth/version_file/{digest}"] = {"project_id": project}
 
     def add_file(self, content, name="file.jar"):
         path = f"/files/{hashlib.sha256(content).hexdigest()}/{name}"
@@ -403,6 +411,9 @@ class StandInApis:
             return 200, self._pages[seen.path]
         if seen.path.startswith("/fabric/versions/loader/"):
             return 400, []
+        if seen.path == "/modrinth/projects":
+            known = self._server_sides.keys() & json.loads(seen.query["ids"][0])
+            return 200, [{"id": each, "server_side": self._server_sides[each]} for each in known]
         project = re.fullmatch(r"/modrinth/project/(.+)/version", seen.path)
         if not project or project[1] not in self._mods:
             return 404, {"error": "not_found"}

@@ -60,6 +60,7 @@ class Dialect(Settings):
     world_settings: _Value
     distance: _Value
     stopping: re.Pattern[str]
+    world_saved: re.Pattern[str]
     plugin_enabled: _Addon
     plugin_disabled: _Addon
     plugin_threw: list[_Named]

@@ -78,6 +78,7 @@ class PackFile(_Model):
     size: int = Field(0, validation_alias="fileSize", ge=0)
     """As stated. The format does not promise that it is right."""
     on_server: Word = Field("required", validation_alias=AliasPath("env", "server"))
+    on_client: Word = Field("required", validation_alias=AliasPath("env", "client"))
 
 
 class _Header(_Model):
@@ -116,8 +117,13 @@ def read_modpack(file: Path) -> Modpack:
         return _read(archive)
 
 
-def install_modpack(file: Path, folder: Path, apis: Apis) -> None:
-    """Writes nothing into the folder until every download is in the cache."""
+def install_modpack(file: Path, folder: Path, apis: Apis) -> list[str]:
+    """Returns the jars that it disabled, as Modrinth knows them to be for clients only.
+
+    It writes nothing into the folder until every download is in the cache.
+    """
+    from tickbench.servers.client_mods import disable_client_mods  # slow to load
+
     with _opened(file) as archive:
         pack = _read(archive)
         room = MOST_BYTES - sum(entry.file_size for entry in pack.overrides.values())
@@ -132,6 +138,18 @@ def install_modpack(file: Path, folder: Path, apis: Apis) -> None:
         for path, entry in pack.overrides.items():
             with archive.open(entry) as stream:
                 _place(stream, folder, path)
+        doubtful = {folder / path: urls for path, urls in _mods_for_both_sides(pack).items()}
+        return disable_client_mods(doubtful, pack.loader, apis)
+
+
+def _mods_for_both_sides(pack: Modpack) -> dict[str, tuple[str, ...]]:
+    """With their addresses. The pack's author has chosen a file that only servers get."""
+    listed = {each.path: each.urls for each in pack.files if each.on_client != "unsupported"}
+    for path, entry in pack.overrides.items():
+        listed[path] = ()
+        if _entry_path(entry.filename).lower().startswith(_LAYERS[1]):
+            del listed[path]
+    return {path: urls for path, urls in listed.items() if re.fullmatch(r"mods/[^/]+\.jar", path)}
 
 
 @contextlib.contextmanager

@@ -29,6 +29,7 @@ _CHUNKS_PER_TICK = struct.pack(">f", 8)  # fixed, so that a busy client does not
 _FIRST_TO_CONFIRM_WITH_A_POSITION = _FIRST_WITH_A_FOURTH_DIG_ACTION = 777
 _FIRST_WITH_CHAT_CHECKSUMS = 770
 _START_DIG, _FINISH_DIG, _TOP = 0, 2, b"\1"
+_PACK_ACCEPTED, _PACK_DOWNLOADED, _PACK_LOADED = b"\3", b"\4", b"\0"
 _MAIN_HAND, _ATTACK = b"\0", b"\1\0"
 # The bottom face and its middle, from outside the block and within the world's border.
 _UNDERSIDE = struct.pack(">B3f2?", 0, 0.5, 0, 0.5, False, False)
@@ -155,10 +156,17 @@ class Connection:
             ping=self._echo("pong"),
             # As the game does, which spares the server from sending whole registries.
             select_known_packs=self._echo("select_known_packs"),
+            resource_pack_push=self._accept_pack,
             code_of_conduct=lambda _: self.send("accept_code_of_conduct"),
             finish_configuration=lambda _: self._enter_play(),
         )
         self.send("client_information", self._settings)
+
+    def _accept_pack(self, packet: Packet) -> None:
+        """Configuration waits for an answer, and a refusal may get a kick. Nothing is fetched."""
+        pack = packet.fields().take(16)
+        for status in _PACK_ACCEPTED, _PACK_DOWNLOADED, _PACK_LOADED:
+            self.send("resource_pack", pack + status)
 
     def _enter_play(self) -> None:
         self.send("finish_configuration")

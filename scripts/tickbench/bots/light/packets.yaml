@@ -24,6 +24,7 @@ ids:
       finish_configuration:       [3, 3, 3, 3]
       keep_alive:                 [4, 4, 4, 4]
       ping:                       [5, 5, 5, 5]
+      resource_pack_push:         [9, 9, 9, 9]
       select_known_packs:         [14, 14, 14, 15]
       code_of_conduct:            [-1, 19, 19, 20]
     serverbound:
@@ -31,6 +32,7 @@ ids:
       finish_configuration:       [3, 3, 3, 3]
       keep_alive:                 [4, 4, 4, 4]
       pong:                       [5, 5, 5, 5]
+      resource_pack:              [6, 6, 6, 6]
       select_known_packs:         [7, 7, 7, 7]
       accept_code_of_conduct:     [-1, 9, 9, 9]
   play:

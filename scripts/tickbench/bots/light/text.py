@@ -23,16 +23,17 @@ def plain_text(component: Any) -> str:
     if not isinstance(component, dict):
         return _COLOUR.sub("", str(component))
     if "translate" in component:
-        own = _translated(str(component["translate"]), component.get("with", []))
+        own = _translated(component)
     else:  # NBT wraps the items of a mixed list, under an empty name
         own = plain_text(component.get("text", component.get("", "")))
     return own + plain_text(component.get("extra", []))
 
 
-def _translated(key: str, arguments: Any) -> str:
-    """A key that we have no words for is shown as it is, with its arguments."""
+def _translated(component: dict[str, Any]) -> str:
+    """A key with no words of ours, and no fallback, is shown as it is, with its arguments."""
+    key, arguments = str(component["translate"]), component.get("with", [])
     words = [plain_text(each) for each in arguments] if isinstance(arguments, list) else []
-    if not (pattern := _english().get(key)):
+    if not (pattern := _english().get(key) or str(component.get("fallback") or "")):
         return f"{key} ({', '.join(words)})" if words else key
     numbered, turn = dict(enumerate(words, 1)), itertools.count(1)
     return _PLACEHOLDER.sub(lambda found: numbered.get(int(found[1] or next(turn)), ""), pattern)

@@ -22,6 +22,8 @@ from tickbench.servers.server import Server, Variant
 MAX_COMBINATIONS = 200
 KEEP, JVM, PROPERTIES, SIMULATION = "keep", "jvm", "properties", "simulation_distance"
 _OF_THE_SERVER = ("heap", "threads", "chunk_threads", "java")
+_GENERATIONAL = "ZGenerational"
+_JAVAS_WITH_TWO_ZGCS = (21, 22)  # From 23 on, ZGC has generations unless it is told otherwise.
 
 
 @functools.cache
@@ -37,6 +39,9 @@ class Axis(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}: {self.key}" if self.file else self.key
+
+
+_Chosen = list[tuple[Axis, Any]]
 
 
 class TuneParams(LoadParams):
@@ -82,21 +87,42 @@ def combinations(params: TuneParams, server: Server) -> Iterator[tuple[Variant, 
     for file in {axis.file for axis in axes} - {"", PROPERTIES} - params.choices.keys():
         if "config/paper-global.yml" not in server.type.files:
             raise UserError(f"type {server.settings.type} has no {file}, as Paper's family does")
-    has_any = False
+    # Choices that name the flag are there to compare ZGC's two forms.
+    adds_generations = _GENERATIONAL not in str(params.choices)
+    has_any, why_none = False, "every choice is 'keep'"
     for values in itertools.product(*(axis.values for axis in axes)):
         chosen = [(axis, it) for axis, it in zip(axes, values, strict=True) if not _keeps(it)]
-        if chosen:
+        java = _java_of(chosen, server)
+        if too_new := _too_new_for(java, chosen):
+            why_none = f"{too_new}, and {server.name} has {java}. Give it a newer 'java'"
+        elif chosen:
             has_any = True
-            yield _combination(chosen, server)
+            yield _combination(chosen, server, adds_generations and java in _JAVAS_WITH_TWO_ZGCS)
     if not has_any:
-        raise UserError("there is nothing to try: every choice is 'keep'")
+        raise UserError(f"there is nothing to try: {why_none}")
+
+
+def _java_of(chosen: _Chosen, server: Server) -> int:
+    java = next((it for axis, it in chosen if str(axis) == "java"), server.java)
+    if not str(java).isdecimal():
+        raise UserError("a choice of 'java' is a version. Compare your own JDKs in a 'load'")
+    return int(java)
+
+
+def _too_new_for(java: int, chosen: _Chosen) -> str:
+    firsts = _shipped()["first_java"]
+    for flag in (str(it) for _, it in chosen if java < int(firsts.get(str(it), 0))):
+        return f"{flag} needs Java {firsts[flag]}"
+    return ""
 
 
 def _keeps(value: object) -> bool:
     return value in (None, "", []) or str(value).lower() == KEEP
 
 
-def _combination(chosen: list[tuple[Axis, Any]], server: Server) -> tuple[Variant, dict[str, Any]]:
+def _combination(
+    chosen: _Chosen, server: Server, adds_generations: bool
+) -> tuple[Variant, dict[str, Any]]:
     keys: dict[str, Any] = {}
     added: list[str] = []
     variant = Variant(of=server.name, changes={})
@@ -112,9 +138,10 @@ def _combination(chosen: list[tuple[Axis, Any]], server: Server) -> tuple[Varian
         elif axis.key == SIMULATION:
             variant.simulation_distance, variant.changes_the_game = _distance(value, server), True
         elif axis.key.startswith(JVM):
-            added += _flags(value, axis)
-        elif axis.key == "java" and not str(value).isdecimal():
-            raise UserError("a choice of 'java' is a version. Compare your own JDKs in a 'load'")
+            added += (flags := _flags(value, axis))
+            if adds_generations and collector_of(flags) == ["Z"]:
+                added.append(f"-XX:+{_GENERATIONAL}")
+                variant.changes[str(axis)] += f" {added[-1]}"
         else:
             keys[axis.key] = value
     if largest := largest_heap(added):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from urllib.parse import quote, urlencode
 
 from pydantic import AliasPath, AwareDatetime, BaseModel, Field
@@ -18,6 +19,7 @@ _ALSO_LOADS = {
     "purpur": ["paper", "spigot", "bukkit"],
     "quilt": ["fabric"],
 }
+_PROJECTS_AT_ONCE = 100  # which keeps the address short
 
 
 class _File(BaseModel):
@@ -35,6 +37,37 @@ class _Version(BaseModel):
     loaders: list[str]
     game_versions: list[str]
     files: list[_File]
+
+
+class _VersionOfFile(BaseModel):
+    project_id: str
+
+
+class _Project(BaseModel):
+    id: str
+    server_side: str = "unknown"
+
+
+def project_of(sha512: str, urls: Iterable[str], apis: Apis) -> str | None:
+    """The id of the project that published a file, if Modrinth has it."""
+    for url in urls:
+        if found := re.match(r"https://cdn\.modrinth\.com/data/([A-Za-z0-9]{8})/versions/", url):
+            return found[1]
+    try:
+        url = f"{apis.modrinth}/version_file/{sha512}?algorithm=sha512"
+        return web.get_json(url, _VersionOfFile, apis).project_id
+    except web.NotFound:
+        return None
+
+
+def for_clients_only(projects: Iterable[str], apis: Apis) -> set[str]:
+    """Those of these projects that, by their authors' word, no server supports."""
+    ids, found = sorted(set(projects)), set()
+    for start in range(0, len(ids), _PROJECTS_AT_ONCE):
+        query = urlencode({"ids": json.dumps(ids[start : start + _PROJECTS_AT_ONCE])})
+        reply = web.get_json(f"{apis.modrinth}/projects?{query}", list[_Project], apis)
+        found |= {each.id for each in reply if each.server_side == "unsupported"}
+    return found
 
 
 def resolve(request: ModrinthRequest, apis: Apis) -> Artifact:
