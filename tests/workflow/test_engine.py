@@ -33,6 +33,7 @@ for method in ("is_module", "config_files", "config_overrides", "is_dry_run", "i
     probe(method)
 probe("is_verbose")
 started = []
+probe("before_the_dag", lambda: probe("runs_jobs"))
 if config.get("hush"):
     probe("hush", lambda: bool(started), lambda: print("IDLE"))
 probe("share_with_commands", "WORD", "shared")
@@ -108,6 +109,15 @@ def test_config_overrides(real):
 
 def test_is_dry_run(real, dry_module):
     assert (real["is_dry_run"], dry_module["is_dry_run"]) == (False, True)
+
+
+def test_before_the_dag(real):
+    assert real["output"].index('"runs_jobs"') < real["output"].index("Building DAG")
+
+
+def test_runs_jobs(real, dry_module, tmp_path):
+    drawn = probed(tmp_path, "probe.smk", "--dag")
+    assert [each["runs_jobs"] for each in (real, dry_module, drawn)] == [True, False, False]
 
 
 def test_is_in_job(real, tmp_path):

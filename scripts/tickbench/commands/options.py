@@ -17,7 +17,15 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 
 
 def chosen_sources(files: list[Path] | None) -> Sources:
+    """The whole config. After `run --only`, an experiment that lacks its files is left out."""
     try:
-        return Sources(files=[file.resolve() for file in files]) if files else last_sources()
+        last = last_sources()
     except DamagedRun as error:
-        raise UserError(f"{error} Until then, name your config with --configfile.") from None
+        if not files:
+            raise UserError(f"{error} Until then, name your config with --configfile.") from None
+        last = Sources()
+    sources = Sources(files=[file.resolve() for file in files]) if files else last
+    is_partial = last.only and [*map(Path.resolve, last.files)] == [
+        *map(Path.resolve, sources.files)
+    ]
+    return sources.model_copy(update={"only": [] if is_partial else None})

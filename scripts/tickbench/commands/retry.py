@@ -35,10 +35,14 @@ def retry(
     if later or plan.sources.as_module:
         print(f"Pending until the workflow next runs: {len(chosen):,}")
         return
+    only = None
+    if plan.only is not None:
+        only = sorted({trial.experiment.name for trial in chosen.values()})
+        plan = current_plan(plan.sources.model_copy(update={"only": only}))
     # The summary needs every trial, and would start those that the user did not name.
-    others_done = pending_trials(plan).keys() <= chosen.keys()
+    others_done = pending_trials(plan.chosen).keys() <= chosen.keys()
     targets = [paths.SUMMARY] if others_done else [trial.marker for trial in chosen.values()]
-    run_snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()])
+    run_snakemake([*(target.as_posix() for target in targets), *plan.sources.arguments()], only)
 
 
 def _select(plan: Plan, name: str) -> list[Trial]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
 
 from tickbench.base import paths
 from tickbench.base.digests import digest_of, source_digest
@@ -11,13 +10,6 @@ from tickbench.system.host import has_gpu, this_host
 
 # Change it when a world gives another sample than before.
 _SAMPLING_METHOD = "150251ed"
-
-
-def asked_for(plan: Plan) -> Iterator[Benchmark]:
-    for entry in plan.kernels:
-        for name in entry.benchmarks:
-            world = plan.kernel_worlds[entry.name] if name == "storage" else None
-            yield Benchmark(name=name, sizes=entry.sizes, world=world)
 
 
 def stem_of(benchmark: Benchmark, source: str, with_gpu: bool, *host: str) -> str:
@@ -41,4 +33,4 @@ def benchmarks_here(plan: Plan) -> dict[str, Benchmark]:
                 return older
         return stem_of(benchmark, source, has_gpu(), host.id)
 
-    return {stem(benchmark): benchmark for benchmark in asked_for(plan)}
+    return {stem(benchmark): benchmark for benchmark in plan.asked_benchmarks()}

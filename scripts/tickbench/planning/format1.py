@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tickbench.planning.benchmarks import asked_for, stem_of
+from tickbench.planning.benchmarks import stem_of
 from tickbench.planning.plan import Benchmark, Plan, benchmark_file
 from tickbench.trials.attempts import Record
 
@@ -59,4 +59,4 @@ def upgraded_plan(plan: Plan) -> Plan:
 
     for experiment in plan.experiments:
         experiment.is_open = bool(experiment.ladders)
-    return plan.changed(benchmarks={stem(each): each for each in asked_for(plan)})
+    return plan.changed(benchmarks={stem(each): each for each in plan.asked_benchmarks()})

@@ -20,7 +20,14 @@ from tickbench.servers.server import Server, is_jar_path
 _SIGNS_OF_A_WORLD = ("level.dat", "region", "dimensions")
 
 
-def with_own_files(document: Document, server: Server) -> Server:
+def missing_checkout(document: Document, server: Server) -> UserError | None:
+    checkout = server.settings.checkout and server.settings.checkout.expanduser().resolve()
+    if not checkout or checkout.is_dir():
+        return None
+    return document.error(("servers", server.name, "checkout"), f"there is no folder {checkout}")
+
+
+def with_own_files(document: Document, server: Server, has_program: bool = True) -> Server:
     """Only servers that are in use come here."""
     settings, contents = server.settings, dict[str, str]()
     update: dict[str, object] = {}
@@ -63,7 +70,8 @@ def with_own_files(document: Document, server: Server) -> Server:
     for word in settings.command:
         if Path(word).is_absolute() and Path(word).is_file():
             contents[word] = content_digest(Path(word))
-    for keys, digests in (pin_build(document, server), pin_program(document, server)):
+    program = pin_program(document, server) if has_program else ({}, {})
+    for keys, digests in (pin_build(document, server), program):
         update |= keys
         contents |= digests
 

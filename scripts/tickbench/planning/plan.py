@@ -1,5 +1,6 @@
 """The plan: every trial that a config asks for, in the order in which they run."""
 
+from collections.abc import Container, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,11 +58,43 @@ class Plan(BaseModel):
     apis: Apis = Apis()
     left_out: list[str] = Field(default_factory=list)
     """What this machine cannot run, and why."""
+    only: list[str] | None = None
+    """The entries that may run, where `--only` chose them. The others are only reported."""
     store: InstanceOf[Store] = Field(Store(), exclude=True)
 
     def changed(self, **fields: Any) -> "Plan":
         """Unlike a copy, it lists its trials anew."""
         return Plan(**{key: getattr(self, key) for key in Plan.model_fields} | fields)
+
+    def narrowed(self, names: Container[str]) -> "Plan":
+        """With only these entries of `experiments`."""
+        experiments = [each for each in self.experiments if each.name in names]
+        used = {name for each in experiments for name in each.servers}
+        plan = self.changed(
+            servers={name: server for name, server in self.servers.items() if name in used},
+            experiments=experiments,
+            kernels=[each for each in self.kernels if each.name in names],
+            kernel_worlds={name: it for name, it in self.kernel_worlds.items() if name in names},
+            probes=[probe for probe in self.probes if probe.experiment in names],
+        )
+        asked = list(plan.asked_benchmarks())
+        plan.benchmarks = {stem: it for stem, it in self.benchmarks.items() if it in asked}
+        return plan
+
+    @property
+    def chosen(self) -> "Plan":
+        """The part that may run."""
+        return self if self.only is None else self._narrowed_to_only
+
+    @cached_property
+    def _narrowed_to_only(self) -> "Plan":
+        return self.narrowed(self.only or ())
+
+    def asked_benchmarks(self) -> Iterator[Benchmark]:
+        for entry in self.kernels:
+            for name in entry.benchmarks:
+                world = self.kernel_worlds[entry.name] if name == "storage" else None
+                yield Benchmark(name=name, sizes=entry.sizes, world=world)
 
     @property
     def benchmark_files(self) -> dict[str, Path]:

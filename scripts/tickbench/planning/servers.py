@@ -1,6 +1,6 @@
 """From the config's `servers` and `server_types` to checked servers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,11 @@ def read_types(document: Document) -> dict[str, ServerType]:
     return types
 
 
-def read_servers(document: Document) -> dict[str, Server]:
-    """Checks every server, used or not."""
+def read_servers(document: Document, names: Iterable[str] = ()) -> dict[str, Server]:
+    """Without `names` it checks every server, used or not."""
     types = read_types(document)
     servers = {}
-    for name in document.data.get("servers", {}):
+    for name in names or document.data.get("servers", {}):
         place = ("servers", name)
         values, places = _inherit(document, *place)
         try:

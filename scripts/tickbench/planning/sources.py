@@ -18,6 +18,8 @@ class Sources(BaseModel):
     overrides: dict[str, Any] = {}
     as_module: bool = False
     """Then the folder's config/config.yaml and the command line are another workflow's."""
+    only: list[str] | None = None
+    """The experiments that `--only` names. Then the others need not have their files."""
 
     @classmethod
     def of_module(cls, config: Mapping[str, Any]) -> "Sources":
@@ -54,7 +56,7 @@ class Sources(BaseModel):
 
     def file_options(self) -> list[str]:
         """For `tickbench retry`, which takes overrides from the last run only."""
-        files = [] if self.overrides or self.as_module else self.files
+        files = [] if self.overrides or self.as_module or self.only else self.files
         return [word for file in files for word in ("--configfile", _as_typed(file))]
 
     def run_command(self, target: Path) -> str:
@@ -62,6 +64,8 @@ class Sources(BaseModel):
             return command_line(["snakemake", "-j1", target.as_posix()])
         in_checkout = Path.cwd().resolve() == paths.WORKFLOW
         program = ["snakemake", "-j1"] if in_checkout else ["tickbench", "run"]
+        if self.only:
+            program = ["tickbench", "run", "--only", target.relative_to(paths.TRIALS).parts[0]]
         return command_line([*program, target.as_posix(), *self.arguments()])
 
 

@@ -1,15 +1,18 @@
 """Every use of Snakemake's internals. tests/workflow/test_engine.py has a test for each."""
 
+import json
 import logging
+import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 from tickbench.base import paths
 
+ONLY_VARIABLE = "TICKBENCH_ONLY"
 _NOTHING_TO_DO = "Nothing to be done"
 _PREAMBLE = re.compile(r"Building DAG|Using shell|Assuming unrestricted|host: |Conda env")
 _CHATTER = {"workflow_started", "resources_info", "run_info"}
@@ -36,6 +39,20 @@ class Engine:
 
     def is_dry_run(self) -> bool:
         return bool(self.workflow.output_settings.dryrun)
+
+    def before_the_dag(self, prepare: Callable[[], None]) -> None:
+        """Calls `prepare` once Snakemake has chosen its mode, which the Snakefile cannot tell."""
+        usual = self.workflow._prepare_dag
+
+        def prepare_dag(*arguments: Any, **options: Any) -> Any:
+            prepare()
+            return usual(*arguments, **options)
+
+        self.workflow._prepare_dag = prepare_dag
+
+    def runs_jobs(self) -> bool:
+        """From `before_the_dag` on. It does not with -n, --dag, --summary and their like."""
+        return self.workflow.executor_plugin is not None and not self.workflow.dryrun
 
     def is_verbose(self) -> bool:
         return bool(self.workflow.output_settings.verbose)
@@ -116,9 +133,10 @@ class Engine:
         self.workflow.dag.forcefiles.update(files)
 
 
-def run_snakemake(arguments: list[str]) -> NoReturn:
+def run_snakemake(arguments: list[str], only: Sequence[str] | None = None) -> NoReturn:
     """In this process, so that killing `tickbench` kills the workflow."""
     from snakemake.cli import main  # slow to load
 
+    os.environ[ONLY_VARIABLE] = json.dumps(only or None)
     sys.argv = ["snakemake", "--snakefile", str(paths.WORKFLOW / "Snakefile"), *arguments]
     sys.exit(main())

@@ -24,7 +24,7 @@ def install(part: str) -> None:
     from tickbench.planning.prerequisites import needed_for
     from tickbench.planning.runs import Run
 
-    plan = Run.stored().plan
+    plan = Run.stored().plan.chosen
     needed = needed_for(plan, plan.trials.values(), in_set_up=True)[part]
     needed.install()
     needed.marker.touch()

@@ -15,6 +15,6 @@ def progress_of(run: Run) -> Iterator[Progress]:
     try:
         progress = Progress.model_validate_json(file.read_bytes())
     except (OSError, ValueError):
-        progress = Progress.of(run.plan)
+        progress = Progress.of(run.plan.chosen)
     yield progress
     run.plan.store.remember(file, progress.model_dump_json())

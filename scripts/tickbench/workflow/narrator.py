@@ -26,7 +26,7 @@ class Narrator:
     has_opened: bool = False
 
     def open(self, pending: Iterable[Trial], missing: Iterable[Installable]) -> None:
-        plan, self.has_opened = self.run.plan, True
+        plan, self.has_opened = self.run.plan.chosen, True
         benchmarks = sum(not file.exists() for file in plan.benchmark_files.values())
         with progress_of(self.run) as progress:
             progress.expect(t for t in pending if self.has_all_trials or t.id in self.named)

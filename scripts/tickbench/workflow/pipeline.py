@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import os
 import shutil
 import signal
@@ -12,13 +13,14 @@ from typing import Any
 
 import filelock
 
-from tickbench.analysis.next_trials import current_plan, pending_trials, with_next_trials
+from tickbench.analysis.next_trials import pending_trials, with_next_trials
 from tickbench.analysis.profiles import has_profiles
 from tickbench.base import paths
 from tickbench.base.collector import collect_rarely
 from tickbench.base.errors import UserError, explain, suggest
 from tickbench.base.words import command_line, plural, printable
 from tickbench.planning.plan import Plan
+from tickbench.planning.planner import Planner
 from tickbench.planning.prerequisites import needed_for
 from tickbench.planning.run_file import DamagedRun, has_run
 from tickbench.planning.runs import Run
@@ -29,7 +31,7 @@ from tickbench.system.installable import Installable
 from tickbench.trials.trial import Trial
 from tickbench.workflow import freshness
 from tickbench.workflow.cluster import trial_resources
-from tickbench.workflow.engine import Engine
+from tickbench.workflow.engine import ONLY_VARIABLE, Engine
 from tickbench.workflow.interrupts import interrupt_only_once
 from tickbench.workflow.jobs import VERBOSE_VARIABLE
 from tickbench.workflow.narrator import Narrator
@@ -62,10 +64,12 @@ def open_pipeline(workflow: Any, config: Mapping[str, Any]) -> "Pipeline":
         os.environ[WORKFLOW_PID_VARIABLE] = str(os.getpid())
         return Pipeline(engine, Run.stored().plan)
     # Snakemake's own reading of a file turns 1.20 into 1.2 and hides duplicate keys.
-    sources = Sources(files=engine.config_files(), overrides=engine.config_overrides())
+    only = json.loads(os.environ.get(ONLY_VARIABLE, "null"))
+    sources = Sources(files=engine.config_files(), overrides=engine.config_overrides(), only=only)
     sources = Sources.of_module(config) if engine.is_module() else sources
     last_plan = _last_plan()
-    return Pipeline(engine, current_plan(sources, for_real=not engine.is_dry_run()), last_plan)
+    planner = Planner(sources)
+    return Pipeline(engine, planner.offline, last_plan, planner)
 
 
 def _last_plan() -> Plan | None:
@@ -95,7 +99,14 @@ def is_run_active() -> bool:
 
 
 class Pipeline:
-    def __init__(self, engine: Engine, plan: Plan, last_plan: Plan | None = None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        plan: Plan,
+        last_plan: Plan | None = None,
+        planner: Planner | None = None,
+    ) -> None:
+        """A job on a cluster's node has no `planner`, and goes by the saved plan."""
         self.trial_resources = trial_resources(engine.runs_locally)
         names = ["trials", "attempts", "verdicts", *sheets_of(plan)]
         names += ["profiles"] if any(map(has_profiles, plan.experiments)) else []
@@ -107,11 +118,12 @@ class Pipeline:
         self._narrator = narrator = Narrator(self._run)
         if not (engine.is_module() or engine.is_dry_run() or engine.is_verbose()):
             engine.hush(lambda: narrator.has_opened, _as_message()(lambda: narrator.close([])))
-        self._take_stock(may_mark=not engine.is_in_job() and not is_run_active())
+        engine.before_the_dag(lambda: self._complete_plan(planner))
 
     @property
     def plan(self) -> Plan:
-        return self._run.plan
+        """The part of the run's plan that may run."""
+        return self._run.plan.chosen
 
     def settle_rules(self) -> None:
         """Once all are defined. Only trials go to a cluster's nodes."""
@@ -142,26 +154,27 @@ class Pipeline:
         """All that is pending and untried, for as long as an open experiment has some of it."""
         if step == len(self._steps):
             tried = {trial.id for earlier in self._steps for trial in earlier}
-            if tried and not self._engine.is_dry_run():
-                self._run.plan = with_next_trials(self.plan, tried)
+            if tried and self._engine.runs_jobs():
+                self._run.plan = with_next_trials(self._run.plan, tried)
                 self._run.save()
                 self._take_stock(may_mark=True, tried=tried)
             due = [trial for trial in self._pending.values() if trial.id not in tried]
             self._narrator.expect(due)
             searching = dict.fromkeys(t.experiment.name for t in due if t.experiment.is_open)
-            if searching and self._engine.runs_locally() and not self._engine.is_dry_run():
+            if searching and self._engine.runs_locally() and self._engine.runs_jobs():
                 due = _up_to_experiment(due, next(iter(searching)))
             self._steps.append(due if searching else [])
             if searching and self._engine.is_dry_run():
                 more = f"A search may add more trials to these: {', '.join(searching)}."
-                print(f"Pending: {plural(len(due), 'trial')}. {more}")
+                print(f"Pending: {plural(len(due), 'trial')}. {more}", file=sys.stderr)
         return [trial.marker.as_posix() for trial in self._steps[step]]
 
     def inputs_of(self, trial_id: str) -> list[str]:
         """A finished trial has none, so that no lost tool can make it pending."""
         if trial_id not in self.plan.trials:
             hint = suggest(trial_id, self.plan.trials)
-            sys.exit(printable(f"This config has no trial '{trial_id}'. {hint}"))
+            whole = "This config has" if self.plan.only is None else "What --only names has"
+            sys.exit(printable(f"{whole} no trial '{trial_id}'. {hint}"))
         if not (trial := self._pending.get(trial_id)):
             return []
         self._narrator.named.add(trial_id)
@@ -209,6 +222,17 @@ class Pipeline:
         self._withdraw_stale_markers()
         self._narrator.stop(logs)
 
+    @_as_message()
+    def _complete_plan(self, planner: Planner | None) -> None:
+        """Only a mode that runs jobs needs the EULA, the network and the checkouts."""
+        if planner and self._engine.runs_jobs():
+            self._run.plan = with_next_trials(planner.for_real())
+        elif planner:
+            self._run.plan = with_next_trials(planner.offline)
+            for error in planner.missing_checkouts.values():
+                print(f"Warning: a real run would stop at {explain(error)}", file=sys.stderr)
+        self._take_stock(may_mark=not self._engine.is_in_job() and not is_run_active())
+
     def _withdraw_stale_markers(self) -> None:
         for trial in pending_trials(self.plan).values():
             trial.marker.unlink(missing_ok=True)
@@ -216,10 +240,10 @@ class Pipeline:
     @cached_property
     def _inputs_digest(self) -> str:
         """Matches nothing if the last run had another config: run.json must then be written too."""
-        last, settings = self._last_plan, freshness.settings_digest(self.plan)
+        last, settings = self._last_plan, freshness.settings_digest(self._run.plan)
         if self._pending or not last or freshness.settings_digest(last) != settings:
             return "new"
-        return freshness.inputs_digest(self.plan)
+        return freshness.inputs_digest(self._run.plan)
 
     def _take_stock(self, may_mark: bool, tried: Container[str] = ()) -> None:
         """Makes the markers true. A failure, a lost cache or another machine leaves them wrong."""
@@ -227,7 +251,8 @@ class Pipeline:
         self._pending = {} if self._engine.is_in_job() else pending_trials(self.plan)
         due = [t for each in self._pending.values() for t in with_partners(self._run, each)]
         if self._engine.is_dry_run() and (again := {t.id for t in due} - self._pending.keys()):
-            print(f"To keep their rounds together, {plural(len(again), 'trial')} will run again.")
+            count = plural(len(again), "trial")
+            print(f"To keep their rounds together, {count} will run again.", file=sys.stderr)
         setup = needed_for(self.plan, due, in_set_up=True).values()
         self._missing = Installable.missing_among(setup)
         missing = [each.marker for each in self._missing]
