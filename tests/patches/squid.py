@@ -7,9 +7,9 @@ from tests.project import load
 from tickbench.planning.planner import make_plan
 from tickbench.planning.sources import Sources
 from tickbench.servers.builds.build import Build
-from tickbench.servers.running import free_port
 from tickbench.servers.tools import TOOLS, node_environment, node_program
 from tickbench.system.child import Child
+from tickbench.system.ports import free_port
 
 
 def play(folder, script, scenario, patches, view_distance):

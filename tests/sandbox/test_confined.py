@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tickbench.servers.running import free_port
 from tickbench.system.child import Child
+from tickbench.system.ports import free_port
 from tickbench.system.sandbox.confined import ConfinedChild, why_unavailable
 from tickbench.system.sandbox.policy import Policy
 

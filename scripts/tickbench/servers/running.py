@@ -3,8 +3,6 @@
 import contextlib
 import functools
 import ipaddress
-import random
-import socket
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -19,10 +17,6 @@ from tickbench.system.child import Child, Process
 from tickbench.system.container import Container, shares_our_network
 from tickbench.system.cores import pinned_to
 from tickbench.system.sandbox.confined import ConfinedChild
-
-# Below those that the system lends to outgoing connections, one of which could take it before the
-# server has started. And below the game's own, which the user's real server may want.
-_PORTS = range(10_000, 25_000)
 
 
 def network_of(server: Server) -> Literal["host", "bridge"]:
@@ -42,12 +36,13 @@ def start_process(
     server: Server,
     launch: Launch,
     port: int,
+    status_url: str,
     cpus: list[int],
     folder: Path,
     log: Path,
     on_line: Callable[[str], None],
 ) -> Process:
-    policy, notes = policy_of(server, folder, port), log.with_name(SANDBOX_LOG)
+    policy, notes = policy_of(server, folder, port, status_url), log.with_name(SANDBOX_LOG)
     if policy:
         notes.touch()
     if not (box := server.container):
@@ -73,13 +68,6 @@ def start_process(
         port=port,
         network=network_of(server),
     )
-
-
-def free_port() -> int:
-    for port in random.SystemRandom().sample(_PORTS, 100):
-        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
-    raise AttemptFailed(f"found no free port from {_PORTS[0]} to {_PORTS[-1]}")
 
 
 def is_listening(process: Process, port: int) -> bool:

@@ -1,5 +1,6 @@
 """How a server is shut in: what its sandbox opens, and when it cannot run without one."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,6 +14,24 @@ from tickbench.system.sandbox.policy import Policy
 SANDBOX_LOG = "sandbox.log"
 """In the evidence of each trial that was shut in. It has a line for each thing refused."""
 TEMPORARY_FOLDER = "tmp"
+SHUT_OUT = {
+    # Java reports a refused connect() as a BindException. In a container, nothing is there.
+    "a connection": re.compile(
+        r"\b(Bind|Socket|Connect)Exception: (\S+ )?(Permission denied|Connection refused)"
+        r"|connect(\(\.\.\) failed:| EACCES)|Network is unreachable"
+        r"|\b(UnknownHost|UnresolvedAddress|Communications)Exception|getaddrinfo EAI_AGAIN"
+        r"|Connection to \S+ refused|Socket fail to connect"
+    ),
+    "a file": re.compile(
+        r"AccessDeniedException|(?<!Bind)(?<!Socket)Exception: .*Permission denied"
+        r"|SQLITE_(READONLY|CANTOPEN)|EACCES: permission denied"
+    ),
+}
+"""How servers and their usual libraries report what a sandbox refuses."""
+REMEDY = (
+    "To open a test database or a folder, give the server "
+    "'sandbox: {connect: [HOST:PORT], write: [FOLDER]}'"
+)
 
 
 def sandbox_of(server: Server) -> Sandbox | None:
@@ -30,7 +49,7 @@ def sandbox_identity(server: Server) -> dict[str, object]:
     }
 
 
-def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
+def policy_of(server: Server, folder: Path, port: int, status_url: str) -> Policy | None:
     """None if it runs unconfined: by its own setting, or as a stock server where none can be."""
     if not (sandbox := sandbox_of(server)):
         return None
@@ -38,12 +57,20 @@ def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
         raise AttemptFailed(problem)
     if not server.container and why_unavailable():
         return None
-    status_port = urlsplit(server.status.url).port if server.status else None
+    status_port = urlsplit(status_url).port
     return Policy(
         write=(folder.resolve(), *sandbox.folders),
         ports=(port, status_port) if status_port else (port,),
         connect=tuple(map(endpoint_of, sandbox.connect)),
     )
+
+
+def with_remedy(failure: AttemptFailed, evidence: Path) -> AttemptFailed:
+    """For a server that did not start, since a mod's failure often ends the whole server."""
+    was_refused = any(pattern.search(str(failure)) for pattern in SHUT_OUT.values())
+    if was_refused and (evidence / SANDBOX_LOG).exists():
+        return AttemptFailed(f"{str(failure).rstrip('.')}. A trial is shut in. {REMEDY}")
+    return failure
 
 
 def sandbox_refusals(server: Server) -> Iterator[tuple[str, str]]:

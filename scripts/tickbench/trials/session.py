@@ -24,6 +24,7 @@ from tickbench.servers.folder import fill_folder
 from tickbench.servers.jvm_files import keep_files, with_files_inside
 from tickbench.servers.platforms import PLATFORMS, Launch
 from tickbench.servers.running import is_listening, network_of, start_process
+from tickbench.servers.sandbox import with_remedy
 from tickbench.servers.server import Server
 from tickbench.servers.versions import in_words_of
 from tickbench.system.child import Child
@@ -79,7 +80,7 @@ class Session(contextlib.ExitStack):
         self._world = shared_world or server.settings.world
         self._record = record
         self._platform = PLATFORMS[server.type.platform]
-        self._driver = driver_of(server)
+        self.driver = driver_of(server)
         self._sampler = Sampler(evidence / SAMPLES)
         self._processes = contextlib.ExitStack()
         self._watched: list[Callable[[], object]] = []
@@ -158,7 +159,7 @@ class Session(contextlib.ExitStack):
         cores: int | None = None,
         add_to_world: Callable[[Path], None] = lambda world: None,
     ) -> None:
-        server, port = self.server, self._driver.choose_port()
+        server, port = self.server, self.driver.choose_port()
         self._port = port
         if server.variant and server.variant.simulation_distance:
             properties = {**properties, "simulation-distance": server.variant.simulation_distance}
@@ -181,7 +182,7 @@ class Session(contextlib.ExitStack):
         launch, self._jvm_files = with_files_inside(server, launch, self.folder)
         self._contents = contents_at_start(server, self.folder, properties, profiled)
         add_to_world(self.folder / self._contents.level)
-        self._launch = self._driver.adapt(launch, self.folder, port)
+        self._launch = self.driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command
         self._start("start")
         with self.phase("prepare"):
@@ -190,7 +191,7 @@ class Session(contextlib.ExitStack):
     def restart_server(self) -> None:
         """In the same folder. The bots are gone afterwards, and the trace is of the last start."""
         self.stop_server()
-        if not self._driver.can_stop and isinstance(self.console.child, Child):
+        if not self.driver.can_stop and isinstance(self.console.child, Child):
             self.console.child.ask_to_exit(self.limits.stop)  # a kill would not let it save
         self._processes.close()
         self._operators.clear()
@@ -267,11 +268,11 @@ class Session(contextlib.ExitStack):
             self.swarm.quit()
         self.console.poll()
         self._watched = []
-        if not self._driver.can_stop:
+        if not self.driver.can_stop:
             return  # there is no way to ask, so leaving the session kills it
         with self.phase("stop", self.limits.stop):
-            if not self.wait(self._driver.begin_stop(self.console)):
-                hang = self._driver.describe_hang(self.limits.stop)
+            if not self.wait(self.driver.begin_stop(self.console)):
+                hang = self.driver.describe_hang(self.limits.stop)
                 raise AttemptFailed(f"the server hung: {hang}")
         self._platform.collect_trace(self.folder, self.evidence)
 
@@ -293,15 +294,19 @@ class Session(contextlib.ExitStack):
 
     def _start(self, phase: str) -> None:
         server, port, log = self.server, self._port, self.evidence / CONSOLE_LOG
-        cpus = self._server_cpus
-        start = functools.partial(start_process, server, self._launch, port, cpus, self.folder, log)
+        place = (port, self.driver.status_url, self._server_cpus, self.folder, log)
+        start = functools.partial(start_process, server, self._launch, *place)
         with self.phase(phase, self.limits.start):
             self.console = console = Console(server.dialect, start)
             self._processes.enter_context(console.child)
             console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
             self._watched = [console.poll]
             self._sampler.server = console.child.usage()
-            if not self.wait(self._driver.readiness(console, port)):
+            try:
+                is_ready = self.wait(self.driver.readiness(console, port))
+            except AttemptFailed as failure:
+                raise with_remedy(failure, self.evidence) from None
+            if not is_ready:
                 raise AttemptFailed(
                     f"the server was not ready within {self.limits.start:g} s. "
                     f"Its last line: {console.last_message}"
@@ -314,7 +319,9 @@ class Session(contextlib.ExitStack):
     def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> list[str]:
         self.wait(lambda: True)  # so that earlier output is not taken for replies
         dialect = self.server.dialect
-        self._exchanges = {who: Exchange(dialect, list(batch)) for who, batch in batches.items()}
+        self._exchanges = {
+            who: Exchange(dialect, list(batch), self.server) for who, batch in batches.items()
+        }
         for who, exchange in self._exchanges.items():
             if who == _CONSOLE:
                 self.console.child.send(*exchange.to_send)
