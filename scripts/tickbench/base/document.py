@@ -17,12 +17,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tickbench.base.errors import UserError, suggest
+from tickbench.base.limits import MAX_BYTES, MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
 
-MAX_BYTES = 1_000_000
-MAX_VALUES = 100_000
-MAX_DEPTH = 20
-MAX_CHARACTERS = 1_000_000
-"""Of keys and values, with every alias written out."""
 _MAX_PROBLEMS_SHOWN = 10
 # PyYAML's own parser explains mistakes better, but takes many seconds over the longest files.
 _LONG_TEXT = 10_000

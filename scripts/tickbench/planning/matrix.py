@@ -47,10 +47,11 @@ def expand(
     measured = list(servers.values())
     metric = _chosen_metric(document, place, entry, kind, measured)
     is_auto = repeats == AUTO and not kind.is_check  # a check has no interval to narrow
+    defaults = dict(kind.defaults_among(measured))
     if is_auto:
-        defaults = kind.auto_params(metric or kind.primary_for(measured), measured)
-        unset = {key: value for key, value in defaults.items() if key not in entry.matrix}
-        entry = entry.model_copy(update={"params": unset | entry.params})
+        defaults |= kind.auto_params(metric or kind.primary_for(measured), measured)
+    unset = {key: value for key, value in defaults.items() if key not in entry.matrix}
+    entry = entry.model_copy(update={"params": unset | entry.params})
 
     configs: dict[str, dict[str, Any]] = {}
     ladders: dict[str, list[str]] = {}

@@ -122,6 +122,8 @@ class Config(Settings):
     """Servers by name. Yours are added to the default ones."""
     experiments: list[dict[str, Any]] = Field(default_factory=list)
     """What to run. Your list replaces the default one."""
+    amend: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Keys to merge into experiments, by name, such as `{spread: {params: {groups: 2}}}`."""
     server_types: dict[Name, dict[str, Any]] = Field(default_factory=dict)
     """Server types by name. Yours are added to `config/server-types.yaml`."""
     checks: Checks = Checks()

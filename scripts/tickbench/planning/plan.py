@@ -108,7 +108,8 @@ class Plan(BaseModel):
             if len({each.reads_tick_bean for each in servers if each.type.tick_bean}) > 1:
                 warnings.append(
                     f"In {experiment.name}, some tick times come from the game's bean, which "
-                    "leaves out the players' packets. Give all its servers 'tick_source: bean'."
+                    "leaves out the work between ticks, so tick times get no verdict. Give all its "
+                    "servers 'tick_source: bean'."
                 )
         return warnings
 

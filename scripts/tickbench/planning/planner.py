@@ -10,6 +10,7 @@ from tickbench.base.document import Document, Place
 from tickbench.base.errors import UserError, suggest
 from tickbench.kinds.kind import Kind
 from tickbench.kinds.registry import KINDS, kind_name
+from tickbench.planning.amendments import amended_experiments
 from tickbench.planning.benchmarks import benchmarks_here
 from tickbench.planning.kernel_worlds import kernel_world
 from tickbench.planning.matrix import expand
@@ -29,6 +30,7 @@ from tickbench.planning.servers import read_servers
 from tickbench.planning.sources import Sources
 from tickbench.planning.variants import variants_of
 from tickbench.servers.downloads.requests import Apis
+from tickbench.servers.keys import refuse_unknown_keys
 from tickbench.servers.server import Server
 from tickbench.statistics.ratio import MIN_TRIALS
 from tickbench.system.host import has_gpu
@@ -57,9 +59,10 @@ class Planner:
         self._config = config = document.validate(Config, document.data, ())
         self._defined = read_servers(document) if sources.only is None else {}
         _refuse_namesakes(document, ((("servers", name), name) for name in config.servers))
+        amended = amended_experiments(document, config.experiments, config.amend)
         self._entries = entries = [
             (("experiments", index), _read_entry(document, index, entry))
-            for index, entry in enumerate(config.experiments)
+            for index, entry in enumerate(amended)
         ]
         if not entries:
             raise document.error(("experiments",), "there is nothing to run")
@@ -85,7 +88,9 @@ class Planner:
         self.require_checkouts()
         running = [server for name, server in self._servers.items() if name in self._running]
         require_eula(running, self._config.accept_eula)
-        return self._assemble(self._config.apis)
+        plan = self._assemble(self._config.apis)
+        refuse_unknown_keys(plan.chosen.servers.values())
+        return plan
 
     @cached_property
     def _running(self) -> set[str]:

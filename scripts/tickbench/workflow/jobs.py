@@ -23,10 +23,12 @@ _MOST_EARLY_ANSWERS = 3
 def install(part: str) -> None:
     from tickbench.planning.prerequisites import needed_for
     from tickbench.planning.runs import Run
+    from tickbench.servers.keys import refuse_unknown_keys
 
     plan = Run.stored().plan.chosen
     needed = needed_for(plan, plan.trials.values(), in_set_up=True)[part]
     needed.install()
+    refuse_unknown_keys(plan.servers.values())
     needed.marker.touch()
 
 

@@ -192,6 +192,7 @@ class Pipeline:
 
     @_as_message()
     def start(self) -> None:
+        freshness.require_ours(self.tables)
         paths.RESULTS.mkdir(exist_ok=True)
         try:
             self._lock.acquire()

@@ -144,10 +144,12 @@ def _gather(plan: Plan, trial: Trial, record: Record, evidence: Path, turns: Tur
     source = trial.experiment.world_trial
     world = shared_world(plan, source) if source else None
     record.shared_world = world.as_posix() if world else None
-    folder = paths.WORK / digest_of(trial.id)  # short, since worlds nest deeply
-    with Session(
-        trial.server, plan.limits, record, evidence, folder, world, turns, trial.repeat
-    ) as session:
+    with (
+        paths.scratch_folder(paths.WORK / digest_of(trial.id)) as folder,
+        Session(
+            trial.server, plan.limits, record, evidence, folder, world, turns, trial.repeat
+        ) as session,
+    ):
         kind.procedure(params, session)
     if kind.is_profiled(params) and WINDOW in record.spans:
         with contextlib.suppress(UserError):  # the summary says why there is no profile
