@@ -1,104 +1,24 @@
 """The stand-ins behave as the real servers are documented to, and read like their logs."""
 
 import json
-import os
 import re
-import socket
-import subprocess
-import threading
 import time
 import zipfile
 from collections import Counter
-from contextlib import contextmanager
 
 import pytest
-import yaml
 
-from tests.project import QUICK_JVM, QUICK_TOOL
-from tests.stand_ins.jars import build_stand_in
+from tests.project import QUICK_TOOL
+from tests.stand_ins.programs import UNKNOWN, output_of, running, write_yaml
 from tickbench.servers.reports import read_reports
 from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = pytest.mark.slow
 
-TIMEOUT_S = 90
-QUICK_START = ["-Xmx512m", *QUICK_JVM]
 TRACE = (
     "-XX:StartFlightRecording:settings=none,filename=ticks.jfr,+jdk.MethodTrace#enabled=true,"
     "+jdk.MethodTrace#filter=net.minecraft.server.MinecraftServer::tickServer"
 )
-UNKNOWN = "Unknown or incomplete command"
-
-
-class Program:
-    def __init__(self, process):
-        self.process = process
-
-    def send(self, *lines):
-        print(*lines, sep="\n", file=self.process.stdin, flush=True)
-
-    def read_until(self, pattern):
-        text = ""
-        for line in self.process.stdout:
-            text += line
-            if re.search(pattern, line):
-                return text
-        raise AssertionError(f"It ended before {pattern!r}: {text}")
-
-    def ask(self, *commands):
-        self.send(*commands, "time query gametime")
-        return self.read_until("The game time is")
-
-    def wait_ticks(self, ticks):
-        for _ in range(ticks):
-            self.ask()
-
-    def stop(self):
-        self.send("stop")
-        assert "Stopping server" in self.process.stdout.read()
-        assert self.process.wait() == 0
-
-
-@contextmanager
-def running(command, folder, **environment):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    env = os.environ | environment
-    with subprocess.Popen(command, cwd=folder, env=env, encoding="utf-8", **pipes) as process:
-        watchdog = threading.Timer(TIMEOUT_S, process.kill)
-        watchdog.start()
-        try:
-            yield Program(process)
-        finally:
-            watchdog.cancel()
-            process.kill()
-
-
-@pytest.fixture
-def command(java, minestom_jar, tmp_path):
-    def command_for(flavour, *flags):
-        jar = build_stand_in(flavour, java, minestom_jar, tmp_path)
-        return [java, *QUICK_START, *flags, "-jar", jar, "--nogui"]
-
-    return command_for
-
-
-@pytest.fixture
-def port(tmp_path):
-    """Of a server folder that is ready to start."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        free = probe.getsockname()[1]
-    (tmp_path / "eula.txt").write_text("eula=true\n")
-    (tmp_path / "server.properties").write_text(f"server-port={free}\nview-distance=2\n")
-    return free
-
-
-def output_of(command, folder):
-    return subprocess.check_output(command, cwd=folder, encoding="utf-8", timeout=TIMEOUT_S)
-
-
-def write_yaml(file, settings):
-    file.parent.mkdir(exist_ok=True)
-    file.write_text(yaml.safe_dump(settings))
 
 
 def traced_threads(java, folder):

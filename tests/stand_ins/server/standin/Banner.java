@@ -1,52 +1,15 @@
 package standin;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
-/** What a server says about itself while it starts. */
+/** What a server says about itself while it starts and stops. */
 final class Banner {
-    static final String FABRIC_LOADER = "0.19.5";
-
     private Banner() {}
 
-    static void printAddOns() throws IOException {
-        String game = Flavour.MINECRAFT;
-        switch (Flavour.CURRENT) {
-            case VANILLA -> {}
-            case FABRIC -> {
-                Log.info("FabricLoader/GameProvider", "Loading Minecraft " + game + " with Fabric Loader " + FABRIC_LOADER);
-                Log.info("FabricLoader", "Loading " + (AddOn.all().size() + 1) + " mods:" + mods("\n\t- %1$s %2$s"));
-            }
-            case QUILT -> Log.info("Loading mods:\n| Index | Mod | ID | Version | Plugin | File(s) |"
-                    + mods("\n|     1 | A Mod   | %1$s   | %2$s  | quilt_loader | <mods>/%3$s |"));
-            case NEOFORGE -> Log.info("ModDiscoverer",
-                    "\n     Mod List:\n\t\tName Version (Mod Id)\n" + mods("\n\t\tA Mod %2$s (%1$s)"));
-            case FORGE -> Files.writeString(Files.createDirectories(Path.of("logs")).resolve("debug.log"), mods(
-                    "[29Dec2026 10:00:00.000] [main/DEBUG] [net.minecraftforge.fml.loading.moddiscovery.ModFileInfo/LOADING]: "
-                            + "Found valid mod file %3$s with {%1$s} mods - versions {%2$s}\n"));
-            default -> printPlugins();
+    /** Paper also saves once before it is ready. */
+    static void printSaved(String world) {
+        for (String folder : new String[] {world, "DIM-1", "DIM1"}) {
+            Log.info("ThreadedAnvilChunkStorage (" + folder + "): All chunks are saved");
         }
-    }
-
-    private static void printPlugins() {
-        for (AddOn plugin : AddOn.all()) {
-            if (plugin.lacksWhatItNeeds()) {
-                Log.print("ERROR", "Could not load 'plugins/" + plugin.file() + "' in 'plugins'\n"
-                        + "org.bukkit.plugin.UnknownDependencyException: Unknown/missing dependency plugins: ["
-                        + plugin.needs() + "]. Please download and install these plugins to run '" + plugin.name() + "'.");
-            } else {
-                Log.info("[" + plugin.name() + "] Enabling " + plugin.name() + " v" + plugin.version());
-            }
-        }
-    }
-
-    /** The game is in every loader's list. */
-    private static String mods(String layout) {
-        return Stream.concat(Stream.of(new AddOn("server.jar", "minecraft", Flavour.MINECRAFT, "")), AddOn.all().stream())
-                .map(mod -> layout.formatted(mod.name(), mod.version(), mod.file())).collect(Collectors.joining());
+        Log.info("ThreadedAnvilChunkStorage: All dimensions are saved");
     }
 
     static void printThreads() {

@@ -37,7 +37,7 @@ final class FirstStart {
         if (System.getProperty("fabric.installer.server.gameJar") == null) {
             provide(folder.resolve(MINECRAFT + "-server.jar"), "Downloading Minecraft server");
         }
-        provide(folder.resolve("fabric-loader-server-" + Banner.FABRIC_LOADER + "-minecraft-" + MINECRAFT + ".jar"),
+        provide(folder.resolve("fabric-loader-server-" + FabricLoader.VERSION + "-minecraft-" + MINECRAFT + ".jar"),
                 "Downloading required files");
         provide(Path.of("libraries/net/fabricmc/fabric-loader.jar"), "Downloading library net.fabricmc:fabric-loader");
     }

@@ -18,6 +18,10 @@ enum Flavour {
         return this == QUILT || this == NEOFORGE || this == FORGE;
     }
 
+    boolean isForgeFamily() {
+        return this == NEOFORGE || this == FORGE;
+    }
+
     boolean hasPlugins() {
         return this != VANILLA && !hasMods();
     }

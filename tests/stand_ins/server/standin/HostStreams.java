@@ -29,7 +29,7 @@ final class HostStreams {
         toHost.println(command);
     }
 
-    void divert(Consumer<String> onHostLine) throws ReflectiveOperationException {
+    void divert(Consumer<String> onHostLine, Runnable atExit) throws ReflectiveOperationException {
         System.setIn(Channels.newInputStream(input.source()));
         // The host writes to FileDescriptor.out, where System.setOut does not reach.
         Field number = FileDescriptor.class.getDeclaredField("fd");
@@ -43,7 +43,10 @@ final class HostStreams {
         BufferedReader fromHost = new BufferedReader(Channels.newReader(output.source(), UTF_8));
         Thread relay = Thread.ofPlatform().daemon().name("Log relay").start(
                 () -> fromHost.lines().takeWhile(line -> !line.equals(END)).forEach(onHostLine));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(relay)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            drain(relay);
+            atExit.run();
+        }));
     }
 
     private static void drain(Thread relay) {

@@ -1,5 +1,6 @@
 package standin;
 
+import io.papermc.paper.threadedregions.TickRegions.ConcreteRegionTickHandle;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +21,7 @@ final class Ticker {
     final History history = new History();
     final int threads = FOLIA ? Threads.regions() : 1;
     volatile List<Region> regions = List.of();
+    volatile boolean isStopped;
     private final DedicatedServer server = new DedicatedServer();
     private final Executor pool = Executors.newFixedThreadPool(threads, (FOLIA
             ? Thread.ofPlatform().name("Folia Region Scheduler Thread #", 0)
@@ -37,20 +39,31 @@ final class Ticker {
     }
 
     private void tick() {
+        if (isStopped) return;
         holdDifficulty();
         if (!FOLIA) {
-            submit(history, server::runOneTick).join();
+            submit(history, () -> server.runOneTick(Flavour.CURRENT.isPaperFamily())).join();
             return;
         }
         regions = Region.group(MinecraftServer.getConnectionManager().getOnlinePlayers(), regions);
         regions.stream()
-                .map(region -> submit(region.history(), () -> server.tickServer(0, 0, 0, region)))
+                .map(region -> submit(region.history(), () -> tickRegion(region)))
                 .toList()
                 .forEach(CompletableFuture::join);
     }
 
+    private void tickRegion(Region region) {
+        server.tickServer(0, 0, 0, region);
+        new ConcreteRegionTickHandle().runRegionTasks(() -> true);
+    }
+
+    private void tickUntraceably() {
+        DedicatedServer.processPackets();
+        server.tickChildren();
+    }
+
     private CompletableFuture<Void> submit(History timer, Runnable tickServer) {
-        return CompletableFuture.runAsync(() -> timer.time(UNTRACEABLE ? server::tickChildren : tickServer), pool);
+        return CompletableFuture.runAsync(() -> timer.time(UNTRACEABLE ? this::tickUntraceably : tickServer), pool);
     }
 
     private static void holdDifficulty() {
