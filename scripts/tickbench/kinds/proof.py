@@ -30,7 +30,9 @@ class Proof:
     def steps(self) -> dict[str, Callable[[], None]]:
         """By what each one tests. `tickbench doctor` shows them."""
         kind, has = self._server.type, self._evidence.has
+        has_moved_keys = has(CONTENTS) and self._contents.moved_keys
         steps = {
+            "it started without the keys that it lacks": (has_moved_keys, self._moved_keys),
             "its thread counts are as set": (kind.threads or kind.chunk_threads, self._threads),
             "its heap and collector are as set": (has(JVM_FACTS), self._jvm),
             "it opened the right world": (has(CONTENTS), self._world),
@@ -58,6 +60,9 @@ class Proof:
         """Up to its first stop."""
         messages = self._evidence.console_messages
         return [*itertools.takewhile(lambda each: not self._dialect.stopping.match(each), messages)]
+
+    def _moved_keys(self) -> None:
+        self._result.warnings += self._contents.moved_keys
 
     def _threads(self) -> None:
         """A key in the wrong place is ignored without a word, so the server must say it back."""
