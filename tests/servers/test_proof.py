@@ -16,6 +16,7 @@ from tickbench.servers.dialect import dialect_named
 from tickbench.servers.exchange import Exchange
 from tickbench.servers.folder import fill_folder
 from tickbench.servers.installation import Installation
+from tickbench.servers.keys import Keys
 from tickbench.servers.views import view_offsets
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import Evidence
@@ -57,6 +58,7 @@ def proved(server_of):
         ("[10:00:00 INFO]: [Pets] Enabling Pets v1.10", ""),
         ("[Cute] Enabling Pets v1.1*\nStopping server\n[Cute] Disabling Pets v1.1", ""),
         ("Bukkit plugins (1):\n - Pets (1.10)", "Pets did not load: the console never lists it"),
+        ("Enabling Pets vanish\nEnabling Pets v1.10\nDisabling Pets v1.10", "was disabled again"),
         ("[Pets] Enabling Pets v2.0", "Pets is 1.10, but the server loaded 2.0"),
         (
             "[Pets] Enabling Pets v1.10\nError occurred while enabling Pets v1.10 (Is it up to "
@@ -227,6 +229,18 @@ def test_folias_own_choice_of_one_thread_gets_a_warning(proved, line):
     assert (problems, warnings.partition(",")[0]) == ("", "it chose one tick thread")
 
 
+def test_a_key_that_the_server_lacks_gets_a_warning(proved, monkeypatch):
+    monkeypatch.setattr(Keys, "moved", lambda _: ["paper has no 'a' in b.yml"])
+    assert proved("")[:2] == ("", "paper has no 'a' in b.yml")
+
+
+def test_without_may_name_a_mod_that_set_up_disabled(server_of):
+    server = server_of("fabric", mods=["chunky"], without=["zoom"])
+    write_files(Installation(server).folder, {"mods/a.jar.disabled": mod("fabric", "zoom")})
+    fill_folder(server, Path("work"), None, {})
+    assert not any(Path("work/mods").iterdir())
+
+
 def test_canvas_names_itself_with_its_workers(proved):
     line = "[MoonriseCommon] Canvas is using 3 worker threads, 1 I/O threads"
     assert proved(line, "canvas", chunk_threads=3)[0] == ""
@@ -272,6 +286,7 @@ def test_what_jars_say_of_themselves(tmp_path):
         '[[mods]]\nmodId="gears"\nversion="${file.jarVersion}"\n[[dependencies.gears]]\nmodId="api"'
     )
     entries = {"META-INF/mods.toml": toml, "plugin.yml": "\ufeffname: Gears\r\ndepend: Vault\r\n"}
+    entries["plugin.yml"] += "dependencies: {Maps: optional}"
     entries["META-INF/MANIFEST.MF"] = "Implementation-Version: 3.1\r\n"
     jar = write_files(tmp_path, {"a.jar": zipped(entries), "cut.jar": "PK"}) / "a.jar"
     found = [read_addon(jar, loader) for loader in ("neoforge", "paper")]

@@ -43,7 +43,7 @@ class AddonProof:
                     faults.append(f"{title} did not load: {cause or 'the console never lists it'}")
                 else:
                     unproven.append(addon.file)
-            elif addon.key in self._disabled:
+            elif self._is_disabled(addon):
                 cause = self._why_not(addon)
                 faults.append(f"{title} was disabled again{f': {cause}' if cause else ''}")
             elif thrown := next((it for it in self._thrown if addon.is_called(it["name"])), None):
@@ -96,14 +96,18 @@ class AddonProof:
     def _thrown(self) -> list[re.Match[str]]:
         return list(_matches(self._dialect.plugin_threw, self._messages))
 
+    def _is_disabled(self, addon: Addon) -> bool:
+        """The version tells the server's line from a plugin's own "Disabling Pets vanish"."""
+        for found in reversed(self._switches):
+            name, version = found.group("name", "version")
+            if name_key(name) == addon.key and self._is_same_version(addon.version, version):
+                return found.re is self._dialect.plugin_disabled
+        return False
+
     @cached_property
-    def _disabled(self) -> set[str]:
-        """Those that stayed so. The version tells a plugin's own "Disabling Pets vanish" apart."""
-        patterns, last = [self._dialect.plugin_enabled, self._dialect.plugin_disabled], {}
-        for found in _matches(patterns if self._is_plugin else [], self._messages):
-            if found["version"] in self._loaded.get(key := name_key(found["name"]), [])[:1]:
-                last[key] = found.re
-        return {key for key, pattern in last.items() if pattern is patterns[1]}
+    def _switches(self) -> list[re.Match[str]]:
+        patterns = [self._dialect.plugin_enabled, self._dialect.plugin_disabled]
+        return list(_matches(patterns, self._messages)) if self._is_plugin else []
 
     def _why_not(self, addon: Addon) -> str:
         names = "|".join(re.escape(name) for name in (addon.name, addon.file) if name)

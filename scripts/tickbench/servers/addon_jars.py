@@ -80,15 +80,15 @@ def _listed(value: Any) -> list[Any]:
 def _plugin(text: str) -> dict[str, Any]:
     keys = yaml.load(text, yaml.BaseLoader)  # so that version 1.10 stays text
     newer = keys.get("dependencies")
-    stages = [stage for stage in newer.values() if stage] if isinstance(newer, dict) else []
+    stages = map(newer.get, ("bootstrap", "server")) if isinstance(newer, dict) else ()
     needs = [
         name
-        for stage in stages
+        for stage in filter(None, stages)
         for name, how in stage.items()
         if dict(how).get("required") != "false"
     ]
     # Paper's own format first had a list, in which a plugin is optional unless it says otherwise.
-    first = [each for each in _listed(newer) if not stages and isinstance(each, dict)]
+    first = [each for each in _listed(newer) if isinstance(each, dict)]
     needs += [each["name"] for each in first if each.get("required") == "true"]
     return {
         "name": keys["name"],
