@@ -45,6 +45,7 @@ def proved(server_of):
         at_start = contents_at_start(server, folder, ASKED)
         contents = contents_at_end(at_start, server, write_files(folder, rewritten or {}))
         stored = {"console.log": console, "contents.json": contents.model_dump_json()}
+        stored["sandbox.log"] = ""
         result = Assessment()
         proof = Proof(Evidence(write_files("evidence", stored), {}, server), 2, result).run()
         return "; ".join(result.problems), "; ".join(result.warnings), proof.in_effect
@@ -124,6 +125,13 @@ def test_an_enabled_plugin_fails_only_on_the_servers_own_word(proved, line, is_s
     assert (
         problems.startswith("the plugin Pets threw as it started") if not is_sound else not problems
     )
+
+
+def test_a_plugin_that_threw_for_the_sandbox_is_told_so(proved):
+    cause = "java.net.ConnectException: Connection refused"
+    problems, *_ = proved(f"Enabling Pets v1.10\n{THREW}\n{cause}", files=PETS)
+    assert "Pets threw as it started" in problems
+    assert "the sandbox shut out Pets" in problems
 
 
 def test_a_plugin_may_be_skipped_only_for_the_servers_own_copy(proved):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from tickbench.base.properties import parse_properties
 from tickbench.kinds.addon_proof import AddonProof
+from tickbench.kinds.shut_out import name_shut_out
 from tickbench.servers.contents import SPIGOT, Contents
 from tickbench.servers.jvm_flags import collector_of, mebibytes, needs_our_collector, size_of
 from tickbench.servers.platforms import JVM_FACTS
@@ -147,6 +148,7 @@ class Proof:
     def _addons(self) -> None:
         proof = AddonProof(self._server, self._contents, self._messages)
         self.in_effect |= proof.run(self._result)
+        name_shut_out(self._evidence, self._result)
 
 
 def _ascii(name: str) -> str:

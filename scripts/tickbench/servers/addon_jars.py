@@ -12,6 +12,8 @@ from typing import Any
 
 import yaml
 
+from tickbench.base.limits import load_yaml
+
 FORGES = ("forge", "neoforge")
 UNREADABLE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError),
@@ -78,7 +80,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _plugin(text: str) -> dict[str, Any]:
-    keys = yaml.load(text, yaml.BaseLoader)  # so that version 1.10 stays text
+    keys = load_yaml(text, yaml.BaseLoader)  # so that version 1.10 stays text
     newer = keys.get("dependencies")
     stages = map(newer.get, ("bootstrap", "server")) if isinstance(newer, dict) else ()
     needs = [
