@@ -82,7 +82,7 @@ def network(plan_of, monkeypatch):
         """Without `info`, the engine must not be asked. Planning never may."""
         connect = "tickbench.system.container._connect"
         monkeypatch.setattr(connect, lambda: pytest.fail("the engine was asked"))
-        servers = {"s": settings | {"docker": {"image": "any", **docker}}}
+        servers = {"s": {"sandbox": False} | settings | {"docker": {"image": "any", **docker}}}
         experiment = {"name": "e", "kind": "exploration", "servers": ["s"]}
         server = plan_of({"servers": servers, "experiments": [experiment]}).servers["s"]
         with monkeypatch.context() as patch:
@@ -114,6 +114,11 @@ def test_the_default_network_is_one_that_reaches_this_machine(network, info, sys
 @pytest.mark.parametrize("wish", ["host", "bridge"])
 def test_a_chosen_network_stands(network, wish):
     assert network(PUMPKIN, network=wish) == wish
+
+
+@pytest.mark.parametrize("wish", [None, "host", "bridge"])
+def test_a_server_that_is_shut_in_has_no_network(network, wish):
+    assert network(MINESTOM | {"sandbox": True}, network=wish) == "none"
 
 
 def test_minestom_is_never_put_on_a_bridge(network):

@@ -5,24 +5,34 @@ import functools
 import ipaddress
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import psutil
 
 from tickbench.base.errors import AttemptFailed
 from tickbench.servers.platforms import Launch
-from tickbench.servers.sandbox import SANDBOX_LOG, TEMPORARY_FOLDER, policy_of
+from tickbench.servers.sandbox import (
+    RELAY,
+    SANDBOX_LOG,
+    TEMPORARY_FOLDER,
+    policy_of,
+    relay_image,
+    sandbox_of,
+)
 from tickbench.servers.server import Server
 from tickbench.system.child import Child, Process
 from tickbench.system.container import Container, shares_our_network
 from tickbench.system.cores import pinned_to
 from tickbench.system.sandbox.confined import ConfinedChild
+from tickbench.system.sandbox.relay import ConfinedContainer, Relay
 
 
-def network_of(server: Server) -> Literal["host", "bridge"]:
+def network_of(server: Server) -> Literal["host", "bridge", "none"]:
     """It may ask the Docker engine, so it is for trials and not for planning."""
     if not (box := server.container):
         return "host"
+    if sandbox_of(server):
+        return "none"
     if box.network == "bridge" and server.stock_host:
         raise AttemptFailed(
             f"{server.settings.type} listens only on loopback, which no bridge reaches: "
@@ -36,13 +46,12 @@ def start_process(
     server: Server,
     launch: Launch,
     port: int,
-    status_url: str,
     cpus: list[int],
     folder: Path,
     log: Path,
     on_line: Callable[[str], None],
 ) -> Process:
-    policy, notes = policy_of(server, folder, port, status_url), log.with_name(SANDBOX_LOG)
+    policy, notes = policy_of(server, folder, port), log.with_name(SANDBOX_LOG)
     if policy:
         notes.touch()
     if not (box := server.container):
@@ -56,18 +65,25 @@ def start_process(
                 environment={"TMPDIR": str(temporary), **launch.environment},
                 on_line=on_line,
             )
-    return Container(
-        launch.command,
-        folder=folder,
-        log=log,
-        environment=launch.environment,
-        on_line=on_line,
-        image=box.image,
-        cpus=",".join(map(str, cpus)) or box.cpus,
-        memory=box.memory,
-        port=port,
-        network=network_of(server),
-    )
+    options: dict[str, Any] = {
+        "folder": folder,
+        "log": log,
+        "environment": launch.environment,
+        "on_line": on_line,
+        "image": box.image,
+        "cpus": _as_list(cpus) or box.cpus,
+        "memory": box.memory,
+    }
+    if not policy:
+        return Container(launch.command, port=port, network=network_of(server), **options)
+    # With `cores`, this process is on the cores that the server does not have.
+    others = _as_list(psutil.Process().cpu_affinity() or []) if cpus else None
+    relay = functools.partial(Relay, image=relay_image(server), classes=RELAY.folder, cpus=others)
+    return ConfinedContainer(launch.command, policy=policy, start_relay=relay, **options)
+
+
+def _as_list(cpus: list[int]) -> str:
+    return ",".join(map(str, cpus))
 
 
 def is_listening(process: Process, port: int) -> bool:

@@ -1,15 +1,21 @@
 """How a server is shut in: what its sandbox opens, and when it cannot run without one."""
 
+import ipaddress
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
 from tickbench.servers.sandbox_settings import Sandbox, endpoint_of
 from tickbench.servers.server import Server
+from tickbench.servers.settings import Docker
+from tickbench.servers.tools import JDK, Tool, java_program
+from tickbench.system.child import run_to_end
+from tickbench.system.installable import Versions
 from tickbench.system.sandbox.confined import why_unavailable
-from tickbench.system.sandbox.policy import Policy
+from tickbench.system.sandbox.policy import Policy, is_ip_address
 
 SANDBOX_LOG = "sandbox.log"
 """In the evidence of each trial that was shut in. It has a line for each thing refused."""
@@ -34,6 +40,22 @@ REMEDY = (
 )
 
 
+def _compile_relay(tool: Tool) -> Versions:
+    """For the oldest Java that a server's image may have."""
+    javac: list[str | Path] = [java_program("javac"), "--release", "17", "-d", "."]
+    run_to_end([*javac, tool.source / "Relay.java"], folder=tool.folder, log=tool.log)
+    return {}
+
+
+RELAY = Tool("relay", paths.WORKFLOW / "scripts/sandbox/relay", _compile_relay, JDK)
+
+
+def relay_image(server: Server) -> str:
+    """The relay needs Java."""
+    assert server.container
+    return (server.container if server.type.platform == "jvm" else Docker()).image
+
+
 def sandbox_of(server: Server) -> Sandbox | None:
     chosen = server.settings.sandbox
     return Sandbox() if chosen is True else chosen or None
@@ -49,7 +71,7 @@ def sandbox_identity(server: Server) -> dict[str, object]:
     }
 
 
-def policy_of(server: Server, folder: Path, port: int, status_url: str) -> Policy | None:
+def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
     """None if it runs unconfined: by its own setting, or as a stock server where none can be."""
     if not (sandbox := sandbox_of(server)):
         return None
@@ -57,11 +79,11 @@ def policy_of(server: Server, folder: Path, port: int, status_url: str) -> Polic
         raise AttemptFailed(problem)
     if not server.container and why_unavailable():
         return None
-    status_port = urlsplit(status_url).port
+    status_port = urlsplit(server.status.url).port if server.status else None
     return Policy(
         write=(folder.resolve(), *sandbox.folders),
         ports=(port, status_port) if status_port else (port,),
-        connect=tuple(map(endpoint_of, sandbox.connect)),
+        connect=tuple(dict.fromkeys(map(endpoint_of, sandbox.connect))),
     )
 
 
@@ -84,6 +106,9 @@ def sandbox_refusals(server: Server) -> Iterator[tuple[str, str]]:
         for original in originals:
             if original.is_relative_to(folder) or folder.is_relative_to(original):
                 yield "sandbox", f"'write' opens {folder}, but the original {original} is only read"
+    for host, _ in map(endpoint_of, sandbox.connect) if server.container else ():
+        if is_ip_address(host) and not ipaddress.ip_address(host).is_loopback:
+            yield "sandbox", f"a container reaches {host} only by a name: give 'connect' that"
     own = {
         "from": settings.folder,
         "plugins": settings.plugins,

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WrapValidator
+from pydantic import BeforeValidator, Field, TypeAdapter, WrapValidator
 
 from tickbench.base.settings import Settings
 
@@ -20,8 +20,8 @@ def endpoint_of(text: str) -> tuple[str, int]:
     return found[1] or found[2], int(found[3])
 
 
-def _one_spelling(text: str) -> str:
-    endpoint_of(text := text.strip().lower())
+def _one_spelling(value: object) -> str:
+    endpoint_of(text := str(value).strip().lower())
     return text
 
 
@@ -31,7 +31,7 @@ _ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) el
 class Sandbox(Settings):
     """What a trial may reach besides its own folder and its bots."""
 
-    connect: Annotated[list[Annotated[str, AfterValidator(_one_spelling)]], _ONE_OR_MANY] = Field(
+    connect: Annotated[list[Annotated[str, BeforeValidator(_one_spelling)]], _ONE_OR_MANY] = Field(
         default_factory=list
     )
     """Each a `HOST:PORT` that it may connect to by TCP, such as a test database."""

@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import psutil
 
@@ -67,6 +67,7 @@ class Container:
 
     On a bridge the program must listen on all of the container's addresses, and `port` is
     published on loopback. On the host's network it must itself listen on loopback only.
+    Each of `mounts` is a further folder, which it finds under the same path, less any drive.
     """
 
     def __init__(
@@ -80,8 +81,11 @@ class Container:
         image: str,
         cpus: str | None = None,
         memory: str | None = None,
-        port: int,
-        network: Literal["host", "bridge"],
+        port: int = 0,
+        network: str,
+        mounts: Iterable[Path] = (),
+        hostname: str | None = None,
+        hosts: Mapping[str, str] | None = None,
     ) -> None:
         self._memory = memory
         self._port, self._network = port, network
@@ -91,7 +95,8 @@ class Container:
         self._outcome: int | AttemptFailed = AttemptFailed("the container's output was not read")
         self._api = api = _connect()
         published = {port: ("127.0.0.1", port)} if network == "bridge" else {}
-        mount = {"Type": "bind", "Source": str(folder.resolve()), "Target": WORKING_FOLDER}
+        sources = {each.as_posix().removeprefix(each.drive): each for each in mounts}
+        sources[WORKING_FOLDER] = folder.resolve()
         with contextlib.ExitStack() as stack, _failing_as(AttemptFailed, "no container started"):
             stack.enter_context(api)
             created = _created(
@@ -102,13 +107,18 @@ class Container:
                 memory,
                 host_options={
                     "init": True,
-                    "mounts": [mount],
+                    "mounts": [
+                        {"Type": "bind", "Source": str(source), "Target": target}
+                        for target, source in sources.items()
+                    ],
+                    "extra_hosts": hosts and dict(hosts),
                     "network_mode": network,
                     "port_bindings": published,
                     "log_config": {"type": "none"},
                 },
                 environment=dict(environment or {}),
                 healthcheck={"test": ["NONE"]},  # an image's own would count as the server's work
+                hostname=hostname,
                 ports=list(published),
                 stdin_open=True,
                 user=_owner_of_our_files(api),
@@ -146,6 +156,14 @@ class Container:
         if isinstance(self._outcome, AttemptFailed):
             raise self._outcome
         return self._outcome
+
+    def ask_to_exit(self, seconds: float) -> None:
+        """By SIGTERM, which the container's init passes on. Leaving the context kills it."""
+        from docker.errors import DockerException
+
+        with contextlib.suppress(DockerException, OSError):  # it has just ended
+            self._api.kill(self.id, "SIGTERM")
+        self._ended.wait(seconds)
 
     def usage(self) -> Meter:
         """Read as for a local process where it can be, so that the two are comparable."""

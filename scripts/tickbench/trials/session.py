@@ -159,7 +159,8 @@ class Session(contextlib.ExitStack):
         cores: int | None = None,
         add_to_world: Callable[[Path], None] = lambda world: None,
     ) -> None:
-        server, port = self.server, self.driver.choose_port()
+        port = self.driver.choose_port()
+        self.server = server = self.driver.server  # It may have chosen a status port, too.
         self._port = port
         if server.variant and server.variant.simulation_distance:
             properties = {**properties, "simulation-distance": server.variant.simulation_distance}
@@ -294,8 +295,8 @@ class Session(contextlib.ExitStack):
 
     def _start(self, phase: str) -> None:
         server, port, log = self.server, self._port, self.evidence / CONSOLE_LOG
-        place = (port, self.driver.status_url, self._server_cpus, self.folder, log)
-        start = functools.partial(start_process, server, self._launch, *place)
+        cpus = self._server_cpus
+        start = functools.partial(start_process, server, self._launch, port, cpus, self.folder, log)
         with self.phase(phase, self.limits.start):
             self.console = console = Console(server.dialect, start)
             self._processes.enter_context(console.child)

@@ -8,7 +8,7 @@ import socket
 import struct
 from pathlib import Path
 
-from tickbench.system.sandbox.policy import Endpoint, Policy
+from tickbench.system.sandbox.policy import Endpoint, Policy, is_ip_address
 
 _LOOPBACK, _DNS_PORT = "127.0.0.1", 53
 _PLACES_OF_THE_HOST = {socket.AF_INET: slice(4, 8), socket.AF_INET6: slice(8, 24)}
@@ -35,12 +35,6 @@ def with_endpoint(address: bytes, endpoint: Endpoint) -> bytes:
 
 def needs_dns(policy: Policy) -> bool:
     return any(host != "localhost" and not is_ip_address(host) for host, _ in policy.connect)
-
-
-def is_ip_address(host: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return bool(ipaddress.ip_address(host))
-    return False
 
 
 class Network:

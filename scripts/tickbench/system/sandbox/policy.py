@@ -1,5 +1,7 @@
 """What a sandbox lets its program do."""
 
+import contextlib
+import ipaddress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,3 +18,9 @@ class Policy:
 
     def may_write(self, path: Path | str) -> bool:
         return any(Path(path).is_relative_to(folder) for folder in self.write)
+
+
+def is_ip_address(host: str) -> bool:
+    with contextlib.suppress(ValueError):
+        return bool(ipaddress.ip_address(host))
+    return False
