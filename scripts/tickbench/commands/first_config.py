@@ -84,7 +84,6 @@ class FirstConfig:
         software, questions = self._software, self.proposed()
         yield "# yaml-language-server: $schema=schema.json"
         yield "# Each trial runs on a copy of your folder. Use a stopped server or a backup."
-        yield "# Its plugins keep their settings, so they may reach your real databases."
         yield from (f"# {' '.join(filter(str.isprintable, g.split()))}" for g in self.guessed())
         if self.type.needs_eula:
             yield "accept_eula: false  # true if you agree to https://aka.ms/MinecraftEULA"
