@@ -120,6 +120,7 @@ experiments:
     servers: [paper, folia, shreddedpaper]
     world_from: shared-world
     params: &villagers
+      far_from_spawn: true
       client: light  # one mineflayer process falls behind among thousands of villagers
       groups: 16
       bots_per_group: 2

@@ -200,7 +200,8 @@ def test_shipped_configs_fit_the_schema_plan_offline_and_accept_no_eula(file, pl
         Path(folder, "wrangler.jsonc").touch()
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(Path("home").resolve()))
-    assert current_plan(Sources(files=[file])).trials
+    whole = file.with_stem(file.stem.removesuffix("-small"))  # a small scale amends its study
+    assert current_plan(Sources(files=[*dict.fromkeys([whole, file])])).trials
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import tomlkit
 import yaml
 
 from tickbench.base.errors import UserError
+from tickbench.base.limits import MAX_DEPTH, load_yaml, read_limited, require_shallow
 from tickbench.base.properties import format_properties, read_properties_file
 
 Keys = MutableMapping[str, Any]
@@ -19,13 +20,19 @@ def read_settings(file: Path) -> Keys:
     suffix = file.suffix.lower()
     if suffix == ".properties":
         return read_properties_file(file)
+    settings: Any
     try:
-        text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
+        text = read_limited(file) if file.exists() else ""
         if suffix == ".toml":
-            return tomlkit.parse(text)
-        settings = (
-            json.loads(text.strip() or "{}") if suffix == ".json" else yaml.safe_load(text)
-        ) or {}
+            settings = tomlkit.parse(text)
+        else:
+            settings = (
+                json.loads(text.strip() or "{}") if suffix == ".json" else load_yaml(text)
+            ) or {}
+        require_shallow(settings)
+    except RecursionError:
+        cause = f"nested more than {MAX_DEPTH} levels deep"
+        raise UserError(f"{file} cannot be read: {cause}") from None
     except (ValueError, yaml.YAMLError, tomlkit.exceptions.TOMLKitError) as error:
         raise UserError(f"{file} cannot be read: {_cause(error)}") from None
     if not isinstance(settings, MutableMapping):

@@ -13,6 +13,7 @@ from tickbench.servers.installation import STOCK_FILES, installation_of
 from tickbench.servers.keys import Keys, refuse_unknown_keys
 from tickbench.servers.originals import Original, server_folder, stays_inside
 from tickbench.servers.overrides import resets_in
+from tickbench.servers.plugin_libraries import libraries_of
 from tickbench.servers.properties import (
     PROPERTIES_FILE,
     WORLD_FOLDER,
@@ -83,6 +84,8 @@ def _add_software(server: Server, folder: Path) -> None:
         raise AttemptFailed(f"'without' names '{name}', which the server does not have")
     if server.type.platform == "jvm" and server.stock_host:
         shutil.copyfile(server.stock_host.folder / JAR, folder / JAR)
+    if libraries := libraries_of(server):
+        libraries.copy_to(folder)
 
 
 def _fill_gaps(folder: Path, stock: Path) -> None:

@@ -10,6 +10,7 @@ from tickbench.base.settings_files import flattened
 from tickbench.servers.jvm_flags import DEFAULT_COLLECTOR, collector_of, mebibytes, size_of
 from tickbench.servers.platforms import PLATFORMS
 from tickbench.servers.properties import OWN_PROPERTIES
+from tickbench.servers.sandbox import sandbox_identity
 from tickbench.servers.server import Server
 from tickbench.servers.tools import TOOLS
 from tickbench.servers.views import view_offsets
@@ -56,6 +57,7 @@ def settings_of(server: Server, has_bots: bool) -> dict[str, Any]:
         },
         **_build(server),
         **_container(server),
+        **sandbox_identity(server),
     }
     written = flattened(kind.files, "files.") | flattened(settings.files, "files.")
     for key, value in settings.properties.items():

@@ -14,6 +14,8 @@ from tickbench.servers.builds.build import Build, BuildFailed
 from tickbench.servers.causes import cause_in
 from tickbench.servers.downloads.requests import Apis, ServerRequest
 from tickbench.servers.modpacks import install_modpack
+from tickbench.servers.plugin_libraries import libraries_of
+from tickbench.servers.sandbox import RELAY, relay_image
 from tickbench.servers.server import JAR, Origin, Server
 from tickbench.servers.settings import FirstStart
 from tickbench.servers.stock_start import keep_what_it_writes
@@ -88,8 +90,9 @@ class Installation(Installable):
         # Mods come last: they may need others from the pack or the user's folder to start.
         if server.type.writes_settings:
             self._start_as_it_comes()
-        if server.settings.modpack:
-            install_modpack(server.settings.modpack, self.folder, self.apis)
+        pack = server.settings.modpack
+        if pack and (disabled := install_modpack(pack, self.folder, self.apis)):
+            versions["mods for clients, disabled"] = ", ".join(disabled)
         return versions | self._place_addons()  # in place of the pack's own versions
 
     def _start_as_it_comes(self) -> None:
@@ -197,4 +200,8 @@ def needed_by(server: Server, apis: Apis, short_of_building: bool = False) -> li
         needed.append(TICK_AGENT)
     if server.container:
         needed.append(Image(server.container.image))
+    if server.container and server.settings.sandbox:
+        needed += [RELAY, Image(relay_image(server))]
+    if libraries := libraries_of(server, apis):
+        needed.append(libraries)
     return needed

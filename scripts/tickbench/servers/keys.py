@@ -75,7 +75,7 @@ class Keys:
     def _is_listed(self, file: str) -> bool:
         """A mod's .properties file, such as Lithium's, often lists only what has been changed."""
         if file.lower().endswith(".properties") or not self._server.type.writes_settings:
-            return (self._stock / file).exists()
+            return bool(self.defaults(file))
         return bool(self._keys_of(file))
 
     def _keys_of(self, file: str) -> list[str]:

@@ -337,7 +337,8 @@ class Docker(Settings):
     memory: Size | None = None
     """Its memory limit, with no swap."""
     network: Literal["host", "bridge"] | None = None
-    """By default `host` on Linux, and `bridge` elsewhere. The port is on loopback in both."""
+    """Only with `sandbox: false`. By default `host` on Linux, and `bridge` elsewhere. The port is
+    on loopback in both."""
 
 
 class OwnProtocol(Settings):

@@ -2,11 +2,11 @@
 
 import json
 import re
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
 from tickbench.base.properties import format_properties
 from tickbench.servers.console import Console
@@ -34,15 +34,17 @@ def keep_what_it_writes(
     server: Server, software: Path, start: list[str], kept: Path, log: Path
 ) -> None:
     """Runs a copy of `software`, and moves the files that it adds to `kept`."""
-    with tempfile.TemporaryDirectory(prefix="tickbench-", ignore_cleanup_errors=True) as name:
-        folder, original = Path(name), Original(software)
+    with paths.scratch_folder(paths.cache() / "work" / software.name) as folder:
+        original = Original(software)
         original.copy_to(folder)
         if server.type.needs_eula:  # set-up gets this far only with accept_eula
             (folder / "eula.txt").write_text("eula=true\n", encoding="utf-8")
-        _write_properties(folder, _PROPERTIES | {"server-port": str(free_port())})
+        ours = _PROPERTIES | {"server-port": str(free_port())}
+        _write_properties(folder, ours)
         _start_and_stop(server, folder, start, log)
         # Its values are ours or the defaults, and a secret that it made up, so only keys are kept.
-        _write_properties(folder, dict.fromkeys(read_properties(folder), ""))
+        keys = read_properties(folder).keys()
+        _write_properties(folder, dict.fromkeys(keys if keys - ours.keys() else (), ""))
         for name, file in Original(folder).files.items():
             if name not in original.files and not _NOT_KEPT.match(name):
                 (kept / name).parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from tickbench.kinds.kind import Kind, Timeline
 from tickbench.kinds.load import latency
 from tickbench.kinds.load.assess import FIGURES, assess
 from tickbench.kinds.load.checkup import CHECKUP
+from tickbench.kinds.load.groups import defaults_among
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
@@ -143,6 +144,7 @@ KIND = Kind(
     is_profiled=lambda params: bool(params.profile),
     takes_turns=lambda params: params.turns,
     obstacle_to_turns=_obstacle_to_turns,
+    defaults_among=defaults_among,
     auto_params=_auto_params,
     checkup=CHECKUP,
 )

@@ -2,28 +2,26 @@
 
 import functools
 import math
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tickbench.servers.console import Console
+from tickbench.servers.namespaces import spelled_for
 from tickbench.servers.platforms import Launch
 from tickbench.servers.running import is_listening
 from tickbench.servers.server import Server
 from tickbench.system.child import Child
+from tickbench.system.container import Container
 from tickbench.system.ports import free_port
 
 Condition = Callable[[], bool]
-_SAVED = re.compile(r".*All dimensions are saved")
 _SECONDS_TO_EXIT = 15
 
 
 class Driver:
     def __init__(self, server: Server) -> None:
         self.server = server
-        self.status_url = server.status.url if server.status else ""
-        """Where this trial's server tells its status, once it has chosen its port."""
 
     @property
     def can_stop(self) -> bool:
@@ -47,7 +45,7 @@ class Driver:
 
         def hear(_: float, message: str) -> None:
             nonlocal saved_at
-            saved_at = time.monotonic() if _SAVED.match(message) else saved_at
+            saved_at = time.monotonic() if console.dialect.world_saved.match(message) else saved_at
 
         def has_stopped() -> bool:
             nonlocal has_been_asked
@@ -55,7 +53,9 @@ class Driver:
                 return child.exit_code() is not None
             if console.poll(may_exit=True) is not None:
                 return True
-            if time.monotonic() < saved_at + _SECONDS_TO_EXIT or not isinstance(child, Child):
+            if time.monotonic() < saved_at + _SECONDS_TO_EXIT or not isinstance(
+                child, Child | Container
+            ):
                 return False
             # The game only lets its threads end, so a mod's stray thread keeps the JVM alive.
             # On a signal the JVM still waits for the game's own thread, and writes the trace.
@@ -64,7 +64,7 @@ class Driver:
             return False
 
         console.listeners.append(hear)
-        child.send("stop")
+        child.send(spelled_for(self.server, "stop"))
         return has_stopped
 
     def describe_hang(self, seconds: float) -> str:
