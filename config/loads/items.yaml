@@ -4,6 +4,7 @@ minecraft: "1.20.5"
 needs: [items]
 cell: [16, 5, 16]
 per_cell: 250
+activation_range: 16  # beyond it, Spigot and Paper tick an item once in four ticks
 build:
   - fill ~ ~ ~ ~15 ~ ~15 minecraft:stone
   - 'summon minecraft:item ~0.5 ~1 ~0.5 {Age:-32768s,Item:{id:"minecraft:dirt",count:1}}'

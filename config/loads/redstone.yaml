@@ -2,7 +2,7 @@
 # dropper, which counts the pulses by passing one item to a barrel for each.
 minecraft: "1.20.5"
 needs: [redstone]
-cell: [12, 2, 4]
+cell: [12, 3, 4]  # with air on top, since a dropper also takes power from the block above it
 settle_ticks: 40
 lasts_ticks: 11000  # a dropper takes the first nine of the stacks
 build:

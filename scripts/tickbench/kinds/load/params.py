@@ -195,13 +195,20 @@ class LoadParams(Settings):
         """Of the bots of a group."""
         chosen = self.activity or self._usual_activity
         shares = chosen if isinstance(chosen, dict) else {chosen: 1.0}
-        return roles_in_a_group(shares, self.bots_per_group)
+        roles = roles_in_a_group(shares, self.bots_per_group)
+        # Otherwise the cost of such a load would follow where the bots happen to walk.
+        if roles[0] == "wandering" and any(
+            self.recipes[name].activation_range for name in self.load_counts
+        ):
+            roles[0] = "standing"
+        return roles
 
     @property
     def activity_in_effect(self) -> str:
-        if not isinstance(self.activity, dict):
-            return self.activity or self._usual_activity
         roles = self.roles
+        if not isinstance(self.activity, dict):
+            chosen = self.activity or self._usual_activity
+            return " and ".join(dict.fromkeys(roles)) if chosen == "wandering" else chosen
         return ", ".join(f"{roles.count(r) / len(roles):.0%} {r}" for r in dict.fromkeys(roles))
 
     @property

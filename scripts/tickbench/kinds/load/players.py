@@ -14,7 +14,7 @@ _SECONDS_PER_TURN = 3
 _STEP, _SECONDS_PER_STEP = 4, 0.5  # in blocks: the speed of a boat
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _WALK_CHANCE, _JUMP_CHANCE = 0.8, 0.3
-# A player is safe for ten ticks after a blow, and vanilla kicks for more than a line a second.
+# A player is safe for ten ticks after a blow.
 _SECONDS_PER_BLOCK, _SECONDS_PER_BLOW, _SECONDS_PER_LINE = 0.4, 1.0, 3.0
 _SECONDS_ONLINE, _SECONDS_AWAY = 4.0, 1.0
 _SECONDS_TO_TRY_AGAIN, _SECONDS_TO_GIVE_UP_A_JOIN = 5, 60
@@ -35,6 +35,7 @@ class Players:
         self._group_of = {bot: group for group in groups for bot in group.bots}
         self._last_order: dict[str, tuple[str, float]] = {}
         self._lines = 0
+        self._last_line: dict[str, float] = {}
         deeds = {
             "building": (self._build, _SECONDS_PER_BLOCK),
             "fighting": (self._fight, _SECONDS_PER_BLOW),
@@ -92,6 +93,10 @@ class Players:
         return _SECONDS_PER_BLOW
 
     def _chat(self, bot: str) -> float:
+        # The game forgives one line in 20 ticks, so on a slow server a steady pace is spam.
+        if not self._swarm.time_packets_since(bot, self._last_line.get(bot, 0)):
+            return 0
+        self._last_line[bot] = time.time()
         self._lines += 1
         self._order("say", bot, text=f"this is line {self._lines} from {bot}, over")
         return _SECONDS_PER_LINE

@@ -71,8 +71,14 @@ def _height(recipe: LoadRecipe, count: int, pens: int, pen_size: int) -> int:
     if not recipe.cell:
         return 0
     width, height, depth = recipe.cell
-    per_layer = pens * (pen_size // width) * (pen_size // depth) * recipe.per_cell
+    side = _side(recipe, pen_size)
+    per_layer = pens * (side // width) * (side // depth) * recipe.per_cell
     return height * math.ceil(count / per_layer)
+
+
+def _side(recipe: LoadRecipe, pen_size: int) -> int:
+    """Of the square in the middle of a pen that its cells may take."""
+    return min(pen_size, 2 * (recipe.activation_range or pen_size))
 
 
 def _in_pens(count: int, pens: Sequence[Pen]) -> list[Cell]:
@@ -88,9 +94,10 @@ def _stacked(recipe: LoadRecipe, count: int, pens: Sequence[Pen], bottom: int) -
     (width, height, depth), cells = recipe.cell, []
     for index, first in enumerate(range(0, count, recipe.per_cell)):
         place, pen = index // len(pens), pens[index % len(pens)]
-        place, column = divmod(place, pen.size // width)
-        layer, row = divmod(place, pen.size // depth)
-        x, z = pen.corner
+        side = _side(recipe, pen.size)
+        place, column = divmod(place, side // width)
+        layer, row = divmod(place, side // depth)
+        x, z = pen.x - side // 2, pen.z - side // 2
         corner = x + column * width, bottom + layer * height, z + row * depth
         end = first + recipe.per_cell
         units = range(first, min(end, count) if recipe.populate else end)

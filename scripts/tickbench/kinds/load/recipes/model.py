@@ -56,6 +56,9 @@ class LoadRecipe(Settings):
     """Its size along x, y and z. Cells are stacked above the pens. Unset, each pen is one cell."""
     per_cell: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 1
     """The units in a cell. Without `populate`, `count` is rounded up to whole cells."""
+    activation_range: Annotated[int, Field(ge=1, le=MAX_SIDE)] | None = None
+    """How near a player must be for it to tick in full, in blocks. Its cells then keep that near
+    to the middle of the pen, where each group's first bot stands instead of wandering."""
     build: list[Command] = Field(default_factory=list)
     """Run for each cell. `{stacks}` is the NBT of 27 stacks of stone."""
     populate: list[Command] = Field(default_factory=list)
@@ -87,6 +90,8 @@ class LoadRecipe(Settings):
             raise ValueError("it does nothing: give it 'build', 'populate' or 'mix'")
         if not self.upkeep and any(proof.read == "upkeep" for proof in self.proofs):
             raise ValueError("a proof is read at each upkeep, but it has no 'upkeep'")
+        if self.cell and self.activation_range and max(self.cell[::2]) > 2 * self.activation_range:
+            raise ValueError("its 'cell' is more than twice as wide as its 'activation_range'")
         if self.lasts_ticks and (self.populate or not self.cell):
             raise ValueError("only a 'cell' of blocks can be built again, so drop 'lasts_ticks'")
         return self
