@@ -73,7 +73,8 @@ def search(plan_of):
     ("too_many", "limited_by", "words"),
     [
         ({"tick_ms": 51}, "server", "A size of 11 was over budget in every repeat"),
-        ({"group_tps": {0: 18.5}}, "server", "over budget"),
+        ({"stopped": (105, 106.5), "group_tps": {0: 18.5}}, "server", "over budget"),
+        ({"group_tps": {0: 18.5}}, "bots", "gave out before the server did"),
         ({"kicked": 1}, "server", "over budget"),
         ({"cores": (0.5, 0.99, 0, 1.5)}, "bots", "gave out before the server did"),
         ({"group_tps": dict.fromkeys(range(32), 70)}, "bots", "gave out before the server did"),

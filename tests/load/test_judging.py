@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.derived import (
     outcomes_of,
 )
 from tests.project import load
+from tests.servers.test_reports import health
 from tests.stand_ins.evidence import store_attempt
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
@@ -86,6 +88,29 @@ def test_a_backlog_gives_no_tick_rate(judge, server, tps):
     assert "client_tps" not in outcome.assessment.figures
 
 
+@pytest.mark.parametrize("server", ["flying-squid", "folia"])
+def test_a_steady_backlog_is_not_the_servers_slowness(judge, server):
+    outcome = judge(server, group_tps={0: 17}, report=health([(10, 20, 5)]))
+    assert "they heard of 17.0 ticks a second, where the server made 20.0" in outcome.reason
+    assert "client_tps" not in outcome.assessment.figures
+
+
+def test_saturated_bots_give_a_low_rate_only_if_the_server_confirms_it(judge):
+    slow = {"group_tps": {0: 12}, "cores": (1, 0.99, 0, 2)}
+    untraced = {"type": "no-bean", "minecraft": "1.21.11"}
+    rates = "TPS from last 1m, 5m, 15m: {}, 20.0, 20.0".format
+    assert "12.0 TPS that they heard may be" in judge(untraced, report=[rates(20.0)], **slow).reason
+    assert judge(untraced, report=[rates(12.2)], **slow).status == "ok"
+    assert judge(untraced, report=[rates(20.0)], group_tps={0: 12}).status == "ok"
+    assert judge("folia", report=health([(80, 12, 5)]), **slow).status == "ok"
+
+
+def test_a_region_with_no_player_is_not_counted(judge):
+    report = health([(10, 20, 5), (1, 20, 0)])
+    report[-1] = re.sub(r"Players: \d+", "Players: 0", report[-1])
+    assert judge("folia", {"expect_regions": 1}, report=report).status == "ok"
+
+
 def test_no_rate_is_above_twenty(judge):
     assert judge("flying-squid", group_tps={0: 20.05}).assessment.figures["client_tps"] == 20
 
@@ -142,6 +167,9 @@ def test_an_untraced_server_is_measured_by_its_own_figures(judge, study_log):
 
 def test_folia_is_judged_by_its_worst_group_and_has_no_instability(judge, study_log):
     report = study_log("folia_16_regions.log")
+    report = [
+        line.replace("Lowest Region TPS: 20.00", "Lowest Region TPS: 4.10") for line in report
+    ]
     params = STUDY | {"mobs": 1600}
     outcome = judge("folia", params, report=report, group_tps={3: 4})
     figures = outcome.assessment.figures

@@ -84,6 +84,8 @@ class Swarm:
         self.time_packets: dict[str, list[float]] = defaultdict(list)
         self.last_heard = time.monotonic()
         """When any bot last received anything."""
+        self.last_new_chunk: dict[str, float] = {}
+        """When each bot was last seen to have got a chunk for the first time."""
         self._last_complaint = ""
         self._inbox: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._joins: dict[str, dict[str, Any]] = {}
@@ -180,6 +182,9 @@ class Swarm:
             case "status":
                 if event["packets"] != self.status.get("packets", {}):
                     self.last_heard = time.monotonic()
+                for bot, chunks in event["chunks"].items():
+                    if chunks > self.status.get("chunks", {}).get(bot, 0):
+                        self.last_new_chunk[bot] = event["time"]
                 self.status = event
 
 

@@ -49,6 +49,11 @@ class Group:
     def place_of(self, bot: str) -> tuple[int, int, int]:
         return self.x, self.y, self.z
 
+    @property
+    def haunts(self) -> list[tuple[int, int]]:
+        """The x and z of the outermost places where its bots can be."""
+        return [self.place_of(bot)[::2] for bot in self.bots]
+
     def block_of(self, builder: str) -> tuple[int, int, int]:
         """Above its head, where it is in nobody's way."""
         x, _, z = self.place_of(builder)
@@ -92,6 +97,11 @@ class Pen(Group):
     @property
     def corner(self) -> tuple[int, int]:
         return self.x - self.size // 2, self.z - self.size // 2
+
+    @property
+    def haunts(self) -> list[tuple[int, int]]:
+        (x, z), side = self.corner, self.size - 1
+        return [(x, z), (x + side, z + side)] if "wandering" in self.roles else super().haunts
 
     def place_of(self, bot: str) -> tuple[int, int, int]:
         if bot in self.fighters:  # on the roof, where no mob's blow can be in the way of theirs

@@ -324,7 +324,8 @@ def _figures(report: Report) -> dict[str, float]:
         return {}
     regions = report["top_regions"]
     figures: dict[str, float] = {
-        "regions": report["total_regions"],
+        # Before 1.21.9 the spawn stays loaded, as a region with no player.
+        "regions": report["total_regions"] - sum(not region["players"] for region in regions),
         "players_online": report["online_players"],
         "entities": sum(region["entities"] for region in regions),
     }

@@ -8,7 +8,7 @@ from tickbench.kinds.kind import Kind
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
 
-_SECONDS_BESIDES_IDLING = 22
+_SECONDS_BESIDES_IDLING = 25
 
 
 def _refusal(params: BehaviourParams, server: Server) -> str | None:
@@ -29,7 +29,7 @@ def _remark(means: Figures) -> str:
 
 KIND = Kind(
     params=BehaviourParams,
-    method_version=1,
+    method_version=2,
     tools=lambda params: client_tools(params.client),
     refusal=_refusal,
     implied=lambda params: {"client": DEFAULT_CLIENT},

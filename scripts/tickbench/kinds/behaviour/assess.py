@@ -17,7 +17,9 @@ from tickbench.kinds.behaviour.procedure import (
     bot_of,
     has_come_true,
     purpose_of,
+    view_for,
 )
+from tickbench.kinds.terrain import check_terrain
 from tickbench.trials.assessment import Assessment, Figures
 from tickbench.trials.evidence import Evidence
 from tickbench.trials.settings import Checks
@@ -28,6 +30,8 @@ def assess(params: BehaviourParams, evidence: Evidence, checks: Checks) -> Asses
     result = Assessment()
     common.check_commands(evidence, result)
     common.check_bots(evidence, evidence.spans[PLAY], checks, result)
+    bots = [*map(bot_of, range(len(params.scenarios)))]
+    check_terrain(evidence, evidence.spans[PLAY], bots, view_for(params), result)
     if result.problems:
         return result
     for index, scenario in enumerate(params.scenarios):

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Sequence
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.behaviour.params import BUILT_IN, BehaviourParams, Scenario
 from tickbench.kinds.pens import FLOOR_Y, Pen
+from tickbench.kinds.terrain import Terrain
 from tickbench.servers.namespaces import as_typed
 from tickbench.trials.session import Session
 
@@ -30,11 +31,16 @@ def has_come_true(answers: Sequence[bool | None]) -> bool:
     return bool(answers[-1]) and not all(answers)
 
 
+def view_for(params: BehaviourParams) -> int:
+    """The view is round, and must take in the corners of the farthest reach."""
+    reach = max(params.pen_size // 2 + 1, *(each.reach for each in params.scenarios))
+    return max(2, math.ceil(1.25 * ((reach + _CHUNK // 2) // _CHUNK)))
+
+
 def run_behaviour(params: BehaviourParams, session: Session) -> None:
     plays = [_Play(session, params, index) for index in range(len(params.scenarios))]
     bots = [play.bot for play in plays]
-    # The view is round, and must take in the corners of the farthest reach.
-    view = max(2, math.ceil(1.25 * max((play.reach + _CHUNK // 2) // _CHUNK for play in plays)))
+    view = view_for(params)
     session.start_server(
         {
             "level-seed": params.seed,
@@ -51,6 +57,10 @@ def run_behaviour(params: BehaviourParams, session: Session) -> None:
         session.run_commands("place", [command for play in plays for command in play.send_off()])
         session.wait_for_bots(bots, session.swarm.placed, "reached their places")
         session.run_near("build", {play.bot: play.pen.build_commands() for play in plays})
+    terrain = Terrain(session, [play.pen for play in plays], view, view)
+    terrain.await_views()
+    with session.phase("settle"):
+        terrain.await_rest(watch=True)
     longest = (params.idle_ticks + 2 * params.within_ticks) / 20
     with session.phase(PLAY, session.limits.phase + longest):
         turns = [play.turns() for play in plays]
@@ -75,11 +85,11 @@ class _Play:
         # Within one chunk, so that a cache which forgets at chunk borders is not let off.
         x, z = index * _SPACING + _CHUNK // 2, _CHUNK // 2
         self.pen = Pen([self.bot], x, FLOOR_Y + 1, z, params.pen_size, mobs=0)
-        self.reach = max(self.pen.reach, self._scenario.reach)
+        self._reach = max(self.pen.reach, self._scenario.reach)
 
     def send_off(self) -> list[str]:
         pen = self.pen
-        self._session.swarm.order("await_place", self.bot, x=pen.x, z=pen.z, radius=self.reach)
+        self._session.swarm.order("await_place", self.bot, x=pen.x, z=pen.z, radius=self._reach)
         return [f"gamemode creative {self.bot}", f"tp {self.bot} {pen.centre}"]
 
     def turns(self) -> Iterator[bool]:

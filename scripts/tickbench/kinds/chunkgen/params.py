@@ -30,6 +30,8 @@ class ChunkgenParams(Settings):
     """Other seeds for some servers, by name: a control that the comparison must notice."""
     warmup_radius: Annotated[int, Field(ge=0, le=100_000)] = 256
     """Of an untimed square far away, generated first to warm the JIT. 0 for none."""
+    warmup_x: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
+    """The least x of that square's middle. With `share`, 8192 prepares for `far_from_spawn`."""
     parity_radius: Annotated[int, Field(ge=0, le=10_000)] = 12
     """Terrain is compared this many chunks around the origin, but not beyond the square."""
     cap_seconds: Seconds = 7200

@@ -40,6 +40,7 @@ def run_chunkgen(params: ChunkgenParams, session: Session) -> None:
         cores=params.cores,
     )
     far_away = params.radius + _GAP_BETWEEN_SQUARES + params.warmup_radius
+    far_away = max(far_away, params.warmup_x or 0)
     squares = [(WARM_UP, far_away, params.warmup_radius), (GENERATE, 0, params.radius)]
     for phase, centre_x, radius in squares:
         if radius:

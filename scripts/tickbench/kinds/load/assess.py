@@ -10,12 +10,14 @@ from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
 from tickbench.kinds.load import latency
+from tickbench.kinds.load.client_rate import FULL_TPS, at_most_full, check_backlog, time_at_clients
 from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
 from tickbench.kinds.load.ticks import note_scopes, ticks_of
 from tickbench.kinds.mobs import CHASERS, HOSTILE
+from tickbench.kinds.terrain import check_terrain
 from tickbench.servers.reports import own_figures, read_reports
 from tickbench.statistics.ticks import drift, has_settled, instability_ratio
 from tickbench.trials.assessment import Assessment
@@ -34,9 +36,6 @@ FIGURES = (
 _BEAN = "the game's JMX bean"
 _SMALLEST_DRIFT_MS = 1
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
-_FULL_TPS = 20
-# Bots have a backlog if they hear of more ticks than were made, by this many and by this share.
-_BACKLOG_TICKS, _BACKLOG_SHARE = 15, 0.1
 _STALL_WORTH_A_WARNING_MS = 250
 _CHUNKS_BETWEEN_REGIONS, _CHUNKS_BEYOND_A_VIEW = 64, 13  # Folia's, by default and at worst
 
@@ -79,6 +78,7 @@ class Judge:
             )
         }
         is_idle = set(self._params.roles) <= {"standing", "wandering"} and not self._params.bots_on
+        terrain = {"the terrain is there before the window opens": self._check_terrain}
         own_report = {"its own report of its speed can be read": self._read_own_figures}
         trace = {"every tick is traced": self._time_ticks}
         return {
@@ -86,11 +86,15 @@ class Judge:
             "the bots stay, and keep receiving": lambda: common.check_bots(
                 evidence, window, checks, result, rejoiners_of(self._params)
             ),
+            **({} if "exploring" in self._params.roles else terrain),
             **({} if is_idle else answers),
-            "the bots can time the ticks": self._time_at_clients,
+            "the bots can time the ticks": lambda: time_at_clients(
+                lay_out(self._params), evidence, result
+            ),
             **(own_report if self._server.report_commands else {}),
             **(trace if self._server.is_traced else {}),
             "its CPU and memory can be read": self._measure_usage,
+            "the bots keep up": lambda: check_backlog(evidence, checks, result),
         }
 
     def _measure_usage(self) -> None:
@@ -106,11 +110,7 @@ class Judge:
             figures |= {"main_thread_ms_per_tick": 1000 * busy * seconds / ticks} if busy else {}
         if ticks and len(self._evidence.pauses):
             # Alone, it would have taken this long for those ticks.
-            figures["cores_busy"] = cpu_seconds / max(figures["window_s"], ticks / _FULL_TPS)
-
-    def _at_most_full(self, tps: float) -> float:
-        """More is only catching up. Format 1 keeps the figures that it was released with."""
-        return min(tps, _FULL_TPS) if self._evidence.is_sealed else tps
+            figures["cores_busy"] = cpu_seconds / max(figures["window_s"], ticks / FULL_TPS)
 
     def _check_difficulty(self) -> None:
         replies = self._evidence.replies(COUNT_BEFORE) + self._evidence.replies(COUNT_AFTER)
@@ -119,6 +119,10 @@ class Judge:
             self.result.problems.append(
                 f"the difficulty was set to {wanted}, but the server says {other}"
             )
+
+    def _check_terrain(self) -> None:
+        bots = [bot for group in lay_out(self._params) for bot in group.stayers]
+        check_terrain(self._evidence, self._window, bots, self._params.view_distance, self.result)
 
     def _count_mobs(self) -> None:
         params = self._params
@@ -163,36 +167,6 @@ class Judge:
                 )
                 return
 
-    def _time_at_clients(self) -> None:
-        """By the gaps between time packets: on Folia, world age ignores a slow region."""
-        arrivals = defaultdict(list)
-        for event in self._evidence.bot_events("time_packet"):
-            if self._window[0] <= event["time"] <= self._window[1]:
-                arrivals[event["bot"]].append(event["time"])
-        has_one_tick = self._server.is_traced and not self._server.has_regions
-        ticks = self._evidence.own_time(self._evidence.traced("tick").times)
-        rates = []
-        for group in lay_out(self._params):
-            times = self._evidence.own_time(max((arrivals[bot] for bot in group.stayers), key=len))
-            if len(times) < 2 or times[-1] <= times[0]:
-                complaints = self.result.warnings if has_one_tick else self.result.problems
-                complaints.append("a group timed no 20 ticks, so there is no TPS at the clients")
-                return
-            heard, seconds = TICKS_PER_TIME_PACKET * (len(times) - 1), times[-1] - times[0]
-            traced = np.count_nonzero((times[0] <= ticks) & (ticks < times[-1])) * has_one_tick
-            made = max(traced, _FULL_TPS * seconds)
-            if heard - made >= max(_BACKLOG_TICKS, _BACKLOG_SHARE * made):
-                self._figures["bots_behind"] = 1
-                self.result.problems.append(
-                    f"the bots had fallen behind, and heard of {heard / seconds:,.0f} ticks a "
-                    "second as they caught up; use fewer bots or mobs in view"
-                )
-                return
-            rates.append(self._at_most_full(heard / seconds))
-        self._figures["client_tps"] = min(rates)
-        if not has_one_tick:
-            self._figures["tps"] = min(rates)
-
     def _read_own_figures(self) -> None:
         params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
         own = own_figures(read_reports(replies))
@@ -216,8 +190,8 @@ class Judge:
         elif not params.expect_regions and own.get("regions", math.inf) < self._regions_implied():
             self.result.warnings.append(
                 f"groups {params.spacing:,} blocks apart should have a region each, but the server "
-                f"had {own['regions']:.0f} for {params.groups}. Loaded chunks between them, as at "
-                "the spawn of an older version, join regions; raise 'spacing'"
+                f"had {own['regions']:.0f} for {params.groups}. Loaded chunks between them join "
+                "regions, and so does the spawn; set 'far_from_spawn', or raise 'spacing'"
             )
         bots = params.groups * (params.bots_per_group - params.roles.count("rejoining"))
         if (online := own.get("players_online", bots)) < bots:
@@ -234,7 +208,7 @@ class Judge:
         ticks = ticks_of(self._evidence)
         durations = ticks.durations
         client_tps = self._figures.get("client_tps", 0)
-        seen_by_clients = min(client_tps, _FULL_TPS) * self._figures["window_s"]
+        seen_by_clients = min(client_tps, FULL_TPS) * self._figures["window_s"]
         if len(durations) < max(1, seen_by_clients / 2):
             method = f"the trace of {self._server.type.tick_method or 'ticks'}"
             self.result.problems.append(
@@ -249,7 +223,7 @@ class Judge:
         source = "pooled trace" if self._server.has_regions else "trace"
         self.result.tick_source = _BEAN if self._server.reads_tick_bean else source
         if not self._server.has_regions:  # pooled ticks are no series
-            self._figures["tps"] = self._at_most_full(ticks.per_second)
+            self._figures["tps"] = at_most_full(ticks.per_second, self._evidence)
             self._figures["instability"] = instability_ratio(durations)
             self._figures["stall_ms"] = ticks.stalls.sum()
         if (longest := ticks.stalls.max()) >= _STALL_WORTH_A_WARNING_MS:

@@ -16,6 +16,7 @@ _PHASES = {
     "prepare": "its console answers",
     "join": "bots can join",
     "place": "bots can be teleported, and get their chunks",
+    "terrain": "it sends the terrain around them",
     "window": "it keeps ticking",
     "stop": "it stops when asked",
 }

@@ -11,8 +11,9 @@ from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.players import Players
 from tickbench.kinds.load.recipes.packs import add_packs
 from tickbench.kinds.load.recipes.works import AFTER, BEFORE, Works
-from tickbench.kinds.load.staging import at_centre, place, populate, processes_for, usher
-from tickbench.kinds.pens import Group
+from tickbench.kinds.load.staging import at_centre, place, populate, processes_for, set_rules, usher
+from tickbench.kinds.pens import OVERWORLD, Group
+from tickbench.kinds.terrain import Terrain
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.session import Session
@@ -30,21 +31,21 @@ _SECONDS_FOR_LAST_ANSWERS = 5
 def run_load(params: LoadParams, session: Session) -> None:
     groups = lay_out(params)
     bots = [bot for group in groups for bot in group.bots]
+    simulation = params.simulation_distance or params.view_distance
     session.start_server(
         {
             "level-seed": params.seed,
             "max-players": len(bots) + 1,
             "difficulty": params.difficulty_in_effect,
             "view-distance": params.view_distance,
-            "simulation-distance": params.simulation_distance or params.view_distance,
+            "simulation-distance": simulation,
         },
         profiled=bool(params.profile),
         cores=params.cores,
         add_to_world=functools.partial(add_packs, params.recipes.values()),
     )
-    # A copied world keeps its own difficulty, whatever server.properties says.
     with session.phase("join"):
-        session.run_commands("difficulty", [f"difficulty {params.difficulty_in_effect}"])
+        set_rules(session, groups, params)
         session.join(
             bots,
             params.view_distance,
@@ -58,6 +59,9 @@ def run_load(params: LoadParams, session: Session) -> None:
     if session.server.has_console:
         with session.phase("place"):
             place(session, groups, bots)
+    terrain = Terrain(session, groups, params.view_distance, simulation)
+    terrain.await_views()
+    if session.server.has_console:
         with session.phase("summon"):
             populate(session, groups, params)
             works.build(params.seed)
@@ -69,11 +73,15 @@ def run_load(params: LoadParams, session: Session) -> None:
         each.leader: [each.within(each.count_command(params.mob, dialect))] if stay else []
         for each in groups
     }
+    for group in (each for each in groups if each.dimension != OVERWORLD):
+        counts[group.leader].append(group.within(dialect.marker_command))  # for its difficulty
     with session.phase(WARM_UP, math.inf):
         if params.warmup == "settled":
             crowd.warm_up_until_settled()
         else:
             crowd.warm_up()
+        if stay and session.server.has_console:  # Other bots roam, and ask for ever more.
+            terrain.await_rest(crowd.act)
         if params.loads:
             works.get_ready(params.window_seconds, crowd.act)
         session.all_agree(True)

@@ -7,14 +7,26 @@ from collections.abc import Callable, Sequence
 from tickbench.base.machine import usable_cores
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.mobs import CHASERS
-from tickbench.kinds.pens import Group
+from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.servers.namespaces import as_typed
+from tickbench.servers.versions import in_words_of
 from tickbench.trials.session import Session
 
 _MOST_AT_THE_SPAWN = 100
 _BOTS_PER_PROCESS, _SHARE_OF_CORES_FOR_BOTS = 400, 4
 # For a type on which nothing harms a player.
 _PLAIN_SURVIVAL = ["gamemode survival {bot}"]
+
+
+def set_rules(session: Session, groups: Sequence[Group], params: LoadParams) -> None:
+    """Bukkit's family keeps the game rules and the difficulty for each dimension."""
+    prepared = in_words_of(session.server.minecraft, session.server.type.prepare)
+    rules = [each for each in prepared if each.startswith("gamerule ")]
+    # A copied world keeps its own difficulty, whatever server.properties says.
+    difficulty = f"difficulty {params.difficulty_in_effect}"
+    abroad = {each.dimension: each for each in groups if each.dimension != OVERWORLD}.values()
+    again = [group.within(each) for group in abroad for each in (*rules, difficulty)]
+    session.run_commands("difficulty", [difficulty, *again])
 
 
 def usher(session: Session, groups: Sequence[Group]) -> Callable[[Sequence[str]], None]:

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.coordinate.Pos;
@@ -22,12 +23,17 @@ import tickbench.host.Settings;
 
 /** A dimension: its chunks, which of them simulate, and its workstations. Chunks never unload. */
 public final class World extends InstanceContainer {
+    // A planted slowness of known size, which costs the tick nothing.
+    private static final int CHUNK_DELAY_MS = Integer.getInteger("tickbench.chunk-delay", 0);
+
     private final Storage storage;
     private final WorkstationIndex workstations;
     private final Map<Long, CompletableFuture<Chunk>> retrievals = new ConcurrentHashMap<>();
     private final LongSet forcedChunks = new LongOpenHashSet();
     private final int simulationDistance;
     private final Pos spawn;
+    private volatile boolean isDelayed;
+    private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
 
     private World(
             Settings settings, RegistryKey<DimensionType> dimension, Storage storage, WorkstationIndex workstations) {
@@ -51,14 +57,23 @@ public final class World extends InstanceContainer {
         MinecraftServer.getInstanceManager().registerInstance(world);
         int radius = settings.viewDistance() + 1;
         world.loadArea(-radius, -radius, radius, radius);
+        world.isDelayed = CHUNK_DELAY_MS > 0;
         return world;
     }
 
     /** Minestom can load a chunk twice if it is asked for just as it arrives, losing edits to the first copy. */
     @Override
     protected CompletableFuture<Chunk> retrieveChunk(int chunkX, int chunkZ) {
-        return retrievals.computeIfAbsent(
-                CoordConversion.chunkIndex(chunkX, chunkZ), _ -> super.retrieveChunk(chunkX, chunkZ));
+        return retrievals.computeIfAbsent(CoordConversion.chunkIndex(chunkX, chunkZ), _ -> isDelayed
+                ? nextTurn().thenCompose(_ -> super.retrieveChunk(chunkX, chunkZ))
+                : super.retrieveChunk(chunkX, chunkZ));
+    }
+
+    /** Chunks queue in the order in which they were asked for, as for a server's only generator thread. */
+    private synchronized CompletableFuture<Void> nextTurn() {
+        lastTurn = lastTurn.thenRunAsync(
+                () -> {}, CompletableFuture.delayedExecutor(CHUNK_DELAY_MS, TimeUnit.MILLISECONDS));
+        return lastTurn;
     }
 
     /** Loads the chunks, bounds included, and keeps them simulating. Returns how many were not forced before. */
