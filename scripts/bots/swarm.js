@@ -11,6 +11,8 @@ const LOOK_INTERVAL_MS = 1
 const ARRIVAL_CHECK_INTERVAL_MS = 50
 // A collapsed server sends keep-alives late. Whether it has hung is for the harness to judge.
 const NEVER_MS = 24 * 3600 * 1000
+const PACK_ACCEPTED = 3
+const PACK_LOADED = 0
 
 const bots = new Map()
 const tallies = new Map() // outlive their bots
@@ -58,6 +60,7 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
     physicsEnabled: false, // hover until the first move, so that a floor can be built below
     checkTimeoutInterval: NEVER_MS,
     closeTimeout: NEVER_MS,
+    plugins: { resource_pack: false }, // it answers with zeros in place of the pack's id
     logErrors: false
   })
   bots.set(name, bot)
@@ -74,6 +77,12 @@ function join ({ bot: name, port, protocol, view_distance: viewDistance }) {
   }
   bot._client.removeAllListeners('encryption_begin').on('encryption_begin', () =>
     leave('error: the server is in online mode, and bots have no accounts'))
+  for (const offer of ['add_resource_pack', 'resource_pack_send']) {
+    bot._client.on(offer, ({ uuid }) => {
+      if (bot._client.state !== 'configuration') return // only configuration waits for an answer
+      for (const result of [PACK_ACCEPTED, PACK_LOADED]) bot._client.write('resource_pack_receive', { uuid, result })
+    })
+  }
   bot.on('kicked', reason => leave(`kicked: ${plainText(bot, reason)}`))
   bot.on('error', error => leave(`error: ${error.message}`))
   bot.on('end', reason => leave(`connection closed: ${reason}`))
