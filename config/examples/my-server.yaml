@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../schema.json
 # My own world and plugins: would Purpur tick them faster? Change the folder and the positions.
 # The folder is copied for each trial and never changed. Use a stopped server or a backup.
-# Its plugins keep their settings, so they may reach your real databases and services.
 accept_eula: false  # read https://aka.ms/MinecraftEULA, and change this if you agree
 
 servers:

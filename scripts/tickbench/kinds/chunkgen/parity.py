@@ -52,7 +52,8 @@ def _compare_config(study: Study, config: str, host: str, problems: list[str]) -
             try:
                 compared.append(_compare_pair(study, a, b, params.compared_reach))
             except WorldError as error:
-                problems.append(str(error))
+                # The summary is passed on, and the folder's place may name its user.
+                problems.append(str(error).replace(str(experiment.store.root), "results"))
         return compared
 
     def worlds_of(server: str) -> list[Outcome]:
