@@ -127,7 +127,7 @@ def packets_from(client):
             yield reader.varint(), reader.rest()
 
 
-@pytest.mark.parametrize("client", ["light"])
+@pytest.mark.parametrize("client", ["light", pytest.param("mineflayer", marks=pytest.mark.slow)])
 def test_packs_offered_in_configuration_are_answered_and_a_mods_kick_is_read(
     swarm_of, installed, client
 ):
