@@ -3,8 +3,10 @@
 No Mojang software is involved, so `accept_eula` here accepts nothing.
 """
 
+import csv
 import hashlib
 import json
+import statistics
 import sys
 import zipfile
 
@@ -82,6 +84,19 @@ def test_the_main_threads_cpu_time_is_that_of_its_ticks(measured):
     rows = measured.by("server")
     assert 0.3 < float(rows["paper"]["main_thread_ms_per_tick"]) < 4
     assert rows["folia"]["main_thread_ms_per_tick"] == ""
+
+
+def test_packets_count_whether_they_are_handled_in_a_tick_or_between_ticks(measured):
+    """The stand-ins spin for at least 1.5 ms on the world, and 0.5 ms on packets."""
+
+    def typical_ms(server, *events):
+        trace = measured.folder / measured.by("server")[server]["evidence"] / "trace.csv"
+        rows = csv.DictReader(trace.read_text(encoding="utf-8").splitlines())
+        return statistics.median(float(row["value"]) for row in rows if row["event"] in events)
+
+    assert typical_ms("paper", "task", "tasks") >= 0.5 > typical_ms("fabric", "task", "tasks")
+    assert typical_ms("fabric", "tick") >= 2
+    assert all(float(measured.by("server")[name]["mspt_mean"]) >= 2 for name in SERVERS)
 
 
 def test_latest_is_resolved_once(measured, apis):

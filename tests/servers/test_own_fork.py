@@ -19,8 +19,10 @@ from tickbench.servers.downloads.fetch import fetch
 from tickbench.servers.downloads.requests import Apis
 
 PAPER_FLAGS = [
+    "-DPaper.IgnoreJavaVersion=true",
     "-Dterminal.ansi=false",
     "-Dpaper.disableMigrationDelay=true",
+    "-Dpaper.disableStartupVersionCheck=true",
     "-Dpaper.playerconnection.keepalive=3600",
 ]
 ADDRESS = "http://127.0.0.1:9/fork.jar"  # only planned offline

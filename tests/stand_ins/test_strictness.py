@@ -1,5 +1,6 @@
 """The stand-ins refuse what the real servers refuse, and write the files that they write."""
 
+import json
 import re
 import subprocess
 
@@ -12,6 +13,7 @@ from tests.stand_ins.jars import behaving
 from tests.stand_ins.programs import ANY_JAVA, UNKNOWN, output_of, running, write_yaml
 from tickbench.servers.causes import cause_in
 from tickbench.servers.dialect import dialect_named
+from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = pytest.mark.slow
 
@@ -149,6 +151,48 @@ def test_plugins_and_commands_on_bukkits_family(command, tmp_path, flavour):
     assert ("to 5 tick" if is_paper else UNKNOWN) in namespaced_within
     assert "currently set to: true" in untouched and "The difficulty is Easy" in untouched
     assert re.findall(r"currently set to: (\w+)", changed) == ["false", "true"]
+
+
+def test_a_plugins_tp_loses_the_dimension_and_players_may_use_the_namespace(
+    command, installed, port, tmp_path
+):
+    write_files(tmp_path, {"plugins/Homes.jar": plugin("Homes", more="commands: {tp: {}}")})
+    bots = installed("bots")
+    swarm_command = [node_program(), bots.source / "swarm.js"]
+
+    def players_in_the_nether_after(name):
+        replies = server.ask(
+            f"execute in the_nether run {name} bot 0 200 0",
+            "execute in the_nether positioned 0 200 0 if entity @e[distance=..300]",
+        )
+        assert "Teleported bot" in replies
+        return replies.count("Test passed")
+
+    with (
+        running(command("paper"), tmp_path) as server,
+        running(swarm_command, tmp_path, **node_environment(bots)) as swarm,
+    ):
+        server.read_until(READY)
+        join = {"order": "join", "bot": "bot", "port": port, "protocol": "26.1"}
+        swarm.send(json.dumps(join | {"view_distance": 2}))
+        swarm.read_until('"joined"')
+        server.ask("op bot")
+        swarm.send(json.dumps({"order": "command", "bot": "bot", "text": "minecraft:time set 7"}))
+        server.read_until("to 7 tick")
+        assert [players_in_the_nether_after(name) for name in ("tp", "minecraft:tp")] == [0, 1]
+
+
+def test_neoforge_wants_the_eula_before_anything_else(command, tmp_path):
+    *java_and_flags, _, installer, _ = command("neoforge")
+    output_of([*java_and_flags, "-jar", installer, "--installServer"], tmp_path)
+    (arguments,) = tmp_path.rglob("unix_args.txt")
+    start = [*java_and_flags, f"@{arguments}"]
+    write_files(tmp_path, {"mods/zoom.jar": behaving(mod("neoforge", "zoom"), "needs_client")})
+    assert "agree to the EULA" in output_of([*start, "--initSettings"], tmp_path)
+    assert not (tmp_path / "server.properties").exists()
+    (tmp_path / "eula.txt").write_text("eula=true")
+    assert "Initialized" in output_of([*start, "--initSettings"], tmp_path)
+    assert "(zoom) has failed to load correctly" in cause_of(output_of(start, tmp_path))
 
 
 def test_fabric_resolves_mods_before_the_game_sees_its_arguments(command, tmp_path):
