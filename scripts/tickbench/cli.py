@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 from tickbench.base.collector import collect_rarely
-from tickbench.base.errors import UserError, explain
+from tickbench.base.errors import UserError, explain, refusing_foreign_exits
 
 # Each is the function of that name, in the module of that name in commands/, with Typer's options.
 _COMMANDS: dict[str, dict[str, Any]] = {
@@ -63,6 +63,7 @@ def main() -> None:
     # Importing every command takes a second, which not even the list of commands needs.
     named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
-        make_app(named or _COMMANDS, only_listed=sys.argv[1:] in ([], ["--help"]))()
+        with refusing_foreign_exits():
+            make_app(named or _COMMANDS, only_listed=sys.argv[1:] in ([], ["--help"]))()
     except (UserError, OSError) as error:
         sys.exit(explain(error))

@@ -149,8 +149,10 @@ def test_read_only_files_outlast_neither_a_failed_build_nor_a_rebuild(tool_of, a
 def test_a_damaged_package_goes_with_its_read_only_files(tmp_path, as_on_windows):
     (package := tmp_path / "pkgs" / "it-1-0").mkdir(parents=True)
     (package / "licence").touch(0o444)
+    (tmp_path / "pkgs" / "it-1-0.lock").touch()
+    (users := tmp_path / "pkgs" / "my-own-things").mkdir()
     drop_damaged_packages(package.parent)
-    assert not package.exists()
+    assert users.exists() and not package.exists()
 
 
 def test_a_receipt_that_is_cut_during_a_run_is_explained(tool_of):

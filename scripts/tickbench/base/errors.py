@@ -1,8 +1,12 @@
 """Errors that reach the user as a message, without a traceback."""
 
+import contextlib
 import difflib
 import errno
-from collections.abc import Iterable
+import re
+import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from tickbench.base.words import printable
 
@@ -22,6 +26,34 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return disk_full(error.filename)
     return printable(error)
+
+
+def described(error: BaseException) -> str:
+    """An error in someone's code, with its place, on one line."""
+    frames = traceback.extract_tb(error.__traceback__)
+    in_library = re.compile(r"^<|[/\\](lib[/\\]python[\d.]+|Lib)[/\\](?!.*tickbench)")
+    frame = next((f for f in reversed(frames) if not in_library.search(f.filename)), frames[-1])
+    at = f" at {Path(frame.filename).name}:{frame.lineno}" * (not isinstance(error, SyntaxError))
+    if isinstance(error, SystemExit):
+        return f"it called sys.exit({', '.join(map(repr, error.args)):.200}){at}"
+    return f"{type(error).__name__}: {' '.join(str(error).split()):.200}{at}"
+
+
+@contextlib.contextmanager
+def refusing_foreign_exits() -> Iterator[None]:
+    """A user's kind that calls sys.exit() would otherwise choose our exit code, such as 0."""
+    try:
+        yield
+    except SystemExit as end:
+        frames = (frame for frame, _ in traceback.walk_tb(end.__traceback__))
+        packages = [frame.f_globals.get("__name__", "").partition(".")[0] for frame in frames]
+        # The workflow that Snakemake runs has this guard too.
+        if packages[-1] in ("tickbench", "typer", "click") or "snakemake" in packages:
+            raise
+        raise UserError(
+            f"A kind of your own ended the program: {described(end)}. It should return, or raise "
+            "an error. All evidence is kept."
+        ) from None
 
 
 def disk_full(place: object = None) -> str:

@@ -95,6 +95,10 @@ def sweep_scratch(parent: Path) -> None:
                 pass  # giving up a claim removes its folder
 
 
+def is_claimed(folder: Path) -> bool:
+    return folder.with_name(folder.name + _CLAIM).exists()
+
+
 @contextlib.contextmanager
 def _claimed(folder: Path, wait: bool) -> Iterator[None]:
     """The file beside the folder shows that it is ours, and its lock that it is in use."""

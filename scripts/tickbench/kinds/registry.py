@@ -5,7 +5,6 @@ import importlib.util
 import pkgutil
 import re
 import sys
-import traceback
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +13,7 @@ from typing import Any
 from pydantic import ConfigDict, model_validator
 
 from tickbench.base.digests import digest_of
-from tickbench.base.errors import UserError
+from tickbench.base.errors import UserError, described
 from tickbench.base.settings import Settings
 from tickbench.kinds.kind import Kind
 from tickbench.trials.trial import Experiment, OwnKind, Trial
@@ -76,23 +75,14 @@ def own_module(module: str, folder: Path | None) -> ModuleType:
         loaded = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(loaded)
         return loaded
-    except Exception as error:  # it is the user's code
+    except (Exception, SystemExit) as error:  # it is the user's code
         if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
             beside = f"no file {file}, and " if file else ""
             raise UserError(f"there is {beside}no installed module '{module}'.") from None
         raise UserError(f"{module} cannot be loaded: {described(error)}") from None
 
 
-def described(error: Exception) -> str:
-    """An error in someone's code, with its place, on one line."""
-    frames = traceback.extract_tb(error.__traceback__)
-    in_library = re.compile(r"^<|[/\\](lib[/\\]python[\d.]+|Lib)[/\\](?!.*tickbench)")
-    frame = next((f for f in reversed(frames) if not in_library.search(f.filename)), frames[-1])
-    at = f" at {Path(frame.filename).name}:{frame.lineno}" * (not isinstance(error, SyntaxError))
-    return f"{type(error).__name__}: {' '.join(str(error).split()):.200}{at}"
-
-
-def fault_in(experiment: Experiment, doing: str, error: Exception) -> UserError:
+def fault_in(experiment: Experiment, doing: str, error: BaseException) -> UserError:
     whose = f"the kind {experiment.kind}" if experiment.own_kind else "tickbench"
     next_step = "Mend it" if experiment.own_kind else "Please report it"
     return UserError(

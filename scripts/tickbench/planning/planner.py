@@ -60,10 +60,11 @@ class Planner:
         self._defined = read_servers(document) if sources.only is None else {}
         _refuse_namesakes(document, ((("servers", name), name) for name in config.servers))
         amended = amended_experiments(document, config.experiments, config.amend)
-        self._entries = entries = [
+        entries: list[tuple[Place, Entry]] = [
             (("experiments", index), _read_entry(document, index, entry))
             for index, entry in enumerate(amended)
         ]
+        self._entries = entries
         if not entries:
             raise document.error(("experiments",), "there is nothing to run")
         _refuse_namesakes(document, (((*at, "name"), entry.name) for at, entry in entries))

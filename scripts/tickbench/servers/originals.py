@@ -5,9 +5,9 @@ One listing serves both the digest and the copy. Links are followed, so that no 
 
 import os
 import re
-import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -25,6 +25,10 @@ _NOT_COPIED_AT_THE_TOP = {"logs", "crash-reports"}
 _BUKKIT_DIMENSIONS = ("", "_nether", "_the_end")
 _SETTINGS = re.compile(r".*\.(ya?ml|toml|json5?|properties|conf|cfg|ini|xml|txt|sh|bat|cmd)", re.I)
 _LARGEST_SETTINGS_FILE = 2**20
+_BLOCK_BYTES = 2**20
+
+check_for_interruption: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
+"""Only the main thread hears Ctrl-C. Another thread sets this, to be stopped while it copies."""
 
 
 @dataclass(frozen=True)
@@ -102,10 +106,15 @@ class Original:
 
 
 def _copy_file(source: Path, copy: Path) -> None:
+    check = check_for_interruption.get()
+    check()
     try:
         reflink(source, copy)  # both share their blocks on the disk, until one is written to
     except OSError:
-        shutil.copyfile(source, copy)
+        with source.open("rb") as reader, copy.open("wb") as writer:
+            while block := reader.read(_BLOCK_BYTES):
+                check()
+                writer.write(block)
     copy.chmod(source.stat().st_mode | stat.S_IWUSR)  # a backup is often read-only
 
 
@@ -140,6 +149,7 @@ def stays_inside(path: str) -> bool:
 def _walk(
     folder: Path, prefix: str, skipped: set[Path], above: tuple[Path, ...]
 ) -> Iterator[tuple[str, Path]]:
+    check_for_interruption.get()()
     real = folder.resolve()
     if any(parent.is_relative_to(real) for parent in above):
         raise UserError(f"the link {folder} leads to a folder that contains it, so no copy ends")

@@ -17,22 +17,10 @@ from typing import IO, Any, Protocol, Self
 import psutil
 
 from tickbench.base.errors import UserError
-from tickbench.system.reaper import kill_marked, kill_tree, marked, new_mark
+from tickbench.system.environment import inherited_environment
+from tickbench.system.reaper import kill_marked, kill_tree, marked, new_mark, signature
 from tickbench.system.usage import Usage
 
-# Snakemake caps thread pools through the first six; the rest would add flags unseen.
-_HIDDEN_VARIABLES = {
-    "GOTO_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "NUMEXPR_NUM_THREADS",
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-    "JAVA_TOOL_OPTIONS",
-    "JDK_JAVA_OPTIONS",
-    "_JAVA_OPTIONS",
-    "NODE_OPTIONS",
-}
 # Out of reach of the terminal's Ctrl-C, which would otherwise look like a crash of the server.
 _OWN_GROUP: dict[str, Any]
 if sys.platform == "win32":
@@ -148,13 +136,12 @@ class Child:
         environment: Mapping[str, str] | None = None,
         on_line: Callable[[str], None] = lambda line: None,
     ) -> None:
-        inherited = {key: os.environ[key] for key in os.environ.keys() - _HIDDEN_VARIABLES}
         self._mark = new_mark()
         tell_reaper("watch-mark", self._mark)
         self._popen = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | dict(environment or {}) | {self._mark: "1"},
+            env=inherited_environment() | dict(environment or {}) | {self._mark: signature()},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

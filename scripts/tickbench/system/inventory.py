@@ -59,8 +59,10 @@ def evident_damage(folder: Path, versions: Mapping[str, str]) -> str | None:
 
 def drop_damaged_packages(unpacked: Path) -> None:
     """Conda's environments are hard links into these, so a cut file would come back cut."""
-    # A name with a dot in front is still being unpacked.
-    for package in (each for each in unpacked.glob("[!.]*") if each.is_dir()):
+    # rattler leaves a lock beside each that it unpacks. The cache may also hold the user's folders.
+    for package in filter(
+        Path.is_dir, (each.with_suffix("") for each in unpacked.glob("*-*-*.lock"))
+    ):
         try:
             listed = json.loads((package / "info" / "paths.json").read_bytes())
             is_whole = not first_damage(package, _conda_sizes(listed))

@@ -5,21 +5,56 @@ dies, on every system, and that is its signal.
 """
 
 import contextlib
+import hashlib
 import json
 import os
 import signal
 import sys
 import time
 import uuid
+from pathlib import Path
 
 import psutil
 
 _SECONDS_TO_DIE = 5
+_MARK = "TICKBENCH_CHILD_"
 
 
 def new_mark() -> str:
     """A variable's name. All that a process starts inherits it, however far it detaches."""
-    return f"TICKBENCH_CHILD_{uuid.uuid4().hex.upper()}"
+    return f"{_MARK}{uuid.uuid4().hex.upper()}"
+
+
+def signature() -> str:
+    """A mark's value, which says where and by which process its bearer was started."""
+    return f"{_this_place()}:{os.getpid()}"
+
+
+def kill_orphans() -> None:
+    """Ends what a dead process started from this folder, as its reaper was killed with it."""
+    here, signatures = _this_place(), dict[str, str]()
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error, OSError):
+            variables = psutil.Process(pid).environ().items()
+            signatures |= {key: value for key, value in variables if key.startswith(_MARK)}
+    for mark, value in signatures.items():
+        place, _, starter = value.partition(":")
+        is_own_mark = mark in os.environ
+        if place == here and not is_own_mark and not _is_alive(int(starter)):
+            kill_marked(mark)
+
+
+def _this_place() -> str:
+    """The working folder and the namespace, as a process's id means nothing in another one."""
+    namespace = Path("/proc/self/ns/pid").resolve().name
+    return hashlib.sha256(os.fsencode(Path.cwd() / namespace)).hexdigest()[:16]
+
+
+def _is_alive(pid: int) -> bool:
+    try:
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
 
 
 def marked(mark: str) -> list[psutil.Process]:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tickbench.base.collector import collect_rarely
-from tickbench.base.errors import UserError, explain
+from tickbench.base.errors import UserError, explain, refusing_foreign_exits
 from tickbench.base.terminal import JobOutput, remark
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, machine_lock
 from tickbench.workflow.interrupts import interrupt_only_once
@@ -106,7 +106,7 @@ def main(log: str, name: str, *arguments: str) -> None:
     exit_with_workflow()
     collect_rarely()
     try:
-        with machine_lock():
+        with machine_lock(), refusing_foreign_exits():
             JOBS[name](*arguments)
     except (UserError, OSError) as error:
         sys.exit(explain(error))

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import json
 import os
-import shutil
 import signal
 import sys
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -17,7 +16,7 @@ from tickbench.analysis.next_trials import pending_trials, with_next_trials
 from tickbench.analysis.profiles import has_profiles
 from tickbench.base import paths
 from tickbench.base.collector import collect_rarely
-from tickbench.base.errors import UserError, explain, suggest
+from tickbench.base.errors import UserError, explain, refusing_foreign_exits, suggest
 from tickbench.base.words import command_line, plural, printable
 from tickbench.planning.plan import Plan
 from tickbench.planning.planner import Planner
@@ -29,7 +28,7 @@ from tickbench.planning.sources import Sources
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
 from tickbench.system.installable import Installable
 from tickbench.trials.trial import Trial
-from tickbench.workflow import freshness
+from tickbench.workflow import freshness, leftovers
 from tickbench.workflow.cluster import trial_resources
 from tickbench.workflow.engine import ONLY_VARIABLE, Engine
 from tickbench.workflow.interrupts import interrupt_only_once
@@ -47,7 +46,8 @@ _RUN_LOCK = paths.RESULTS / "run.lock"
 def _as_message() -> Iterator[None]:
     """Snakemake would show any other exception as a traceback."""
     try:
-        yield
+        with refusing_foreign_exits():
+            yield
     except (UserError, OSError) as error:
         sys.exit(explain(error))
 
@@ -193,6 +193,7 @@ class Pipeline:
     @_as_message()
     def start(self) -> None:
         freshness.require_ours(self.tables)
+        leftovers.require_room_for_logs()
         paths.RESULTS.mkdir(exist_ok=True)
         try:
             self._lock.acquire()
@@ -204,7 +205,7 @@ class Pipeline:
             self._engine.stop_limiting_the_job_rate()  # jobs run one at a time anyway
         if self._engine.is_verbose():
             os.environ[VERBOSE_VARIABLE] = "1"
-        shutil.rmtree(paths.SEARCHES, ignore_errors=True)
+        leftovers.clear_searches()
         self._run.save()
         self._narrator.open(self._pending.values(), self._missing)
 
@@ -227,6 +228,7 @@ class Pipeline:
     def _complete_plan(self, planner: Planner | None) -> None:
         """Only a mode that runs jobs needs the EULA, the network and the checkouts."""
         if planner and self._engine.runs_jobs():
+            leftovers.clear_killed_trials()  # here, as a run with nothing to do has no start
             self._run.plan = with_next_trials(planner.for_real())
         elif planner:
             self._run.plan = with_next_trials(planner.offline)

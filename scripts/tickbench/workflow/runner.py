@@ -4,7 +4,7 @@ import contextlib
 import errno
 import shutil
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from tickbench.planning.prerequisites import needed_for
 from tickbench.planning.runs import Run
 from tickbench.servers.builds.build import Build, BuildFailed
 from tickbench.servers.installation import own_files_of
+from tickbench.servers.originals import check_for_interruption
 from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.system.host import this_host
 from tickbench.system.usage import wait_until_quiet
@@ -36,10 +37,13 @@ from tickbench.trials.session import Session
 from tickbench.trials.stacks import window_stacks
 from tickbench.trials.trial import Trial
 from tickbench.trials.turns import Turns
+from tickbench.workflow.leftovers import clear_killed_trials
+
+_SECONDS_BETWEEN_WAKINGS = 0.5
 
 
 def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
-    waited = wait_until_quiet(run.plan.checks.foreign_cores, run.plan.limits.quiet)
+    waited = _wait_for_the_machine(run.plan)
     turns = Turns(trial.server.name for trial in trials)
     records = [_new_record(run, trial, waited) for trial in trials]
     # pydantic builds a model at its first use, which two threads must not do at once.
@@ -47,6 +51,7 @@ def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
         _ = trial.server.dialect
 
     def take_part(trial: Trial, record: Record) -> Attempt:
+        check_for_interruption.set(turns.check)
         try:
             return _attempt(run.plan, trial, record, turns)
         finally:
@@ -57,8 +62,12 @@ def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
             futures = [
                 threads.submit(take_part, *each) for each in zip(trials, records, strict=True)
             ]
-            for future in as_completed(futures):
-                future.result()
+            running = set(futures)
+            while running:
+                # A signal that reaches another thread does not wake this one, which handles it.
+                done, running = wait(running, _SECONDS_BETWEEN_WAKINGS, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
         finally:
             turns.abandon()
     return [future.result() for future in futures]
@@ -66,8 +75,7 @@ def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
 
 def make_attempt(run: Run, trial: Trial, no_turns_because: str | None = None) -> Attempt:
     """Raises only what no other trial would get past: a full disk, or a fault in the code."""
-    waited = wait_until_quiet(run.plan.checks.foreign_cores, run.plan.limits.quiet)
-    record = _new_record(run, trial, waited)
+    record = _new_record(run, trial, _wait_for_the_machine(run.plan))
     record.no_turns_because = no_turns_because
     return _attempt(run.plan, trial, record)
 
@@ -91,6 +99,11 @@ def attempts_if_unbuilt(run: Run, trials: list[Trial]) -> list[Attempt]:
         record.unbuilt, record.failure, record.ended = unbuilt, None, time.time()
         attempt.save(record)
     return attempts
+
+
+def _wait_for_the_machine(plan: Plan) -> float:
+    clear_killed_trials()  # for a cluster's node and `doctor`, where no workflow has done it
+    return wait_until_quiet(plan.checks.foreign_cores, plan.limits.quiet)
 
 
 def _last_words(error: BuildFailed) -> str:
@@ -129,7 +142,7 @@ def _attempt(plan: Plan, trial: Trial, record: Record, turns: Turns | None = Non
             record.failure = explain(error)
             raise
         record.seal, record.failure = seal_of(attempt.folder), str(error)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         fault = fault_in(trial.experiment, f"running {trial.id}", error)
         record.failure = str(fault)
         raise fault from error

@@ -91,11 +91,11 @@ class Build(Installable):
     def _fetch_source(self) -> None:
         source = self.server.settings.source
         if not source:
-            copy_folder(self._host.source, self.tree)
+            copy_folder(self._host.source, self.tree, self.log)
             if self.needs is self._host:
                 copy_packages(self._host.folder / "node_modules", self.tree / "node_modules")
         elif source.folder:
-            copy_folder(source.folder, self.tree)
+            copy_folder(source.folder, self.tree, self.log)
             self._require_unchanged(source.folder, folder_digest(self.tree))
         else:
             check_out(str(source.git), str(source.revision), self.tree, self.log)
@@ -117,6 +117,8 @@ class Build(Installable):
         if not command:
             return
         environment = build_environment(self.needs.needs or self.needs) | _COMMITTER
+        # If the source has no repository, git must not find the user's around the cache.
+        environment["GIT_CEILING_DIRECTORIES"] = str(self.folder)
         # The repositories that Paper's build makes have paths too long for Windows, too.
         own = os.environ.get("GIT_CONFIG_PARAMETERS", "")
         environment["GIT_CONFIG_PARAMETERS"] = f"{own} 'core.longpaths=true'".strip()

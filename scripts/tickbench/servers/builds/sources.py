@@ -1,6 +1,7 @@
 """A source: tied offline to exact content, and later copied for a build."""
 
 import contextlib
+import fnmatch
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ from tickbench.base.digests import digest_of, sha256_of
 from tickbench.base.errors import UserError
 from tickbench.servers.recipes import Source
 from tickbench.system.child import run_to_end
+from tickbench.system.environment import inherited_environment
 
 _ADDRESS = re.compile(r"\w+://|[\w.-]+@[\w.-]+:")
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
@@ -40,9 +42,11 @@ def pin(source: Source) -> Source:
             )
         return Source(git=source.git, revision=source.revision.lower())
     repository = _existing(Path(source.git))
-    command = [_git(), "rev-parse", "--show-prefix", "--verify", f"{source.revision}^{{commit}}"]
-    answer = subprocess.run(command, cwd=repository, capture_output=True, encoding="utf-8")
+    answer = _ask(
+        repository, "rev-parse", "--show-prefix", "--verify", f"{source.revision}^{{commit}}"
+    )
     if answer.returncode:
+        _refuse_if_shallow(repository, f"has no revision '{source.revision}'")
         reason = answer.stderr.strip()
         raise UserError(f"found no revision '{source.revision}' in {repository} ({reason})")
     prefix, commit = answer.stdout.splitlines()
@@ -63,13 +67,15 @@ def commits_between(repository: str, first: str, last: str, most: int) -> list[t
     """Each id with its subject, oldest first, and with both ends. A merge counts as one commit."""
     start, end = (commit_named(repository, each) for each in (first, last))
 
+    folder = _existing(Path(repository))
+
     def log(*options: str) -> list[str]:
-        command = [_git(), "log", "--no-show-signature", "--format=%H %s", *options, "--"]
-        folder = _existing(Path(repository))
-        said = subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
-        return said.decode(errors="replace").split("\n")[:-1]
+        said = _ask(folder, "log", "--no-show-signature", "--format=%H %s", *options, "--").stdout
+        return re.findall(r"(?m)^[0-9a-f]{40,64} .*", said)
 
     later = log("--first-parent", f"--max-count={most}", f"{start}..{end}")
+    if log("--first-parent", "--max-parents=0", f"{start}..{end}"):
+        _refuse_if_shallow(folder, f"lacks the history from {first} to {last}")
     if not later or log("--max-count=1", f"{end}..{start}"):
         raise UserError(f"{first} should be an ancestor of {last}, and is not")
     if len(later) >= most:
@@ -102,17 +108,74 @@ def copy_packages(source: Path, target: Path) -> None:
     shutil.copytree(source, target, symlinks=True, copy_function=link_or_copy)
 
 
-def copy_folder(folder: Path, target: Path) -> None:
-    """Follows links, so that no edit reaches the original."""
-    shutil.copytree(folder, target, ignore=_left_by_builds, ignore_dangling_symlinks=True)
+def copy_folder(folder: Path, target: Path, log: Path) -> None:
+    """Follows links, so that no edit reaches the original, and no git command either."""
+    pointers = []
+
+    def not_copied(parent: str, names: Collection[str]) -> set[str]:
+        if Path(parent, ".git").is_file():
+            pointers.append(Path(parent).relative_to(folder))
+        if Path(parent).name == ".git":  # the locks are those of a commit whose hook runs us
+            return {"hooks", "worktrees", *fnmatch.filter(names, "*.lock")}
+        return _left_by_builds(parent, names)
+
+    shutil.copytree(folder, target, ignore=not_copied, ignore_dangling_symlinks=True)
+    for inner in pointers:
+        _cut_loose(folder / inner, target / inner, target, log)
+
+
+def _cut_loose(original: Path, copy: Path, top: Path, log: Path) -> None:
+    """In a linked worktree or a submodule, `.git` is a file that names the user's repository."""
+    named = os.fsdecode((copy / ".git").read_bytes()).removeprefix("gitdir:").strip()
+    if not (copy / named).resolve().is_relative_to(top.resolve()):
+        (copy / ".git").unlink()
+        with contextlib.suppress(UserError):  # a build that needs the history will say so
+            _clone(str(original), clone := copy / ".tickbench-clone", log)
+            (clone / ".git").rename(copy / ".git")
+            clone.rmdir()
+            run_to_end([_git(), "reset", "--quiet"], folder=copy, log=log)
 
 
 def check_out(repository: str, commit: str, target: Path, log: Path) -> None:
     """A whole clone, because Paper's build reads the history."""
-    options = ["--no-checkout", "-c", "core.longpaths=true", "-c", "core.autocrlf=false"]
-    clone = [_git(), "clone", *options, "--", repository, target.name]
-    run_to_end(clone, folder=target.parent, log=log, environment={"GIT_TERMINAL_PROMPT": "0"})
+    _clone(repository, target, log)
     run_to_end([_git(), "switch", "--detach", commit], folder=target, log=log)
+
+
+def _clone(repository: str, target: Path, log: Path) -> None:
+    """With no hard links, through which git would change the times of the user's objects."""
+    options = ["-c", "core.longpaths=true", "-c", "core.autocrlf=false"]
+    clone = [
+        _git(),
+        "clone",
+        "--no-checkout",
+        "--no-hardlinks",
+        *options,
+        "--",
+        repository,
+        target.name,
+    ]
+    run_to_end(clone, folder=target.parent, log=log, environment={"GIT_TERMINAL_PROMPT": "0"})
+
+
+def _ask(repository: Path, *words: str) -> subprocess.CompletedProcess[str]:
+    """Only for commands that read."""
+    return subprocess.run(
+        [_git(), *words],
+        cwd=repository,
+        env=inherited_environment(),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+
+
+def _refuse_if_shallow(repository: Path, lack: str) -> None:
+    if _ask(repository, "rev-parse", "--is-shallow-repository").stdout.strip() == "true":
+        raise UserError(
+            f"{repository} is a shallow clone, and {lack}. Run 'git fetch --unshallow' there, "
+            "or give actions/checkout 'fetch-depth: 0'."
+        )
 
 
 def _left_by_builds(_: str, names: Collection[str]) -> set[str]:
