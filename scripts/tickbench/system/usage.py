@@ -9,8 +9,6 @@ import psutil
 
 _QUIET_SAMPLE_SECONDS = 0.5
 _PROBE_STEPS = 6000
-# Finding children reads every process of the machine, which is too dear for each sample.
-_SECONDS_BETWEEN_SEARCHES = 5
 
 
 def machine_cpu_seconds() -> float:
@@ -72,12 +70,11 @@ class Usage:
     def __init__(self, *roots: psutil.Process, tree: bool = False) -> None:
         self._roots = roots if tree else ()
         self._cpu_seconds = dict.fromkeys(roots, 0.0)
-        self._next_search = 0.0
+        self._seen_ids: set[int] = set()
 
     def read(self) -> tuple[float, float]:
         """CPU seconds so far, those of members that have ended included, and resident MiB."""
-        if time.monotonic() >= self._next_search:
-            self._next_search = time.monotonic() + _SECONDS_BETWEEN_SEARCHES
+        if self._roots and self._may_have_grown():
             for root in self._roots:
                 with contextlib.suppress(psutil.Error):
                     for child in root.children(recursive=True):
@@ -89,3 +86,13 @@ class Usage:
                 self._cpu_seconds[process] = times.user + times.system
                 resident += process.memory_info().rss
         return sum(self._cpu_seconds.values()), resident / 2**20
+
+    def _may_have_grown(self) -> bool:
+        """Finding children reads every process of the machine. This reads only the new ones."""
+        seen, self._seen_ids = self._seen_ids, set(psutil.pids())
+        members = {process.pid for process in self._cpu_seconds}
+        for pid in self._seen_ids - seen if seen else ():
+            with contextlib.suppress(psutil.Error):
+                if psutil.Process(pid).ppid() in members:
+                    return True
+        return not seen
