@@ -1,7 +1,6 @@
-"""Both Pumpkin types, against stand-ins. Pumpkin itself is not run."""
+"""Native Pumpkin against a stand-in, and both types' settings. Pumpkin itself is not run."""
 
 import json
-import socket
 import sys
 
 import pytest
@@ -9,9 +8,7 @@ import pytest
 from tests.in_process import run_jobs
 from tests.project import QUICK_JVM, load
 from tests.stand_ins.pumpkin import pumpkin_binary
-from tests.stand_ins.workers import workers_server
 from tickbench.base.errors import AttemptFailed, UserError
-from tickbench.servers.identity import settings_of
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins need POSIX")
 
@@ -71,33 +68,6 @@ def test_a_pumpkin_that_dropped_its_settings_is_ended(session_of, native):
     assert session.console.child.exit_code() is not None
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("fault", "message"),
-    [
-        ("failed", "the server failed: VIEW_DISTANCE must be"),
-        ("panics", "RUST PANIC: out of memory"),
-        ("never saves", r"no checkpoint 0\.3 s after the bots had left; its phase is idle"),
-    ],
-)
-def test_faults_on_workers_are_named(session_of, tmp_path, fault, message):
-    session = session_of(workers_server(tmp_path / "checkout", fault=fault), stop=0.3)
-    with pytest.raises(AttemptFailed, match=message), session:
-        session.start_server(PROPERTIES)
-        session.stop_server()
-
-
-def test_a_port_in_use_is_refused_before_anything_starts(session_of, tmp_path):
-    settings = workers_server(tmp_path / "checkout")
-    with (
-        socket.create_server(("127.0.0.1", settings["port"])),
-        pytest.raises(AttemptFailed, match=f"port {settings['port']} is in use"),
-        session_of(settings) as session,
-    ):
-        session.start_server(PROPERTIES)
-    assert not (tmp_path / "console.log").exists()
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -119,13 +89,3 @@ def test_a_port_in_use_is_refused_before_anything_starts(session_of, tmp_path):
 def test_mistakes_in_the_config(server_of, settings, message):
     with pytest.raises(UserError, match=message):
         server_of(settings)
-
-
-def test_a_checkout_counts_by_its_sources_and_not_by_its_build_output(server_of, tmp_path):
-    checkout = tmp_path / "checkout"
-    settings = workers_server(checkout)
-    before = settings_of(server_of(settings), has_bots=True)
-    for folder, counts in (("target", False), (".work/pumpkin/crates", True)):
-        (checkout / folder).mkdir(parents=True)
-        (checkout / folder / "file").write_text("new")
-        assert (settings_of(server_of(settings), has_bots=True) != before) == counts

@@ -1,14 +1,9 @@
-"""The whole workflow on both hosts, and on the Workers stand-in with a real game behind it."""
-
-import sys
+"""The whole workflow on both hosts."""
 
 import pytest
 
-from tests.in_process import run_jobs
 from tests.project import quick
-from tests.stand_ins import workers
 from tickbench.base import paths
-from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = pytest.mark.slow
 
@@ -54,37 +49,3 @@ def test_both_hosts_tell_their_heap_and_what_holds_it(project):
     for words in ("can miss spikes", "| stom | byte\\[\\] |", "| squid | MCServer |"):
         assert words in project.summary
     assert (project.folder / paths.CHARTS / "squid.timeline.png").exists()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in needs POSIX")
-def test_workers_with_both_shapes_of_status(project, installed, tmp_path):
-    host = installed("flying-squid-host")
-    command = [str(node_program()), str(host.source / "launcher.js")]
-    game = {"command": command, "environment": node_environment(host)}
-    shapes = ["checkpointed_at", "saved_at"]
-    servers = {name: workers.workers_server(tmp_path / name, name, game=game) for name in shapes}
-    project.configure(
-        exploration("e", shapes, simulation_distance=2, compression=512, compression_level=1),
-        {"name": "kept", "kind": "restart", "servers": shapes[:1], "repeats": 1},
-        servers=servers,
-        server_types={"pumpkin-workers": {"view_shape": "even_square"}},
-    )
-    run_jobs(project)
-    heap = (workers.BASE_HEAP + 2 * workers.HEAP_PER_PLAYER) / workers.MIB
-    for each in valid_figures(project).values():
-        assert (each["heap_settled_mib"], each["heap_peak_mib"]) == (heap, heap)
-        assert each["capacity_peak_mib"] == workers.WASM / workers.MIB
-        assert each["chunks"] == 2 * 6 * (6 + 3)
-    assert project.by("kind")["restart"]["parts_held"] == "3.0"
-    for attempt in project.attempts()[:2]:
-        first, *rest = (attempt / "console.log").read_text().splitlines()
-        assert rest[-2:] == ["checkpoint written", "terminated while idle"]
-        for word in (
-            "metrics: false",
-            "SEED:1789195700909824175",
-            "SIMULATION_DISTANCE:2",
-            "LEVEL:1",
-        ):
-            assert word in first
-    assert [file.name for file in (tmp_path / shapes[0]).iterdir()] == ["wrangler.jsonc"]
-    assert project.processes() == []

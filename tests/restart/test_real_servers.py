@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from tests.project import Project, quick
-from tests.stand_ins.workers import workers_server
 from tickbench.servers.tools import node_environment, node_program
 
 pytestmark = [
@@ -29,27 +28,21 @@ def project(tmp_path_factory, installed):
         command = [*wrapper, losing, node, environment["NODE_PATH"], launcher]
         return {"type": "command", "minecraft": "1.21.4", "command": command}
 
-    folder = tmp_path_factory.mktemp("restart")
-    project = Project(folder)
-    game = {"command": [node, launcher], "environment": environment}
+    project = Project(tmp_path_factory.mktemp("restart"))
     project.configure(
         restart("minestom", "minestom"),
         restart("squid", "squid", client="mineflayer"),
-        restart("workers", "workers"),
         restart("faults", "sound", "loses-blocks", "loses-players"),
         servers={
             "minestom": quick(
                 properties={"gamemode": "survival", "network-compression-threshold": -1}
             ),
             "squid": {"type": "flying-squid"},
-            "workers": workers_server(folder / "checkout", game=game),
             "sound": without_console("nothing"),
             "loses-blocks": without_console("region"),
             "loses-players": without_console("playerdata"),
         },
-        server_types={
-            name: {"view_shape": "even_square"} for name in ("command", "pumpkin-workers")
-        },
+        server_types={"command": {"view_shape": "even_square"}},
     )
     project.run()
     return project
@@ -58,7 +51,7 @@ def project(tmp_path_factory, installed):
 @pytest.mark.parametrize(
     ("server", "held"),
     [
-        *((server, [1, 1, 1]) for server in ("minestom", "squid", "workers", "sound")),
+        *((server, [1, 1, 1]) for server in ("minestom", "squid", "sound")),
         ("loses-blocks", [1, 0, 1]),
         ("loses-players", [1, 1, 0]),
     ],

@@ -11,6 +11,7 @@ from tickbench.servers.server import Server
 _CHECKOUT_SOURCES = (
     *("wrangler.jsonc", "package-lock.json", "Cargo.lock", "Cargo.toml"),
     *("src", "worker", "scripts", "patches", ".work/pumpkin/crates"),
+    *(".dev.vars*", ".env*"),
 )
 
 
@@ -22,7 +23,7 @@ def pin_program(document: Document, server: Server) -> tuple[dict[str, Path], di
     elif server.settings.checkout:
         key, path = "checkout", server.settings.checkout.expanduser().resolve()
         problem = _problem_with_checkout(path)
-        sources = [path / name for name in _CHECKOUT_SOURCES if (path / name).exists()]
+        sources = [each for name in _CHECKOUT_SOURCES for each in sorted(path.glob(name))]
     else:
         return {}, {}
     if problem:

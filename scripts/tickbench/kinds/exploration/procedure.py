@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from tickbench.kinds.exploration.climbing import rises_for
 from tickbench.kinds.exploration.memory import source_of
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.servers.properties import COMPRESSION, COMPRESSION_LEVEL
@@ -12,6 +13,7 @@ from tickbench.trials.session import Session
 JOIN, STAND, EXPLORE, TURN, WALK_BACK = "join", "stand", "explore", "turn", "walk back"
 SETTLE = "settle"
 _CHUNK_BLOCKS = 16
+_SECONDS_BETWEEN_CLIMBS = 0.5
 _AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
@@ -59,6 +61,7 @@ class _Party:
         self._session = session
         self._check_sampling = check_sampling
         self._awaits_views = params.await_views
+        self._climbs = session.server.type.always_survival
 
     def join(self) -> None:
         params, session = self._params, self._session
@@ -70,22 +73,34 @@ class _Party:
 
     def stand(self, phase: str, seconds: float) -> None:
         with self._session.phase(phase, math.inf):
-            self._wait_until(time.monotonic() + seconds)
+            end = time.monotonic() + seconds
+            # A bot that has outrun its chunks may yet find itself in a hill.
+            while self._climbs and self._params.steps and time.monotonic() < end:
+                rises = rises_for(self._session, dict.fromkeys(self._params.bots, (0, 0)))
+                for bot in filter(rises.get, rises):
+                    self._session.swarm.order("step", bot, dx=0, dz=0, dy=rises[bot])
+                self._wait_until(min(end, time.monotonic() + _SECONDS_BETWEEN_CLIMBS))
+            self._wait_until(end)
 
     def walk(self, phase: str, blocks: float) -> None:
         params = self._params
-        headings = dict(zip(params.bots, directions(params.players), strict=True))
+        headings = zip(params.bots, directions(params.players), strict=True)
+        moves = {bot: (x * blocks, z * blocks) for bot, (x, z) in headings}
         steps_per_chunk = int(_CHUNK_BLOCKS // params.step_blocks)
         with self._session.phase(phase, math.inf):
             due = time.monotonic()
             for step in range(1, params.steps + 1):
-                for bot, (x, z) in headings.items():
-                    self._session.swarm.order("step", bot, dx=x * blocks, dz=z * blocks)
+                self._step(moves)
                 due += params.step_seconds
                 if self._awaits_views and (step % steps_per_chunk == 0 or step == params.steps):
                     self._await_views()
                     due = max(due, time.monotonic())
                 self._wait_until(due)
+
+    def _step(self, moves: Mapping[str, tuple[float, float]]) -> None:
+        rises = rises_for(self._session, moves) if self._climbs else {}
+        for bot, (dx, dz) in moves.items():
+            self._session.swarm.order("step", bot, dx=dx, dz=dz, dy=rises.get(bot, 0))
 
     def _order_views(self) -> None:
         for bot in self._params.bots:

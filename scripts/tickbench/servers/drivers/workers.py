@@ -1,25 +1,24 @@
-"""Pumpkin on Cloudflare Workers, under Wrangler in the user's checkout."""
+"""Pumpkin on Cloudflare Workers, run by the Wrangler of the user's checkout."""
 
-import json
 import socket
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from tickbench.base.errors import AttemptFailed
 from tickbench.servers.console import Console
 from tickbench.servers.drivers.plain import Condition, Driver
+from tickbench.servers.drivers.wrangler import mirror_checkout, private_environment, trial_config
 from tickbench.servers.platforms import Launch
 from tickbench.servers.properties import COMPRESSION, COMPRESSION_LEVEL, read_properties
 from tickbench.servers.running import is_listening
 from tickbench.servers.server import Server
 from tickbench.servers.status import Reading, StatusPage
-from tickbench.system.child import Child
+from tickbench.servers.status_settings import Status
+from tickbench.system.child import Child, run_to_end
+from tickbench.system.ports import free_port
 
-_CONFIG = "wrangler.jsonc"
 _USUAL_PORT = 25565
 _SECONDS_TO_EXIT = 3
-_ENVIRONMENT = {"WRANGLER_SEND_METRICS": "false", "CI": "true", "NO_COLOR": "1"}
 _VARIABLES = {
     "level-seed": "WORLD_SEED",
     "view-distance": "VIEW_DISTANCE",
@@ -34,9 +33,8 @@ _SAVE_TIMES = ("checkpointed_at", "saved_at")  # its status has come in two shap
 class Workers(Driver):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
-        assert server.status
-        self._url = server.status.url
-        self._status_port = urlsplit(self._url).port or 0
+        self._command = server.settings.command or server.type.command
+        self._has_own_config = any(w.partition("=")[0] in ("--config", "-c") for w in self._command)
         self._phase = "unknown"
 
     @property
@@ -44,26 +42,37 @@ class Workers(Driver):
         return True
 
     def choose_port(self) -> int:
-        """The checkout fixes both ports. Whatever holds one already must not be measured."""
-        game_port = self.server.settings.port or _USUAL_PORT
-        for port in (game_port, self._status_port):
-            try:
-                socket.create_server(("127.0.0.1", port)).close()
-            except OSError:
-                raise AttemptFailed(f"port {port} is in use: stop what listens there") from None
-        return game_port
+        """Also chooses the status port. Whatever holds a fixed port must not be measured."""
+        settings = self.server.settings
+        if not (self._has_own_config or settings.status):
+            status = Status(url=f"http://127.0.0.1:{free_port()}{urlsplit(self._url).path}")
+            settings = settings.model_copy(update={"status": status})
+            self.server = self.server.model_copy(update={"settings": settings})
+        with _reserved(self._status_port):
+            game_port = settings.port or (_USUAL_PORT if self._has_own_config else free_port())
+            with _reserved(game_port):
+                return game_port
 
     def adapt(self, launch: Launch, folder: Path, port: int) -> Launch:
+        folder, checkout = folder.resolve(), self.server.settings.checkout
+        assert checkout
+        config = None
+        if not self._has_own_config:
+            sources = map(Path, self.server.contents)
+            config = trial_config(checkout, sources, port, self._status_port)
+        mirror_checkout(checkout, folder / "checkout", config)
+        program, *arguments = launch.command or self._command
+        if program == "node":
+            # A version manager's shim would not find its Node from Wrangler's private home.
+            question = [program, "--print", "process.execPath"]
+            program = run_to_end(question, folder=checkout, log=folder / "node.log")[-1]
+        arguments += ["--persist-to", str(folder / "state")]
         properties = read_properties(folder)
         variables = {name: properties[key] for key, name in _VARIABLES.items() if key in properties}
         variables["IDLE_TIMEOUT_SECONDS"] = "0"  # so that it saves and stops as the last bot leaves
-        command = [*(launch.command or self.server.type.command)]
-        if not any(word.partition("=")[0] in ("--config", "-c") for word in command):
-            command += self._without_building(folder)
-        command += ["--persist-to", str(folder.resolve() / "state")]
         for name, value in variables.items():
-            command += ["--var", f"{name}:{value}"]
-        return Launch(command, _ENVIRONMENT, self.server.settings.checkout)
+            arguments += ["--var", f"{name}:{value}"]
+        return Launch([program, *arguments], private_environment(folder), folder / "checkout")
 
     def readiness(self, console: Console, port: int) -> Condition:
         """The game itself starts only at the first login."""
@@ -84,22 +93,14 @@ class Workers(Driver):
     def describe_hang(self, seconds: float) -> str:
         return f"no checkpoint {seconds:g} s after the bots had left; its phase is {self._phase}"
 
-    def _without_building(self, folder: Path) -> list[str]:
-        """Wrangler runs a config's build at each start, and some versions again as they serve."""
-        checkout = self.server.settings.checkout
-        assert checkout
-        config = _read_config(checkout / _CONFIG)
-        match config:
-            case {"build": {"command": str(build)}, "main": str(main)}:
-                sources = [Path(source) for source in self.server.contents]
-            case _:
-                return []
-        if problem := _why_not_built(checkout, main, sources):
-            raise AttemptFailed(f"{problem}. Build it first: run '{build:.200}' in {checkout}")
-        del config["build"]
-        copy = folder.resolve() / "wrangler.json"
-        copy.write_text(json.dumps(config | {"main": str(checkout / main)}), encoding="utf-8")
-        return ["--config", str(copy)]
+    @property
+    def _url(self) -> str:
+        assert self.server.status
+        return self.server.status.url
+
+    @property
+    def _status_port(self) -> int:
+        return urlsplit(self._url).port or 0
 
     def _read(self) -> Reading | None:
         with StatusPage(self._url) as page:
@@ -111,26 +112,11 @@ class Workers(Driver):
         return reading
 
 
-def _read_config(file: Path) -> Any:
-    import json5  # slow to load
-
+def _reserved(port: int) -> socket.socket:
     try:
-        return json5.loads(file.read_text(encoding="utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise AttemptFailed(f"{file} is not JSON with comments: {error!s:.200}") from None
-
-
-def _why_not_built(checkout: Path, main: str, sources: list[Path]) -> str | None:
-    """A trial is named after the sources, so an older build must not be measured."""
-    if not (checkout / main).is_file():
-        return f"there is no {main}"
-    built = (checkout / main).stat().st_mtime
-    for source in sources:
-        if source.is_relative_to(checkout) and source.name != _CONFIG:
-            for file in filter(Path.is_file, [source, *source.rglob("*")]):
-                if file.stat().st_mtime > built:
-                    return f"{main} is older than {file.relative_to(checkout)}"
-    return None
+        return socket.create_server(("127.0.0.1", port))
+    except OSError:
+        raise AttemptFailed(f"port {port} is in use: stop what listens there") from None
 
 
 def _has_saved(reading: Reading) -> bool:

@@ -26,7 +26,7 @@ class StatusSource(Source):
         assert server.status
         self._status = status = server.status
         self._fields = {HEAP: status.heap, CAPACITY: status.capacity, TICKS: status.ticks}
-        self.why_no_settled_heap = f"{status.url} gave no '{status.heap}' as the bots settled"
+        self.why_no_settled_heap = f"its status gave no '{status.heap}' as the bots settled"
 
     @property
     def tells_settled_heap(self) -> bool:
