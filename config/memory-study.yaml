@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=schema.json
 # The workloads of the memory study of Pumpkin on Cloudflare Workers (danlapid/rust-workers-minecraft,
 # docs/memory-reduction.md), at its seeds. The `published` figures are its.
-# It needs two built checkouts of that project, which docs/reference/memory.md describes.
+# It needs two built checkouts of that project, which docs/reference/studies.md describes.
 repeats: 3
 
 servers:
@@ -9,9 +9,25 @@ servers:
   optimised: {type: pumpkin-workers, checkout: checkouts/optimised}  # with it
 
 experiments:
+  # The study's integration test, which printed PUMPKIN-DO-SQLITE-RESTART-OK after each pass.
+  - name: restart
+    kind: restart
+    servers: [baseline, optimised]
+    repeats: 1
+    params: {seed: 1789195700909824175}
+    published:
+      credit: &credit >-
+        the rust-workers-minecraft project (docs/memory-reduction.md and its result files), with
+        Wrangler 4.129.0 on macOS arm64
+      note: It reports a pass for its optimised builds only, at view distance 4. Ours is 2.
+      runs:
+        - server: optimised
+          figures: {edit_seen: [1], block_kept: [1], position_kept: [1]}
+
   - name: two-standing
     kind: exploration
     servers: [baseline, optimised]
+    checked_by: restart
     noise_floor: true  # the study's "baseline repeat"
     params:
       players: 2
@@ -22,9 +38,7 @@ experiments:
       simulation_distance: 3
       seed: 1789195700909824175
     published:
-      credit: &credit >-
-        the rust-workers-minecraft project (docs/memory-reduction.md and its result files), with
-        Wrangler 4.129.0 on macOS arm64
+      credit: *credit
       note: >-
         Each is a single run of the study's first pass, which shared structure templates and
         compacted generation chunks. Today's patch also holds the later passes.
@@ -37,8 +51,9 @@ experiments:
   - name: exploring
     kind: exploration
     servers: [baseline, optimised]
+    checked_by: restart
     noise_floor: true
-    params:
+    params: &walk
       players: 4
       steps: 32
       view_distance: 3
@@ -59,9 +74,55 @@ experiments:
         - server: optimised
           figures: {heap_peak_mib: [81.58], capacity_peak_mib: [111.81], views_s: [6.26], tps_exploring: [15.41]}
 
+  # The four further runs of the second pass, which had no baseline.
+  - name: further-two-far
+    kind: exploration
+    servers: [optimised]
+    params: {<<: *walk, view_distance: 4, players: 2, steps: 128}
+    published:
+      credit: *credit
+      note: &further These are of the study's second pass, without its failed attempts.
+      runs:
+        - server: optimised
+          figures: {heap_peak_mib: [75.94], capacity_peak_mib: [113.81], views_s: [8.52], tps_exploring: [16.91]}
+
+  - name: further-second-seed
+    kind: exploration
+    servers: [optimised]
+    params: {<<: *walk, view_distance: 4, players: 2, seed: 1789200079352125165}
+    published:
+      credit: *credit
+      note: *further
+      runs:
+        - server: optimised
+          figures: {heap_peak_mib: [68.14, 68.19], capacity_peak_mib: [99.81, 99.81], views_s: [7.13, 7.09], tps_exploring: [16.82, 14.38]}
+
+  - name: further-four
+    kind: exploration
+    servers: [optimised]
+    params: {<<: *walk, view_distance: 4}
+    published:
+      credit: *credit
+      note: *further
+      runs:
+        - server: optimised
+          figures: {heap_peak_mib: [93.51], capacity_peak_mib: [125.81], views_s: [7.55], tps_exploring: [15.11]}
+
+  - name: further-four-far
+    kind: exploration
+    servers: [optimised]
+    params: {<<: *walk, steps: 128}
+    published:
+      credit: *credit
+      note: *further
+      runs:
+        - server: optimised
+          figures: {heap_peak_mib: [118.86], capacity_peak_mib: [159.81], views_s: [6.66], tps_exploring: [14.73]}
+
   - name: exploring-far
     kind: exploration
     servers: [baseline, optimised]
+    checked_by: restart
     noise_floor: true
     params:
       players: 4
@@ -95,6 +156,7 @@ experiments:
   - name: crowd
     kind: exploration
     servers: [baseline, optimised]
+    checked_by: restart
     noise_floor: true
     params:
       players: 20
