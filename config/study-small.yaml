@@ -13,9 +13,9 @@ servers:
   folia-built: {heap: 2G, threads: 2}
 
 amend:
-  chunk-speed: &square {params: {radius: 64, warmup_radius: 0}}
+  chunk-speed: {params: {radius: 64, warmup_radius: 0}}
   chunk-cores: {params: {radius: 32, warmup_radius: 0}}
-  shared-world: *square
+  shared-world: {params: {radius: 32, warmup_radius: 64}}
   region-split:
     params: {max_spacing: 2432, min_spacing: 896, step: 512, settle_ticks: 40}
   spread:

@@ -98,11 +98,12 @@ experiments:
           figures: {chunks_per_second: [316.9, 303.8], cores_busy: [11.1, 11.32]}
 
   # The study made this world with c2me-ocl. c2me-lux makes it on machines with no GPU too.
+  # The large square lies under the pens, which keep away from the spawn's region.
   - name: shared-world
     kind: chunkgen
     servers: [c2me-lux]
     repeats: 1
-    params: {radius: 3050, seed: 20260927, share: true}
+    params: {radius: 512, warmup_radius: 3050, warmup_x: 8192, seed: 20260927, share: true}
 
   - name: region-split
     kind: regions

@@ -87,3 +87,11 @@ def test_work_planted_between_the_real_hosts_ticks_is_in_its_cost(project):
     (row,) = project.table()
     # The work is CPU time, so no machine can do it sooner.
     assert float(row["mspt_p50"]) >= 30
+
+
+def test_servers_that_both_keep_up_are_not_called_the_same(compare):
+    silent = {"type": "command", "command": ["x"], "console": True}
+    found = compare((silent, 1, print), (silent, 30, print))
+    assert (found.metric.column, found.verdict) == ("client_tps", "inconclusive")
+    assert "cannot tell apart servers that keep up" in found.objection
+    assert compare((silent, 80, print), (silent, 80, print), name="slow").verdict == "same"

@@ -70,7 +70,7 @@ def test_a_server_goes_from_download_to_summary(measured, name):
 
 def test_beside_folia_all_are_judged_on_the_worst_group(measured):
     assert measured.by("server")["folia"]["regions"] == "2.0"
-    assert [row["metric"] for row in measured.table("verdicts")] == ["client_tps"] * 3
+    assert [row["metric"] for row in measured.table("verdicts")] == ["worst_group_mspt"] * 3
 
 
 def test_the_clock_is_set_before_it_is_stopped(measured):

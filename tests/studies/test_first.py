@@ -37,7 +37,7 @@ def test_paper_folia_and_shreddedpaper_go_from_download_to_summary(study):
         ["c2me-lux", "paper", "folia", "shreddedpaper"], ""
     )
     assert rows["folia"]["regions"] == "2.0"
-    assert [row["metric"] for row in project.table("verdicts")] == ["client_tps"] * 2
+    assert [row["metric"] for row in project.table("verdicts")] == ["worst_group_mspt"] * 2
     assert "## spread" in project.summary
 
 

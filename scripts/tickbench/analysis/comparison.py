@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from tickbench.analysis.cells import Cell, candidates_of, primary_metric
 from tickbench.analysis.pairing import Pair, pairs_of
-from tickbench.analysis.scopes import different_scopes, uncounted_difference
+from tickbench.analysis.scopes import different_scopes, saturation, uncounted_difference
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study, seconds_spent
 from tickbench.statistics.ratio import Ratio, Verdict, paired_ratio, ratio_of, repeats_to_settle
@@ -98,6 +98,8 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
     if pairs and (lack := _lack_of(metric, sample)):
         return replace(unsettled, objection=lack)
     verdict = ratio.verdict(lower_is_better=metric.lower_is_better, same_within=same_within)
+    if verdict == "same" and (saturated := saturation(metric, sample.own, sample.baseline)):
+        return replace(unsettled, objection=saturated)
     if verdict != "inconclusive":
         doubt = uncounted_difference(cell, baseline, metric, verdict, same_within)
         return replace(unsettled, objection=doubt) if doubt else replace(unsettled, verdict=verdict)

@@ -13,7 +13,7 @@ _SMALLEST_DIFFERENCE_MS = 1
 
 def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
     own, other = (
-        {each.assessment.scopes.get(metric.column, "") for each in side.valid}
+        {*filter(None, (each.assessment.scopes.get(metric.column) for each in side.valid))}
         for side in (cell, baseline)
     )
     if not own or not other or own == other:
@@ -21,6 +21,16 @@ def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
     return (
         f"its {metric.name} covers {' or '.join(sorted(own))}, and that of {baseline.server} "
         f"covers {' or '.join(sorted(other))}. Choose another 'metric'"
+    )
+
+
+def saturation(metric: Metric, own: list[float], baseline: list[float]) -> str | None:
+    """Two servers at 20 TPS may take 1 ms and 30 ms a tick."""
+    if not metric.saturates_at or max(fmean(own), fmean(baseline)) < metric.saturates_at:
+        return None
+    return (
+        f"its {metric.name} cannot tell apart servers that keep up. Raise the load, choose "
+        "another 'metric', or give its type 'report_commands' such as 'tick query'"
     )
 
 

@@ -22,13 +22,6 @@ from tickbench.system.trust import java_trust
 QUICK_START = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # for a JVM that is not measured
 _WINDOWS = sys.platform == "win32"
 _NPM_FILES = ("package.json", "package-lock.json")
-# Code that differs from a released one only where that one's trials never go, with the digest of
-# the released one. Any further edit has another digest, and so repeats the trials.
-_MEASURES_AS = {
-    "f19d4cea": "da812e6a",  # the Minestom host, with features that are asked for
-    "4c4adf78": "aaeb791c",  # mineflayer's swarm, with more orders
-    "224efa22": "8c1041f0",  # the light client, likewise. It sends the same moves for less CPU
-}
 
 
 @dataclass(frozen=True)
@@ -49,8 +42,7 @@ class Tool(Installable):
     def identity(self) -> dict[str, str]:
         """What of it can change a measurement, by name. Comments and build tools cannot."""
         if self.source.is_dir():
-            code = code_digest(self.source)
-            own = {self.name: _MEASURES_AS.get(code, code)}
+            own = {self.name: code_digest(self.source)}
             return own | (self.needs.identity if self.needs else {})
         # An environment lists its runtime first, and then what only builds.
         runtime, *_ = yaml.safe_load(self.source.read_bytes())["dependencies"]

@@ -19,6 +19,8 @@ class Metric:
     is_timed: bool = True
     """Whether it changes with the machine's speed, so that both sides must be measured together."""
     needs_trace: bool = False
+    saturates_at: float | None = None
+    """From here up it no longer tells two servers apart, as with 20 TPS."""
 
 
 class Assessment(BaseModel):

@@ -14,25 +14,32 @@ from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
 from tickbench.kinds.load.refusals import metric_refusal, refusal
-from tickbench.kinds.load.ticks import window_pauses, window_ticks
+from tickbench.kinds.load.ticks import KEEPING_UP_TPS, WORST_GROUP_MSPT, window_pauses, window_ticks
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
-_KEEPING_UP_TPS, _MS_PER_TICK = 19, 50
+_MS_PER_TICK = 50
 _OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
 
 _TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
 _REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
 _WORST_GROUP = Metric(
-    "client_tps", "TPS, worst group", "worst group's tick rate", "TPS", lower_is_better=False
+    "client_tps",
+    "TPS, worst group",
+    "worst group's tick rate",
+    "TPS",
+    lower_is_better=False,
+    saturates_at=KEEPING_UP_TPS,
 )
+_WORST_GROUPS_TICK = Metric(WORST_GROUP_MSPT, "MSPT, worst group", "worst group's tick time", "ms")
 
 
 def _primary_among(servers: Sequence[Server]) -> Metric:
     """The best measure that all of them share. Pooled ticks would hide a stalled region."""
     if any(server.has_regions for server in servers):
-        return _WORST_GROUP
+        are_timed = all(s.report_commands or (s.is_traced and not s.has_regions) for s in servers)
+        return _WORST_GROUPS_TICK if are_timed else _WORST_GROUP
     if all(server.is_traced for server in servers):
         return _TRACED
     return _REPORTED if all(server.report_commands for server in servers) else _WORST_GROUP
@@ -51,7 +58,8 @@ def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
 def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
     window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 10}
     # A server's own figures count the pauses, and a rate is unsure within a short turn.
-    turns = {} if metric in (_REPORTED, _WORST_GROUP) else {"turns": True, **window}
+    counts_pauses = metric in (_REPORTED, _WORST_GROUP, _WORST_GROUPS_TICK)
+    turns = {} if counts_pauses else {"turns": True, **window}
     if metric.column in latency.METRICS:
         turns = {} if metric.column.endswith("p99") else {"window_seconds": 20}
     # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
@@ -86,7 +94,7 @@ def _describe(params: LoadParams) -> str:
 
 
 def _remark(means: dict[str, float]) -> str:
-    verb = "kept up" if means["tps"] >= _KEEPING_UP_TPS else "fell behind"
+    verb = "kept up" if means["tps"] >= KEEPING_UP_TPS else "fell behind"
     regions = f" (regions: {means['regions']:.3g})" if "regions" in means else ""
     return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores{regions}"
 
@@ -122,6 +130,7 @@ KIND = Kind(
         _REPORTED,
         Metric("tps", "TPS"),
         _WORST_GROUP,
+        _WORST_GROUPS_TICK,
         Metric("own_tps", "TPS, server's own"),
         Metric("regions", "regions"),
         Metric("worst_region_tps", "TPS, worst region"),

@@ -12,6 +12,8 @@ from tickbench.statistics.ticks import stalls, ticks_per_second
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Evidence, Floats, Series
 
+KEEPING_UP_TPS = 19
+WORST_GROUP_MSPT = "worst_group_mspt"
 _TRACED_FIGURES = ("mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99")
 _WHOLE, _ALONE = "ticks with the work between them", "ticks without the work between them"
 
@@ -67,9 +69,23 @@ def note_scopes(evidence: Evidence, result: Assessment) -> None:
         traced += "" if has_papers_loop else ", but with the players' packets"
     own = _WHOLE if has_papers_loop else _ALONE
     result.scopes = dict.fromkeys(_TRACED_FIGURES, traced) | {"own_mspt": own}
+    _time_worst_group(evidence, result)
     if busy := figures.get("main_thread_ms_per_tick"):
         partial = [key for key in ("mspt_mean", "own_mspt") if result.scopes[key] != _WHOLE]
         result.uncounted_ms = {k: max(0, busy - figures[k]) for k in partial if k in figures}
+
+
+def _time_worst_group(evidence: Evidence, result: Assessment) -> None:
+    """A rate stops at 20 TPS, and a region's own time misses its wait for a thread."""
+    figures = result.figures
+    sources = ["worst_region_mspt"] if evidence.server.has_regions else ["mspt_mean", "own_mspt"]
+    if not (rate := figures.get("client_tps")):
+        return
+    if rate < KEEPING_UP_TPS:
+        figures[WORST_GROUP_MSPT] = 1000 / rate
+    elif source := next((each for each in sources if each in figures), None):
+        figures[WORST_GROUP_MSPT] = figures[source]
+        result.scopes[WORST_GROUP_MSPT] = result.scopes.get(source, _WHOLE)
 
 
 def window_ticks(evidence: Evidence) -> Series:
