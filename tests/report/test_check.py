@@ -112,9 +112,9 @@ def test_a_comment_and_json_say_the_same_and_keep_the_exit_code(measured):
 
 
 def test_a_comment_calls_nobody_and_holds_no_path(measured):
-    words = "say @e <b> /home/ann/x"
-    measured({"base": [20] * 3, "new": [20] * 3}, matrix={"setup_commands": [[words]]})
-    assert "say @\N{WORD JOINER}e \\<b\\> …/x" in check("--markdown").output
+    commands = ["kill @e", "say /home/ann/x"]
+    measured({"base": [20] * 3, "new": [20] * 3}, matrix={"setup_commands": [commands]})
+    assert "kill @\N{WORD JOINER}e; hidden-1 |" in check("--markdown").output
 
 
 LEAVING = """

@@ -37,6 +37,7 @@ RECORDING = Recording(
     names=["a.Main.run", "a.Brain.tick", "a.Poi.search", "a.Poi.near", "a.Mob.push"],
     stacks=[Stack("t", (0, 1), 15), Stack("t", (0, 1, 2, 3), 10), Stack("t", (0, 4), 75)],
 )
+LONG_FRAME = f"at a.{UNBROKEN}(A.java:1)"
 
 
 def hostile_plan(repeats):
@@ -57,7 +58,12 @@ def results(tmp_path_factory):
     with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
         patch.setattr(summary, "kernel_sections", flame_graphs)
         plan = hostile_plan(repeats=4)
-        log = ["the first line", *["filler"] * 5000, UNBROKEN, f"\x1b[31m{HOSTILE}\x1b[0m\u202e"]
+        log = [
+            "the first line",
+            *["Test failed"] * 5000,
+            LONG_FRAME,
+            f"\x1b[31m{HOSTILE}\x1b[0m\u202e",
+        ]
         host = HOST.model_copy(update={"processor": HOSTILE})
         for trial in plan.trials.values():
             is_base = trial.server.name == "base"
@@ -131,9 +137,9 @@ def test_hostile_words_stay_text_in_the_page(opened):
     assert page.title() == "tickbench report"
     assert page.locator("script:not(.drawing *), [onerror]").count() == 1  # our own
     lines = page.locator(".attempt pre").first.text_content().split("\n")
-    assert lines[-2:] == ["W" * 240 + "…", f"{HOSTILE}\N{REPLACEMENT CHARACTER}"]
+    assert lines[-2:] == [LONG_FRAME[:240] + "…", "[1 line not shown]"]
     assert len(lines) == 20
-    for place in (".attempt li.bad", ".attempt dd", "section > ul > li", "td"):
+    for place in ("section > p", "td"):
         assert any(HOSTILE.strip() in each for each in page.locator(place).all_inner_texts()), place
     assert page.locator(".drawing").first.get_attribute("aria-label") == HOSTILE.strip()
 

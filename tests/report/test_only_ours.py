@@ -13,6 +13,7 @@ from tests.derived import write_summary
 from tests.project import load
 from tests.report.test_sharing import tickbench
 from tests.stand_ins.evidence import store_attempt
+from tickbench.analysis.results import Results
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.kinds.section import Chart, Point
@@ -22,6 +23,7 @@ from tickbench.profiling.recording import Recording, Stack
 from tickbench.report.authorship import is_our_output
 from tickbench.report.charts import draw
 from tickbench.report.output import Output
+from tickbench.report.summary import summary_files
 from tickbench.workflow.freshness import require_ours
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -54,6 +56,13 @@ def test_the_users_files_in_the_results_stay(plan):
     write_summary(plan)
     tickbench("report")
     assert [file.read_bytes() for file in own] == before
+
+
+def test_a_run_after_a_report_knows_its_earlier_answers(plan):
+    for with_gist in (True, False, True):
+        files = summary_files(Run(plan=plan), Results(plan), with_gist=with_gist)
+        Output("summary").replace(files)
+    assert Path("results/.answers.json").read_bytes() == files[".answers.json"]
 
 
 def test_a_stale_file_of_ours_goes_unless_it_was_since_replaced(tmp_path):

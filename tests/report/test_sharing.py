@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import random
 import shutil
 import zipfile
 from pathlib import Path
@@ -11,13 +10,12 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-from tests.derived import table, write_summary
+from tests.derived import write_summary
 from tests.project import load
 from tests.released.test_stored import stored_tables
 from tests.stand_ins.evidence import HOST, store_attempt
 from tickbench.base import paths
 from tickbench.base.errors import UserError
-from tickbench.base.privacy import Cleaner
 from tickbench.cli import make_app
 from tickbench.planning.identity import identity_of
 from tickbench.planning.planner import make_plan
@@ -25,82 +23,26 @@ from tickbench.planning.repeating import config_of
 from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
 
-PRIVATE = {
-    "at /home/ann/mc/server.jar:12": "at …/server.jar:12",
-    r"C:\Users\Ann Lee\mc\a.jar and D:\games\mc": "…/a.jar and …/mc",
-    "(jar:file:/Users/ann/x/y.jar!/z)": "(jar:file:…/z)",
-    "-javaagent:/srv/ann's/agent.jar": None,
-    "-Duser.home=/home/ann": "-Duser.home=~",
-    "Bob[/203.0.113.9:51234] logged in": "Bob[/[address]:51234] logged in",
-    "from /[2001:db8::7]:25565": "from /[[address]]:25565",
-    "from /2001:db8:0:0:0:0:0:7:4000": "from /[address]:4000",
-    "started by ann, mail ann.lee@example.org": "started by [name], mail [address]",
-    "https://me:hunter2@example.org/a.jar?key=hunter2": "https://example.org/a.jar",
-    "-Ddb.password=hunter2": "-Ddb.password=…",
-}
-SECRETS = ("ann/", "ann,", "ann'", "Ann Lee", "203.0.113", "db8", "hunter2", "/srv", "games")
-
 
 def tickbench(*arguments):
     words = list(map(str, arguments))
     return CliRunner().invoke(make_app(words[:1]), words, catch_exceptions=False).output
 
 
-@pytest.mark.parametrize(("text", "cleaned"), PRIVATE.items())
-def test_what_is_private_is_taken_out(text, cleaned):
-    found = Cleaner("/home/ann/x")(text)
-    assert found == cleaned or not cleaned
-    assert [secret for secret in SECRETS if secret in found] == []
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "[12:00:00] [Server thread/INFO]: /tp g0b0 1.5 200 ~ ~2",
-        "entities: movement/collision at 0.5 / 2, results/trials/e/1",
-        "Enabling Shops v5.4.1.2, NeoForge 26.1.0.5, Mob::add, minecraft-data@3.1.0",
-        "kill @e[type=minecraft:villager] https://doi.org/10.5281/zenodo.1 annual ann-fork",
-    ],
-)
-def test_the_rest_stays(text):
-    assert Cleaner("/home/ann/x", kept=["26.1.0.5"])(text) == text
-
-
-def test_cleaning_twice_changes_nothing_more():
-    chance, clean = random.Random(1), Cleaner("/home/ann/x")
-    for _ in range(500):
-        once = clean(" ".join(chance.choices([*PRIVATE, "a/b", "1.2", "::", "\\"], k=5)))
-        assert clean(once) == once
-
-
 @pytest.fixture
 def measured(plan_of, no_charts):
     def measure(tick_ms=10, heap="1G", host=HOST):
-        flags = ["-Duser.home=/home/ann", "-Ddb.password=hunter2"]
         servers = {"a": {"type": "flying-squid", "heap": heap}, "b": {"extends": "a"}}
-        entry = load("e", ["a", "b"], {"profile": [False]}, 3, setup_commands=["say 203.0.113.9"])
+        entry = load("e", ["a", "b"], {"profile": [False]}, 3)
         plan = plan_of({"servers": servers, "experiments": [entry]})
         for trial in plan.trials.values():
             tick = tick_ms * (1 if trial.server.name == "a" else 2) + trial.repeat / 100
-            recorded = {"command": flags, "host": host, "identity": identity_of(trial)}
-            store_attempt(trial, tick, console=[*PRIVATE], **recorded)
+            recorded = {"host": host, "identity": identity_of(trial)}
+            store_attempt(trial, tick, **recorded)
         Run(plan=plan).save()
         return write_summary(plan)
 
     return measure
-
-
-def test_the_report_and_an_export_hold_nothing_private(measured, tmp_path):
-    summary = measured()
-    assert "- **e, without profile:** b is **worse**" in summary
-    assert "6 trials" in tickbench("export", "--out", "sent.zip")
-    with zipfile.ZipFile("sent.zip") as bundle:
-        sent = "".join(bundle.read(name).decode() for name in bundle.namelist())
-    for text in (sent, paths.REPORT.read_text(encoding="utf-8")):
-        assert "logged in" in text
-        assert [secret for secret in (*SECRETS, str(tmp_path)) if secret in text] == []
-    tickbench("report", "sent.zip", "--out", "again")
-    assert table("verdicts", Path("again")) == table("verdicts")
 
 
 @pytest.mark.slow

@@ -112,7 +112,8 @@ def test_published_figures_stand_beside_ours(summarise):
 def test_a_servers_words_stay_text(summarise):
     hostile = "=cmd() <script>x</script> [a](b) | *c*\n# heading"
     summary = summarise(lambda *_: {"failure": hostile}, repeats=1)
-    assert r"\<script\>x\</script\> \[a\](b) \| \*c\* # heading" in summary
+    assert "script" not in summary
+    assert r"\<script\>x\</script\> \[a\](b) \| \*c\* # heading" in markdown.line(hostile)
     assert table("trials")[0]["reason"] == f"'{hostile}"
     assert markdown.line(code("a `b` c")) == "`` a `b` c ``"
 

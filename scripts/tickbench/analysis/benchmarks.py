@@ -1,6 +1,7 @@
 """The files that `python -m kernels.bench` writes."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from tickbench.base.errors import UserError
@@ -12,8 +13,8 @@ FORMAT = 1
 OPERATIONS = {"read": "read", "write": "write", "decode": "read all", "grow": "write a new value"}
 
 
-def stored_benchmarks(plan: Plan) -> list[Record]:
-    """One that has no result says why under `not_run`."""
+def stored_benchmarks(plan: Plan, quoted: Callable[[str], str] = str) -> list[Record]:
+    """One that has no result says why under `not_run`, in the words that `quoted` leaves."""
     runs = []
     for stem, file in plan.benchmark_files.items():
         unrun = {"benchmark": plan.benchmarks[stem].name}
@@ -21,6 +22,10 @@ def stored_benchmarks(plan: Plan) -> list[Record]:
             run = json.loads(file.read_bytes())
             if run["format"] != FORMAT:
                 raise UserError(f"{file} has format {run['format']}: it needs a newer tickbench.")
+            for part in (each for each in (run, run.get("gpu", {})) if "not_run" in each):
+                part["not_run"] = quoted(part["not_run"])
+            if "world" in run and (world := plan.benchmarks[stem].world):
+                run["world"] = world.name
         except FileNotFoundError:
             run = unrun | {"not_run": "it has not run"}
         except (ValueError, KeyError, TypeError):

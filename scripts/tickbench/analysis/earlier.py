@@ -24,7 +24,13 @@ class Older:
     """An attempt with the plan's settings, by another method."""
 
     outcome: Outcome
-    changes: str
+    identities: tuple[Identity, Identity]
+    """Its own, and today's."""
+
+    @property
+    def changes(self) -> str:
+        then, now = self.identities
+        return "; ".join(now.changes_since(then))
 
 
 def why_pending(trial: Trial) -> str:
@@ -62,8 +68,7 @@ def _older_in_cell(own: Trial, checks: Checks) -> Iterator[Older]:
     for trial in others:
         then = stored_identity(trial)
         if then and then != now and _config_of(then, own) == _config_of(now, own):
-            changes = "; ".join(now.changes_since(then))
-            yield from (Older(_reduced(trial, a, checks), changes) for a in _completed(trial))
+            yield from (Older(_reduced(trial, a, checks), (then, now)) for a in _completed(trial))
 
 
 def _config_of(identity: Identity, trial: Trial) -> object:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from tickbench.analysis.earlier import Older, by_older_methods
 from tickbench.analysis.machine import with_slow_spells_marked
 from tickbench.analysis.next_trials import asked_by, stored_trials
 from tickbench.analysis.reduce import reduce_trial
+from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
 from tickbench.trials.outcome import Outcome
@@ -36,6 +39,19 @@ class Results:
     def studies(self) -> dict[str, Study]:
         """By the name of the experiment."""
         return {each.name: self._study(each, self.counted) for each in self.plan.experiments}
+
+    @cached_property
+    def older(self) -> list[Older]:
+        """The attempts that had the plan's settings, and another method."""
+        return list(by_older_methods(self.plan))
+
+    def quoted(self, message: str) -> str:
+        """A stored message or an error, as these results show it."""
+        return message
+
+    def described(self, experiment: Experiment, params: dict[str, Any]) -> str:
+        kind = kind_of(experiment)
+        return kind.describe(kind.params.model_validate(params))
 
     def _study(self, experiment: Experiment, outcomes: list[Outcome]) -> Study:
         own = [each for each in outcomes if each.counts and each.trial.experiment is experiment]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from tickbench.analysis.benchmark_tables import benchmark_tables
-from tickbench.analysis.earlier import by_older_methods
 from tickbench.analysis.profiles import PROFILE_COLUMNS, has_profiles, profile_rows
 from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import compare, verdict_row
@@ -61,7 +60,7 @@ def tables_of(results: Results) -> dict[str, pl.DataFrame]:
     tables |= {name: _filled(sheet, studies[name]) for name, sheet in sheets_of(plan).items()}
     if any(map(has_profiles, plan.experiments)):
         tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
-    if older := list(by_older_methods(plan)):
+    if older := results.older:
         rows = _attempt_table(plan, [each.outcome for each in older]).drop("counts")
         tables["older_methods"] = rows.with_columns(changes=pl.Series([o.changes for o in older]))
     return tables | benchmark_tables(plan)
@@ -76,7 +75,7 @@ def _filled(sheet: Sheet, studies: list[Study]) -> pl.DataFrame:
         return _table(sheet.rows(studies) if studies else [], sheet.columns)
     except (UserError, OSError):
         raise
-    except (Exception, SystemExit) as error:
+    except Exception as error:
         raise fault_in(studies[0].experiment, f"making {sheet.name}.csv", error) from error
 
 

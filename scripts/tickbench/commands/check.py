@@ -14,7 +14,6 @@ from tickbench.analysis.verdicts import verdict_row
 from tickbench.base.errors import UserError
 from tickbench.base.words import estimate, printable
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
-from tickbench.kinds.registry import described
 from tickbench.report.comment import comment_of
 
 # 1 and 2 already stand for a mistake in the config and on the command line.
@@ -51,7 +50,7 @@ def check(
         state = gate.state
     except (SystemExit, typer.Exit) as error:
         # Whatever code a user's kind gives, it is no verdict.
-        raise UserError(f"A kind ended the check before its verdict: {described(error)}.") from None
+        raise UserError(f"A kind called exit before the verdict: {error!r:.200}.") from None
     raise typer.Exit(_EXIT_CODES[state])
 
 

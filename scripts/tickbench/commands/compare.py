@@ -56,6 +56,12 @@ def _blocks(a: Side, b: Side) -> Iterator[Block]:
             changes.setdefault(change, {})[f"{match.a.experiment.name}/{match.a.server}"] = None
     yield Heading("Settings that differ, from A to B")
     yield Bullets([f"{it} ({', '.join(where)})" for it, where in changes.items()]) or "None."
+    if any(
+        "hidden-" in s.describe_settings()
+        for it in (a, b)
+        for s in it.results.plan.servers.values()
+    ):
+        yield "An export hides some values, so whether those differ is not known."
 
     one, other = a.verdicts, b.verdicts
     if verdicts := [

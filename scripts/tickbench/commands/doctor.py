@@ -1,13 +1,15 @@
 """`tickbench doctor`: one small trial, read as a list of assumptions that held or did not."""
 
 import platform
-import zipfile
-from collections.abc import Iterator
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
+from tickbench.analysis.results import Results
 from tickbench.base import paths
 from tickbench.base.errors import UserError, suggest
 from tickbench.base.words import printable
@@ -21,19 +23,19 @@ from tickbench.planning.prerequisites import needed_for
 from tickbench.planning.runs import Run
 from tickbench.planning.servers import read_servers
 from tickbench.planning.sources import Sources
-from tickbench.report.authorship import is_our_checkup, require_replaceable
-from tickbench.servers.server import Server
+from tickbench.report.authorship import DOCTORS_REPORT, is_our_checkup, require_replaceable
+from tickbench.report.bundle import write_attempt
+from tickbench.report.sharing.lines import Lines
+from tickbench.report.sharing.results import SharedOutcome, SharedResults
 from tickbench.system.exclusive import machine_lock
 from tickbench.trials.assessment import Assessment
-from tickbench.trials.attempts import Attempt
-from tickbench.trials.evidence import Evidence
-from tickbench.trials.trial import Trial
+from tickbench.trials.outcome import Outcome
 from tickbench.workflow.interrupts import interrupt_only_once
 from tickbench.workflow.runner import make_attempt
 
 _KIND, _CHECKUP = next((name, kind.checkup) for name, kind in KINDS.items() if kind.checkup)
 _FAILED = "FAILED"
-_TEXT_FILES = {".json", ".jsonl", ".log", ".csv", ".properties", ".txt"}
+_CRASHES = ("crash-*.txt", "hs_err_*.log")
 
 
 def doctor(
@@ -46,11 +48,7 @@ def doctor(
     require_replaceable(bundle, is_our_checkup)
     for warning in plan.warnings():
         print(f"Warning: {warning}")
-    attempts, logs = [], []
-    lines = [
-        f"changed {each.file}: {each.key} from '{each.was}' to '{each.now}', as {each.why}"
-        for each in plan.servers[server].overrides
-    ]
+    outcomes, logs, not_installed = [], [], None
     interrupt_only_once()
     with machine_lock():
         try:
@@ -58,15 +56,20 @@ def doctor(
                 logs.append(needed.log)
                 needed.install()
         except UserError as error:
-            lines.append(_line("it can be installed", str(error)))
-        else:
-            lines.append(_line("it can be installed", None))
-            for trial in plan.trials.values():
-                attempts.append(make_attempt(Run(plan=plan), trial))
-                lines += _findings(plan, trial, attempts[-1])
-    report = printable("\n".join(lines))
-    bundle = _write_bundle(plan.servers[server], report, attempts, logs)
-    print(f"{report}\nThe logs are in {bundle}. Look through them before you share it.")
+            not_installed = str(error)
+        for trial in [] if not_installed else plan.trials.values():
+            attempt = make_attempt(Run(plan=plan), trial)
+            status: Literal["failed", "ok"] = "failed" if attempt.failure else "ok"
+            outcomes.append(
+                Outcome(trial, attempt, status, attempt.failure or "", Assessment(), True)
+            )
+    lines = list(_report(Results(plan), server, not_installed, outcomes))
+    print(printable("\n".join(lines)))
+    shared = SharedResults.of(Results(plan))
+    _write_bundle(bundle, shared, server, not_installed, [*map(shared.shared, outcomes)], logs)
+    print(f"{bundle} has this and the logs, with only what is known to be harmless.")
+    for outcome in outcomes:
+        print(f"The whole evidence is in {outcome.attempt.folder}.")
     if any(line.startswith(_FAILED) for line in lines):
         raise typer.Exit(1)
 
@@ -96,8 +99,18 @@ def _small_plan(sources: Sources, name: str) -> Plan:
     return plan
 
 
-def _findings(plan: Plan, trial: Trial, attempt: Attempt) -> Iterator[str]:
-    record, server = attempt.record, trial.server
+def _report(
+    results: Results, server: str, not_installed: str | None, outcomes: Sequence[Outcome]
+) -> Iterator[str]:
+    for each in results.plan.servers[server].overrides:
+        yield f"changed {each.file}: {each.key} from '{each.was}' to '{each.now}', as {each.why}"
+    yield _line("it can be installed", not_installed and results.quoted(not_installed))
+    for outcome in outcomes:
+        yield from _findings(results.plan, outcome)
+
+
+def _findings(plan: Plan, outcome: Outcome) -> Iterator[str]:
+    trial, record, server = outcome.trial, outcome.attempt.record, outcome.trial.server
     assert record
     client = trial.params.get("client", DEFAULT_CLIENT)
     yield f"With the {client} client: {kind_of(trial.experiment).describe(params_of(trial))}."
@@ -105,12 +118,12 @@ def _findings(plan: Plan, trial: Trial, attempt: Attempt) -> Iterator[str]:
         if phase in record.spans:
             yield _line(assumption, None)
         elif record.failure:
-            yield _line(assumption, record.failure)
+            yield _line(assumption, outcome.reason)
             return
     if record.failure:
-        yield _line("its evidence can be collected", record.failure)
+        yield _line("its evidence can be collected", outcome.reason)
         return
-    evidence, result = Evidence(attempt.folder, record.spans, server), Assessment()
+    evidence, result = outcome.evidence(), Assessment()
     proof = Proof(evidence, record.cores, result)
     for assumption, step in proof.steps().items():
         step()
@@ -126,22 +139,32 @@ def _line(assumption: str, seen_instead: str | None) -> str:
     return f"{_FAILED}  {assumption}: {seen_instead}" if seen_instead else f"held    {assumption}"
 
 
-def _write_bundle(server: Server, report: str, attempts: list[Attempt], logs: list[Path]) -> Path:
-    bundle = paths.RESULTS / f"doctor-{server.name}.zip"
-    bundle.parent.mkdir(exist_ok=True)
-    files = {log.name: log for log in logs}
-    for index, attempt in enumerate(attempts):
-        files |= {f"{index + 1}/" * bool(index) + f.name: f for f in attempt.folder.iterdir()}
-    texts = {
-        name: file.read_text(encoding="utf-8", errors="replace")
-        for name, file in files.items()
-        if file.suffix in _TEXT_FILES and file.is_file()
-    }
-    texts["report.txt"] = f"{platform.platform()}\n{server.describe_files()}\n{report}\n"
-    home = str(Path.home())
-    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in texts.items():
-            for spelling in (home.replace("\\", "\\\\"), home):
-                text = text.replace(spelling, "~")
-            archive.writestr(name, text)
-    return bundle
+def _write_bundle(
+    bundle: Path,
+    results: SharedResults,
+    server: str,
+    not_installed: str | None,
+    outcomes: list[SharedOutcome],
+    logs: list[Path],
+) -> None:
+    files = results.plan.servers[server].describe_files()
+    report = [platform.platform(), files, *_report(results, server, not_installed, outcomes), ""]
+    texts = {DOCTORS_REPORT: printable("\n".join(report))}
+    texts |= {log.name: _chosen(log, results.any_lines) for log in logs if log.is_file()}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name, "bundle")
+        for index, outcome in enumerate(outcomes):
+            within = f"{index + 1}/" * bool(index)
+            write_attempt(results, outcome, folder / within)
+            crashes = (f for pattern in _CRASHES for f in outcome.attempt.folder.glob(pattern))
+            for number, file in enumerate(sorted(crashes), 1):
+                texts[f"{within}crash-{number}.txt"] = _chosen(file, outcome.files.lines)
+        for address, text in texts.items():
+            paths.write_atomically(folder / address, text)
+        packed = Path(shutil.make_archive(str(folder), "zip", folder))
+        paths.write_atomically(bundle, packed.read_bytes())
+
+
+def _chosen(log: Path, lines: Lines) -> str:
+    text = log.read_text(encoding="utf-8", errors="replace")
+    return "".join(f"{line}\n" for line in lines.log(text.split("\n")))

@@ -39,6 +39,7 @@ _MARKS = {
     ".html": rb'(?s).*<meta name="generator" content="tickbench ',
     ".svg": rb'<svg xmlns="[^"]+" width="\d+" height="\d+" viewBox="[\d ]+" font-family="monospace"'
     rb' font-size="\d+"( data-scale="[^"]+")?>\s*<rect width="100%" height="100%" fill="white"/>',
+    ".json": rb'\{"findings":\[',
     ".png": b"(?s).*tEXtSoftware\0" + SOFTWARE.encode(),
 }
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tickbench.analysis.cells import primary_metric
-from tickbench.analysis.results import Results
 from tickbench.base.digests import digest_of
 from tickbench.base.words import number, timestamp
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study
+from tickbench.report.sharing.plans import chosen_params
+from tickbench.report.sharing.results import SharedOutcome, SharedResults
 from tickbench.trials.evidence import CONSOLE_LOG, EvidenceError
-from tickbench.trials.outcome import Outcome
 
 MAX_CARDS = 2000
 _LOG_BYTES = 16_000
@@ -35,7 +35,7 @@ class Trace:
 @dataclass(frozen=True)
 class Card:
     study: Study
-    outcome: Outcome
+    outcome: SharedOutcome
 
     @cached_property
     def anchor(self) -> str:
@@ -75,7 +75,7 @@ class Card:
         settings = {
             "server": f"{trial.server.settings.type} {trial.server.minecraft}",
             "server settings": trial.server.describe_settings(),
-            **trial.params,
+            **chosen_params(trial.experiment, trial.params, self.outcome.files.values),
             "tick times from": self.outcome.assessment.tick_source,
             "host": self.outcome.host,
             "started": record and timestamp(record.started),
@@ -111,12 +111,13 @@ class Card:
         with log.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _LOG_BYTES))
             lines = file.read().decode(errors="replace").splitlines()
-        return "\n".join(_cut(line, _MAX_LINE_LENGTH) for line in lines[-_LOG_LINES:])
+        chosen = [*self.outcome.files.lines.log(lines)]
+        return "\n".join(_cut(line, _MAX_LINE_LENGTH) for line in chosen[-_LOG_LINES:])
 
 
-def cards_of(results: Results) -> list[Card]:
+def cards_of(results: SharedResults) -> list[Card]:
     """In the plan's order. Past the limit, attempts that went wrong are kept first."""
-    outcomes = results.outcomes
+    outcomes = results.shared_outcomes
 
     def is_plain(index: int) -> bool:
         return outcomes[index].status == "ok" and not outcomes[index].assessment.warnings

@@ -17,18 +17,18 @@ from tickbench.kinds.section import (
 )
 from tickbench.profiling.flame import short_name
 from tickbench.report.markdown import block_of
-from tickbench.report.sharing import cleaner_for
+from tickbench.report.sharing.results import SharedResults
 
 _ROWS, _PROFILES, _LONGEST_NOTE = 20, 2, 300
 _WORST_FIRST = ("failed", "unsettled", "passed")
 
 
 def comment_of(gate: Gate) -> str:
-    cleaner = cleaner_for(gate.results)
+    gate = Gate.of(SharedResults.of(gate.results), gate.threshold)
 
     def clean(words: object) -> str:
         # A selector such as @e would call a person of that name.
-        return cleaner(str(words)).replace("@", "@\N{WORD JOINER}")
+        return str(words).replace("@", "@\N{WORD JOINER}")
 
     def cleaned(block: Block) -> Block:
         if isinstance(block, Table):

@@ -1,21 +1,17 @@
 """report.html: the summary and each trial's evidence, in one file that is safe to share."""
 
 import base64
-import functools
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import unescape
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
 
-from tickbench.analysis.results import Results
-from tickbench.base.privacy import Cleaner
 from tickbench.base.words import printable
 from tickbench.kinds.section import (
     Block,
@@ -33,6 +29,7 @@ from tickbench.kinds.section import (
 )
 from tickbench.report.cards import MAX_CARDS, Card, cards_of
 from tickbench.report.pictures import address_of, pictures_in
+from tickbench.report.sharing.results import SharedResults
 
 _TONES = {
     **dict.fromkeys(("better", "ok"), "good"),
@@ -43,16 +40,13 @@ _TONES = {
 _COLUMNS_WITH_TONES = {"status", "verdict"}
 _FIGURE = re.compile(r"(?:[-+\d,.%×/ e]|to)*|n/a")
 _MAX_UNBROKEN_LENGTH = 36
-_SVG_TEXT = re.compile(r"(?<=>)[^<>]+(?=</(?:text|title)>)")
 
 
-def html_of(
-    results: Results, sections: list[Section], pictures: Mapping[str, bytes], cleaner: Cleaner
-) -> str:
-    cards, clean = cards_of(results), functools.cache(cleaner)
+def html_of(results: SharedResults, sections: list[Section], pictures: Mapping[str, bytes]) -> str:
+    cards = cards_of(results)
     has_graphs = any(isinstance(each, Drawing) for each in pictures_in(sections).values())
     script = Path(__file__).with_name("flame.js").read_text(encoding="utf-8") * has_graphs
-    renderer = _Renderer({card.log_address: card.anchor for card in cards}, pictures, clean)
+    renderer = _Renderer({card.log_address: card.anchor for card in cards}, pictures)
     by_experiment: dict[str, list[Card]] = {}
     for card in cards:
         by_experiment.setdefault(card.outcome.trial.experiment.name, []).append(card)
@@ -60,7 +54,7 @@ def html_of(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: value if isinstance(value, Markup) else clean(printable(value)),
+        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -88,7 +82,6 @@ class _Renderer:
     anchors: Mapping[str, str]
     """By the address of an attempt's log."""
     pictures: Mapping[str, bytes]
-    clean: Callable[[str], str]
 
     def body(self, section: Section) -> Markup:
         return Markup("\n").join(self._block(block) for block in section.blocks if block)
@@ -96,24 +89,24 @@ class _Renderer:
     def _block(self, block: Block) -> Markup:
         match block:
             case Heading(words):
-                return _element("h3", self._inert(words))
+                return _element("h3", _inert(words))
             case Bullets(items):
                 return _element("ul", *(_element("li", self._text(item)) for item in items))
             case Table():
-                return _table(block, self._inert)
+                return _table(block)
             case Drawing(is_folded=True):
-                title = _element("summary", self._inert(block.title))
+                title = _element("summary", _inert(block.title))
                 return _element("details", title, self._picture(block))
             case Chart() | WorldMap() | Drawing():
                 return _element("p", self._picture(block))
         return _element("p", self._text(block))
 
     def _text(self, text: Text) -> Markup:
-        shown = (self._inert(p) if isinstance(p, str) else self._styled(p) for p in pieces(text))
+        shown = (_inert(p) if isinstance(p, str) else self._styled(p) for p in pieces(text))
         return Markup().join(shown)
 
     def _styled(self, piece: Styled) -> Markup:
-        words = self._inert(piece.words)
+        words = _inert(piece.words)
         if piece.style == "link":
             anchor = self.anchors.get(piece.address)
             return Markup('<a href="#{}">{}</a>').format(anchor, words) if anchor else words
@@ -122,20 +115,20 @@ class _Renderer:
         return _element("em" if piece.style == "aside" else piece.style, words)
 
     def _picture(self, picture: Picture) -> Markup:
-        title = self._inert(picture.title.strip())
+        title = _inert(picture.title.strip())
         if isinstance(picture, Drawing):
             # As an image it would lose its tooltips. We drew it, so its text is escaped.
-            svg = _SVG_TEXT.sub(lambda it: self._inert(unescape(it[0])), picture.svg)
             frame = Markup('<span class="wide drawing" role="figure" aria-label="{}">{}</span>')
-            return frame.format(title, Markup(svg))
+            return frame.format(title, Markup(picture.svg))
         data = base64.b64encode(self.pictures[address_of(picture)]).decode()
         image = (
             '<span class="wide" tabindex="0"><img src="data:image/png;base64,{}" alt="{}"></span>'
         )
         return Markup(image).format(data, title)
 
-    def _inert(self, words: object) -> Markup:
-        return escape(self.clean(printable(words)))
+
+def _inert(words: object) -> Markup:
+    return escape(printable(words))
 
 
 def _element(tag: str, *content: Markup, looks: str = "") -> Markup:
@@ -143,17 +136,17 @@ def _element(tag: str, *content: Markup, looks: str = "") -> Markup:
     return Markup(f"{opening}{''.join(content)}</{tag}>")
 
 
-def _table(table: Table, inert: Callable[[str], Markup]) -> Markup:
+def _table(table: Table) -> Markup:
     rows = [[str(cell) for cell in row] for row in table.rows]
     looks = [_looks([row[index] for row in rows]) for index in range(len(table.header))]
 
     def cell(index: int, words: str) -> Markup:
         has_tone = table.header[index] in _COLUMNS_WITH_TONES
         own = _TONES.get(words.partition(" ")[0], "") if has_tone else looks[index]
-        return _element("td", inert(words), looks=own)
+        return _element("td", _inert(words), looks=own)
 
     headings = (
-        _element("th", inert(heading), looks=each * (each == "figure"))
+        _element("th", _inert(heading), looks=each * (each == "figure"))
         for heading, each in zip(table.header, looks, strict=True)
     )
     body = (_element("tr", *(cell(*each) for each in enumerate(row))) for row in rows)

@@ -57,7 +57,7 @@ def experiment_section(results: Results, study: Study) -> Section:
         lone_finding(plan, study, cell, many_hosts) for cell in cells if cell.server not in compared
     ]
     configs = [
-        f"{label}: {kind.describe(kind.params.model_validate(params))}."
+        f"{label}: {results.described(experiment, params)}."
         for label, params in experiment.configs.items()
     ]
     section.blocks += [Bullets(configs), aside(caveat)]

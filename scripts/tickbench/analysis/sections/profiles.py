@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -108,7 +109,9 @@ class _Shift:
         return paired_ratio([own[k] for k in rounds], [other[k] for k in rounds], error_rate=rate)
 
 
-def profile_section(study: Study, own_rules: Profiling) -> Section:
+def profile_section(
+    study: Study, own_rules: Profiling, quoted: Callable[[str], str] = str
+) -> Section:
     experiment, profiling = study.experiment, with_defaults(own_rules)
     section = Section(f"{experiment.name} (profile)")
     cells = cells_of(replace(study, outcomes=list(filter(is_profiled, study.outcomes))))
@@ -120,8 +123,13 @@ def profile_section(study: Study, own_rules: Profiling) -> Section:
         first = len(sides)
         for cell in group:
             file = f"{experiment.name}.flame-{len(sides) + 1}"
-            if side := _side(cell, profiling, context, file, section.not_run):
+            errors: dict[str, str] = {}
+            if side := _side(cell, profiling, context, file, errors):
                 sides.append(side)
+            section.not_run += [
+                [code(trial), f" has no profile. {quoted(error)}"]
+                for trial, error in errors.items()
+            ]
         if here := sides[first:]:
             _add_config(section, study, context, here, profiling, _FLAME_GRAPHS_SHOWN - first)
     if sides:
@@ -130,14 +138,14 @@ def profile_section(study: Study, own_rules: Profiling) -> Section:
 
 
 def _side(
-    cell: Cell, profiling: Profiling, context: str, file: str, problems: list[Text]
+    cell: Cell, profiling: Profiling, context: str, file: str, errors: dict[str, str]
 ) -> _Side | None:
     analysed = []
     for outcome in cell.valid:
         try:
             analysed.append(analyse(outcome, profiling))
         except UserError as error:
-            problems.append([code(outcome.trial.id), f" has no profile. {error}"])
+            errors[outcome.trial.id] = str(error)
     if not analysed:
         return None
     recording = pooled(recording for _, recording in analysed)

@@ -13,6 +13,11 @@ from tickbench.planning.plan import Plan
 from tickbench.system.host import Host
 from tickbench.trials.outcome import Outcome
 
+_ABOUT_HIDDEN = (
+    "A value that is not known to be harmless is hidden, and equal values have the same number. "
+    "results/run.json has them all."
+)
+
 
 def _letters(counted: list[Outcome]) -> dict[str, str]:
     """For each host, and then each cluster, by its id."""
@@ -67,6 +72,7 @@ def provenance_section(plan: Plan, counted: list[Outcome]) -> Section:
             f"Trials started from {timestamp(min(starts))} to {timestamp(max(starts))}.",
             Table(["host", "hardware", "machines", "trials"], rows),
             Table(["server", "type", "Minecraft", "settings", "files"], servers),
+            _ABOUT_HIDDEN * any("hidden" in str(row[3:]) for row in servers),
             Table(
                 ["part", "version or hash"],
                 [[name, ", ".join(sorted(found))] for name, found in sorted(versions.items())],

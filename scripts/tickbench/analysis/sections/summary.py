@@ -7,8 +7,7 @@ from functools import partial
 
 from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.cells import primary_metric
-from tickbench.analysis.earlier import by_older_methods
-from tickbench.analysis.failures import failures_in, repeated_failure
+from tickbench.analysis.failures import repeated_failure
 from tickbench.analysis.profiles import has_profiles
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.charts import ratios_chart
@@ -24,7 +23,6 @@ from tickbench.kinds.registry import fault_in, kind_of
 from tickbench.kinds.section import Bullets, Section, Table, Text, code, link, reworded, strong
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
-from tickbench.planning.runs import Run
 from tickbench.trials.attempts import attempts_at, is_retry_requested
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.outcome import Outcome
@@ -34,22 +32,17 @@ from tickbench.trials.outcome import Outcome
 class Summary:
     sections: list[Section]
     findings: list[Text]
-    troubles: list[Text]
-    """What went wrong, beside the trials that failed or never ran."""
     warnings: int
 
 
-def summary_of(run: Run, results: Results) -> Summary:
-    plan, counted = run.plan, results.counted
-    measured = [*_measured(results), *kernel_sections(stored_benchmarks(plan))]
+def summary_of(run_id: str, results: Results) -> Summary:
+    plan, counted = results.plan, results.counted
+    measured = [*_measured(results), *kernel_sections(stored_benchmarks(plan, results.quoted))]
     in_letters = with_hosts_in_letters(counted)
     findings = [reworded(each, in_letters) for section in measured for each in section.findings]
     unrun = [reason for section in measured for reason in section.not_run]
     missing = [_left_out(plan, each) for each in counted if each.status != "ok"]
-    missing += [*_not_run(run), *unrun]
-    # A finding names any commit that does not build.
-    invalid = (o for o in counted if o.status == "invalid" and not _is_unbuilt(o))
-    troubles = [*(_left_out(plan, each) for each in invalid), *plan.left_out]
+    missing += [*_not_run(run_id, results), *unrun]
     overview = ratios_chart(measured, in_letters, results)
     warnings: list[Text] = [*plan.warnings()]
     warnings += [
@@ -70,7 +63,14 @@ def summary_of(run: Run, results: Results) -> Summary:
         provenance_section(plan, counted),
     ]
     shown = [section for section in sections if any(section.blocks)]
-    return Summary(shown, findings, troubles, len(warnings))
+    return Summary(shown, findings, len(warnings))
+
+
+def troubles_of(results: Results) -> list[Text]:
+    """What went wrong, beside the trials that failed or never ran."""
+    # A finding names any commit that does not build.
+    invalid = (o for o in results.counted if o.status == "invalid" and not _is_unbuilt(o))
+    return [*(_left_out(results.plan, each) for each in invalid), *results.plan.left_out]
 
 
 def _is_unbuilt(outcome: Outcome) -> bool:
@@ -82,7 +82,10 @@ def _measured(results: Results) -> Iterator[Section]:
     makers: list[tuple[Study, Callable[[Study], Section] | None]] = [
         *((study, partial(experiment_section, results)) for study in studies),
         *(
-            (study, partial(profile_section, own_rules=results.plan.profiling))
+            (
+                study,
+                partial(profile_section, own_rules=results.plan.profiling, quoted=results.quoted),
+            )
             for study in studies
             if has_profiles(study.experiment)
         ),
@@ -93,7 +96,7 @@ def _measured(results: Results) -> Iterator[Section]:
             yield from [make(study)] if make else []
         except (UserError, OSError):
             raise
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             doing = f"writing the section of {study.experiment.name}"
             raise fault_in(study.experiment, doing, error) from error
 
@@ -138,14 +141,18 @@ def _left_out(plan: Plan, outcome: Outcome) -> Text:
     ]
 
 
-def _not_run(run: Run) -> list[str]:
-    trials = run.plan.trials.values()
+def _not_run(run_id: str, results: Results) -> list[str]:
+    def failures(server: str) -> list[str]:
+        own = (o for o in results.counted if o.status == "failed" and o.trial.server.name == server)
+        return [o.reason for o in own if o.attempt.record and o.attempt.record.run == run_id]
+
+    trials = results.plan.trials.values()
     waiting = Counter(
         trial.server.name for trial in trials if not attempts_at(trial) or is_retry_requested(trial)
     )
-    return [f"{reason}." for reason in run.plan.left_out] + [
+    return [f"{reason}." for reason in results.plan.left_out] + [
         f"{plural(count, 'trial')} of {server} stayed pending: "
-        f"{repeated_failure(server, failures_in(run, server)) or 'they have not run'}."
+        f"{repeated_failure(server, failures(server)) or 'they have not run'}."
         for server, count in waiting.items()
     ]
 
@@ -172,7 +179,7 @@ def _earlier(results: Results, outcome: Outcome) -> Text:
 def _older_methods(results: Results) -> Section:
     rows = [
         [outcome.trial.id, outcome.host, older.changes, outcome.status, _result(results, outcome)]
-        for older in by_older_methods(results.plan)
+        for older in results.older
         for outcome in [older.outcome]
     ]
     note: Text = [
