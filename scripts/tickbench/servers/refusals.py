@@ -34,6 +34,8 @@ def refusals(server: Server) -> Refusals:
 
 def warnings_about(server: Server) -> Iterator[str]:
     name, settings = server.name, server.settings
+    if settings.sandbox and server.container and server.container.network:
+        yield f"'docker.network' does nothing for {name}, which is shut in. Remove it."
     for flag in heap_shares(server.jvm_flags):
         yield f"{flag} does nothing for {name}, whose 'heap' is {settings.heap}. Set 'heap'."
     if server.has_regions and server.type.threads and not settings.threads:

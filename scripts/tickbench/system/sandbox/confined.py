@@ -41,7 +41,8 @@ def why_unavailable() -> str | None:
             ) as probe:
                 if probe.exit_code(wait=None) == 0:
                     return None
-            return f"it may not read its children's memory: see Yama's ptrace_scope ({lines[-1:]})"
+            cause = "".join(lines[-1:])
+            return f"that needs a kernel.yama.ptrace_scope of 0 or 1 ({cause:.200})"
         except (AttemptFailed, ImportError, RuntimeError, OSError) as error:
             return f"that needs {_OLDEST_KERNEL} ({' '.join(str(error).split()):.200})"
 
@@ -69,6 +70,7 @@ class ConfinedChild(Child):
         orders = {
             "write": [*map(str, [*policy.write, *devices])],
             "filter": compiled_filter().hex(),
+            "import_from": [*map(os.path.abspath, sys.path)],
             "seccomp_call": number_of("seccomp"),
         }
         dns_over_tcp = {"RES_OPTIONS": "use-vc"} if needs_dns(policy) else {}
@@ -78,7 +80,7 @@ class ConfinedChild(Child):
             door.bind(f"\0{address}")
             door.listen()
             super().__init__(
-                [sys.executable, "-P", _LAUNCHER, address, *command],
+                [sys.executable, "-I", "-S", _LAUNCHER, address, *command],
                 folder=folder,
                 log=log,
                 environment={**dns_over_tcp, **(environment or {})},

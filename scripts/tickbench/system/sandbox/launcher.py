@@ -49,6 +49,7 @@ def main(address: str, *command: str) -> None:
     with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as supervisor:
         supervisor.connect(f"\0{address}")
         orders = json.loads(supervisor.recv(2**18))
+        sys.path = orders["import_from"]  # the program's environment may have another HOME
         try:
             _restrict_writes(orders["write"])
             listener = _load_filter(orders["seccomp_call"], bytes.fromhex(orders["filter"]))

@@ -167,7 +167,7 @@ class Supervisor:
     def _is_confined(self, pid: int) -> bool:
         try:
             family = [pid, *(parent.pid for parent in psutil.Process(pid).parents())]
-        except psutil.NoSuchProcess:
+        except psutil.Error:
             raise OSError(errno.ESRCH, os.strerror(errno.ESRCH)) from None
         return self._root in family or os.getsid(pid) == self._root
 
