@@ -226,3 +226,12 @@ def test_a_checkout_counts_by_its_sources_and_not_by_its_build_output(server_of,
         (checkout / name).write_text("new")
         has_changed = settings_of(server_of(settings), has_bots=True) != before
         assert has_changed == (name != "target/file")
+
+
+def test_nothing_stored_is_derived_from_a_secret(server_of, checkout):
+    settings, stored = make_checkout(checkout), set()
+    for secret in ("one", "another"):
+        (checkout / ".dev.vars").write_text(f"TOKEN={secret}")
+        os.utime(checkout / ".dev.vars", (1e9, 1e9))
+        stored.add(server_of(settings).model_dump_json())
+    assert len(stored) == 1

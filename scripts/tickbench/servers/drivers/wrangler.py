@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tickbench.base.errors import AttemptFailed
+from tickbench.servers.programs import SECRET_FILES
 
 CONFIG = "wrangler.jsonc"
 _CONFIG_NAMES = ("wrangler.json", CONFIG)  # Wrangler prefers the first, even in a parent folder.
@@ -33,13 +34,13 @@ _FOLDER_VARIABLES = {
     "TMPDIR": "tmp",
 }
 # Some warnings and errors check for updates too, and only a fresh cached answer prevents that.
-_UPDATE_CACHE = "tmp/update-check/wrangler-latest.json"
+_UPDATE_CACHE = Path("tmp/update-check/wrangler-latest.json")
 _NO_UPDATE = {"latest": "0.0.0", "lastUpdate": 2**52}
 
 
 def private_environment(folder: Path) -> dict[str, str]:
     """Creates Wrangler's own folders within `folder`, and returns the variables that name them."""
-    for name in (*_FOLDER_VARIABLES.values(), Path(_UPDATE_CACHE).parent):
+    for name in (*map(Path, _FOLDER_VARIABLES.values()), _UPDATE_CACHE.parent):
         (folder / name).mkdir(parents=True, exist_ok=True)
     (folder / _UPDATE_CACHE).write_text(json.dumps(_NO_UPDATE), encoding="utf-8")
     return _SWITCHES | {key: str(folder / name) for key, name in _FOLDER_VARIABLES.items()}
@@ -72,8 +73,8 @@ def trial_config(
                 if problem := _why_not_built(checkout, main, sources):
                     advice = f"Build it first: run '{build:.200}' in {checkout}"
                     raise AttemptFailed(f"{problem}. {advice}")
-        if isinstance(main := section.get("main"), str):
-            section["main"] = str(checkout / main)
+        if isinstance(section.get("main"), str):
+            section["main"] = str(checkout / section["main"])
         section["connect"] = [{"protocol": "tcp", "address": _LOOPBACK, "port": game_port}]
     config["dev"] = {"ip": _LOOPBACK, "port": status_port, "inspector_port": 0}
     return config
@@ -94,7 +95,7 @@ def _why_not_built(checkout: Path, main: str, sources: Iterable[Path]) -> str | 
         return f"there is no {main}"
     built = (checkout / main).stat().st_mtime
     for source in sources:
-        is_read_at_start = source.name.startswith((CONFIG, ".dev.vars", ".env"))
+        is_read_at_start = source.name.startswith((CONFIG, *SECRET_FILES))
         if source.is_relative_to(checkout) and not is_read_at_start:
             for file in filter(Path.is_file, [source, *source.rglob("*")]):
                 if file.stat().st_mtime > built:
