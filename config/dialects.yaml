@@ -113,3 +113,7 @@ pumpkin:
     - '.*RUST PANIC:'
     - '.*thread .* panicked at'
     - '.*(Fatal uncaught|runtime crashed unexpectedly)'
+  causes:
+    - ^Wrangler requires at least Node
+    - Address already in use
+    - '^\S \[ERROR\] '

@@ -186,6 +186,12 @@ def test_faults_are_named(session_of, workers_server, checkout, fault, message):
         start_and_stop(session_of(workers_server(checkout, FAULT=fault), stop=2))
 
 
+@pytest.mark.slow
+def test_what_wrangler_refuses_is_named(session_of, workers_server, checkout):
+    with pytest.raises(AttemptFailed, match=r"The cause: .*entry-point file .*absent\.js"):
+        start_and_stop(session_of(workers_server(checkout, {"main": "absent.js"})))
+
+
 @pytest.mark.parametrize(
     ("change", "name", "message"),
     [

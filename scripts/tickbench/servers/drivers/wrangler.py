@@ -19,6 +19,7 @@ _SWITCHES = {
     "WRANGLER_NO_SKILLS_UPDATE_PROMPTS": "true",
     "WRANGLER_SEND_ERROR_REPORTS": "false",
     "WRANGLER_SEND_METRICS": "false",
+    "WRANGLER_WRITE_LOGS": "false",  # Its last line would name the log, and not what went wrong.
     # Wrangler would otherwise store a trace of each of our status requests.
     "X_LOCAL_EXPLORER": "false",
     "X_LOCAL_OBSERVABILITY": "false",
