@@ -10,7 +10,7 @@ from tests.derived import (
 )
 from tests.project import load
 from tests.stand_ins.evidence import store_attempt
-from tickbench.cli import make_app
+from tickbench.cli import main, make_app
 from tickbench.statistics.ratio import paired_ratio, repeats_to_settle
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
@@ -127,9 +127,9 @@ MINE = dataclasses.replace(KIND, {field}=leave)
 
 @pytest.mark.parametrize("code", ["", "0"])
 @pytest.mark.parametrize("field", ["assess", "objection"])
-def test_a_kind_that_exits_never_passes(measured, tmp_path, field, code):
+def test_a_kind_that_exits_never_passes(measured, tmp_path, monkeypatch, field, code):
     (tmp_path / "leaving.py").write_text(LEAVING.format(field=field, code=code))
     measured({"base": [20, 20.1, 20.2], "new": [30, 30.1, 30.2]}, kind="leaving:MINE")
-    result = check()
-    assert result.exit_code == 1
-    assert "exit" in str(result.exception).lower()
+    monkeypatch.setattr("sys.argv", ["tickbench", "check", "--configfile", "my.yaml"])
+    with pytest.raises(SystemExit, match=r"it called sys\.exit"):
+        main()

@@ -17,10 +17,15 @@ from tests.derived import table, write_summary
 from tests.project import load
 from tests.report.test_sharing import tickbench
 from tests.stand_ins.evidence import store_attempt
+from tickbench.analysis.results import Results
 from tickbench.base import paths
 from tickbench.planning.identity import identity_of
+from tickbench.planning.planner import make_plan
+from tickbench.planning.repeating import config_of
 from tickbench.planning.runs import Run
+from tickbench.planning.sources import Sources
 from tickbench.report.sharing.lines import Lines
+from tickbench.report.sharing.results import SharedResults
 from tickbench.report.sharing.values import Values
 from tickbench.servers.dialect import dialect_named
 from tickbench.servers.reports import read_reports
@@ -48,7 +53,7 @@ FILES = {
         "owners.Zq_Steve.rank": "пароль",
         "threads": "zq-in-a-known-key",
     },
-    "spigot.yml": {"world-settings.default.seed-slime": 7355608},
+    "spigot.yml": {"world-settings": {"default.seed-slime": 7355608, "zqland.hopper-amount": 2}},
 }
 SAID = [
     "[Shop] zq-plain: java.net.BindException: Permission denied by zq-db.invalid",
@@ -237,6 +242,7 @@ def test_nor_by_the_doctor_whose_terminal_has_the_whole_cause(planted, monkeypat
         {"type": "command", "command": ["sh", "--rcon", "zq", "--pin=7355608", "{port}"]},
         {"type": "command", "command": ["sh"], "status": {"url": "http://localhost:1/?zq"}},
         {"type": "own"},
+        {"type": "paper", "runtime": "docker", "docker": {"image": "zq.invalid/zq:1"}},
     ],
 )
 def test_nor_from_where_a_server_comes(plan_of, no_charts, server):
@@ -297,3 +303,36 @@ def test_a_secret_put_anywhere_into_a_known_line_or_value_is_gone():
         ):
             assert secret not in (once := choose(given))
             assert secret not in choose(once)
+
+
+def test_a_world_may_have_a_word_of_the_games_for_its_name():
+    lines = Lines(dialect_named("vanilla"), [], {"Test": "hidden-1"})
+    assert lines.line('Preparing level "Test"') == 'Preparing level "hidden-1"'
+    assert lines.line("Test failed") == "Test failed"
+
+
+@pytest.mark.parametrize("name", ["tour.yaml", "study.yaml", "examples/survival.yaml"])
+def test_nothing_of_our_own_configs_is_hidden(plan_of, name):
+    plan = make_plan(Sources(files=[paths.WORKFLOW / "config" / name]))
+    chosen = SharedResults.of(Results(plan)).plan
+    assert re.findall(".{60}hidden-.{9}", json.dumps(config_of(chosen))) == []
+    assert [each.configs for each in chosen.experiments] == [e.configs for e in plan.experiments]
+
+
+def test_real_logs_read_as_before(shared):
+    dialect = dialect_named("vanilla")
+    lines = Lines(dialect, [], {name: name for name in ("world", "WaterPhysics", "1.1.0")})
+    log = (shared / "servers/paper-26.1.2/start-and-join.log").read_text(encoding="utf-8")
+    chosen = [*map(dialect.message, lines.log(log.split("\n")))]
+    assert "Player1" in log and "Player1" not in str(chosen)
+    assert "[WaterPhysics] Enabling WaterPhysics v1.1.0" in chosen
+    assert any(map(dialect.ready.match, chosen))
+
+
+def test_an_own_load_is_still_proved_from_its_hidden_commands():
+    values = Values()
+    proof = 'execute if entity @e[type=pig,tag=zq,name="zq run x",dx={side}]'
+    sent = f"execute positioned 1.0 2.0 -3.0 run {proof.replace('{side}', '7')}"
+    hidden = values.command(proof).replace("{side}", "7")
+    assert values.command(sent) == f"execute positioned 1.0 2.0 -3.0 run {hidden}"
+    assert private_in(hidden) == []

@@ -99,7 +99,7 @@ def test_every_server_beside_folia_is_judged_on_the_worst_group(summarise):
 
     summarise(evidence, servers)
     verdicts = [(row["metric"], row["verdict"]) for row in table("verdicts")]
-    assert verdicts == [("client_tps", "worse"), ("client_tps", "same")]
+    assert verdicts == [("worst_group_mspt", "worse"), ("worst_group_mspt", "same")]
 
 
 def test_published_figures_stand_beside_ours(summarise):

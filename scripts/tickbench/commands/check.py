@@ -11,7 +11,6 @@ from tickbench.analysis.next_trials import current_plan
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.findings import what_is_known
 from tickbench.analysis.verdicts import verdict_row
-from tickbench.base.errors import UserError
 from tickbench.base.words import estimate, printable
 from tickbench.commands.options import AsJson, ConfigFiles, chosen_sources
 from tickbench.report.comment import comment_of
@@ -43,19 +42,9 @@ def check(
     """Exit with 3 on a worse or broken verdict, or with 4 on a missing or inconclusive one."""
     if markdown and as_json:
         raise typer.BadParameter("give --markdown or --json, and not both")
-    try:
-        # Not verdicts.csv, which may be of an earlier config or jar.
-        gate = Gate.of(Results(current_plan(chosen_sources(configfile))), threshold)
-        _print(gate, markdown, as_json)
-        state = gate.state
-    except (SystemExit, typer.Exit) as error:
-        # Whatever code a user's kind gives, it is no verdict.
-        raise UserError(f"A kind called exit before the verdict: {error!r:.200}.") from None
-    raise typer.Exit(_EXIT_CODES[state])
-
-
-def _print(gate: Gate, markdown: bool, as_json: bool) -> None:
-    plan = gate.results.plan
+    plan = current_plan(chosen_sources(configfile))
+    # Not verdicts.csv, which may be of an earlier config or jar.
+    gate = Gate.of(Results(plan), threshold)
     if as_json:
         print(json.dumps(_as_data(gate), indent=1))
     elif markdown:
@@ -67,6 +56,7 @@ def _print(gate: Gate, markdown: bool, as_json: bool) -> None:
             print(f"{'missing':13} {reason}")
         if not gate.judged:
             print("This config gives no verdict: that needs two servers of the same game.")
+    raise typer.Exit(_EXIT_CODES[gate.state])
 
 
 def _line(judged: Judged) -> str:

@@ -16,6 +16,7 @@ from tickbench.report.authorship import is_our_export, require_replaceable
 from tickbench.report.bundle import write_bundle
 from tickbench.report.sharing.results import SharedResults
 from tickbench.system.exclusive import machine_lock
+from tickbench.trials.outcome import Outcome
 from tickbench.trials.trial import Experiment
 
 
@@ -54,9 +55,15 @@ def _lies_beside_its_config(experiment: Experiment) -> bool:
 
 def _require_the_same(original: Results, bundled: Results) -> None:
     """Hiding edits the evidence, so every figure is derived again from what is passed on."""
-    again = {each.address: (each.status, each.assessment.figures) for each in bundled.outcomes}
+
+    def basis(outcome: Outcome) -> object:
+        found = outcome.assessment
+        wordless = found.model_dump(exclude={"problems", "warnings", "unworked"})
+        return outcome.status, len(found.unworked), wordless
+
+    again = {each.address: basis(each) for each in bundled.outcomes}
     for each in original.outcomes:
-        if again.get(each.address) != (each.status, each.assessment.figures):
+        if again.get(each.address) != basis(each):
             raise UserError(
                 f"The figures of {each.trial.id} rest on text that an export hides, so nothing "
                 "was written. Pass on report.html instead."

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tickbench.base import paths
-from tickbench.base.document import MAX_DEPTH
 from tickbench.base.errors import UserError
+from tickbench.base.limits import MAX_DEPTH
 from tickbench.kinds.registry import kind_of
 from tickbench.planning.plan import Plan
 from tickbench.planning.planner import MAX_TRIALS

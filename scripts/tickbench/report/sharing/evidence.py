@@ -178,9 +178,12 @@ class ChosenEvidence(Evidence):
     """What an export of this evidence would give, without writing one."""
 
     files: Files = field(kw_only=True)
+    has_own_kind: bool = field(kw_only=True)
 
     def text(self, name: str) -> str:
         text = super().text(name)
+        if self.has_own_kind and name not in (CONSOLE_LOG, BOT_LOG, BATCHES, CONTENTS):
+            return text  # only the user's kind reads it, and chooses what to show
         # Only numbers are ever read from a table, and those are the largest files.
         return text if name.endswith(".csv") else self.files.chosen(name, text)
 

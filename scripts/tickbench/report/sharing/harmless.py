@@ -33,6 +33,7 @@ class Harmless(BaseModel):
     commands: _Folded
     command_pieces: _Folded
     file_endings: tuple[str, ...]
+    images: _Pattern
     makers: str
     fields: dict[str, dict[str, list[str]]]
 

@@ -166,6 +166,8 @@ command_pieces: >-
 
 # A path keeps no folder, and its last part only with one of these endings.
 file_endings: [.jar, .diff, .patch, .mrpack, .nbt]
+# The official images of the JVM and of Node.
+images: '(eclipse-temurin|amazoncorretto|ibm-semeru-runtimes|sapmachine|node):[\w.-]{1,40}'
 # An address stays only if it is at one of these, with no login and no query.
 makers: '(([a-z-]+\.)?(papermc\.io|mojang\.com|fabricmc\.net|quiltmc\.org|neoforged\.net|minecraftforge\.net|modrinth\.com|purpurmc\.org|leafmc\.one|multipaper\.io|canvasmc\.io)/|github\.com/(PaperMC|PurpurMC|Minestom|PrismarineJS)/)'
 

@@ -30,18 +30,21 @@ Patterns = Sequence[re.Pattern[str]]
 
 class Lines:
     def __init__(self, dialect: Dialect, more: Patterns, names: Mapping[str, str]) -> None:
-        """`names` has what stands for each name that may be shown, which is usually that name."""
+        """`names` has what stands for each name that may be shown, which is usually that name.
+
+        One that gets another is known only in quotes or brackets, since a world may be called Test.
+        """
         self._dialect = dialect
         own = (value for key, value in dialect if key not in _NOT_ABOUT_MESSAGES)
         self._patterns = [*_patterns_in(own), *more, *harmless().lines, harmless().exception]
         self._patterns += SHUT_OUT.values()
-        self._names = {name.casefold(): shown for name, shown in names.items() if shown != name}
+        self._names = {name: shown for name, shown in names.items() if shown != name}
         shown = _any_of(name for name in names if names[name] == name)
         self._patterns.append(re.compile(rf"^\[{shown}\]"))  # which plugin logged it
         self._jar = re.compile(rf" ~?\[{shown}(?=[:\]])")
-        known = [f"(?i:{_any_of(names)})", rf"{HIDDEN}-\d+", *harmless().names]
+        known = [f"(?i:{shown})", rf"{HIDDEN}-\d+", *harmless().names]
         self._piece = re.compile(
-            rf"({harmless().exception.pattern}"
+            rf"((?<=[\"'\[]){_any_of(self._names)}(?=[\"'\]])|{harmless().exception.pattern}"
             rf"|(?:(?<![^\W_])|(?<=\bv))(?:{'|'.join(known)})(?![^\W_]|\.\d))|{_PIECE}"
         )
         self.line = functools.lru_cache(10_000)(self._line)
@@ -89,7 +92,7 @@ class Lines:
             return text and GAP
         words, reading = frozenset().union(*map(_words_of, hits)), _reading(hits, text)
         found = list(self._piece.finditer(text))
-        pieces = [self._names.get(it[0].casefold(), it[0]) if it[1] else it[0] for it in found]
+        pieces = [self._names.get(it[0], it[0]) if it[1] else it[0] for it in found]
         is_known = [bool(it[1]) or it[0] in words or _is_a_mark(it[0]) for it in found]
 
         def hide(start: int, end: int, mask: str) -> bool:

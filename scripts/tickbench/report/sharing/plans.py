@@ -26,6 +26,7 @@ _Model = TypeVar("_Model", bound=BaseModel)
 _PROPERTIES = "properties"
 _FILE_AND_KEY = re.compile(r"files\.(.+?\.(?i:ya?ml|toml|json|properties))\.(.+)")
 _CHOSEN_APART = {"contents", "pack", "settings", "type", "overrides", "variant"}
+_PLAIN_OVERRIDES = {"repeats", "accept_eula", "checks", "limits"}
 _NAMED_CHANGES = {"commit", "lastly without"}
 
 
@@ -184,14 +185,13 @@ def _sources(sources: Sources, values: Values) -> Sources:
         return Path(GAP, file.name) if file.is_absolute() or ".." in file.parts else file
 
     def hidden(value: Any) -> Any:
-        """Below the top level, even a number may be a server's password."""
+        """Even a number may be a server's password."""
         if isinstance(value, dict):
             return {values.key(key): hidden(each) for key, each in value.items()}
         return [*map(hidden, value)] if isinstance(value, list) else values.text(str(value))
 
     overrides = {
-        key: it if isinstance(it, int | float) or str(it).isdecimal() else hidden(it)
-        for key, it in sources.overrides.items()
+        key: it if key in _PLAIN_OVERRIDES else hidden(it) for key, it in sources.overrides.items()
     }
     files = [*map(shown, sources.files)]
     return sources.model_copy(update={"files": files, "overrides": overrides})

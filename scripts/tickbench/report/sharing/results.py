@@ -41,7 +41,8 @@ class SharedOutcome(Outcome):
     files: Files
 
     def evidence(self) -> Evidence:
-        return ChosenEvidence(**vars(super().evidence()), files=self.files)
+        is_own = bool(self.trial.experiment.own_kind)
+        return ChosenEvidence(**vars(super().evidence()), files=self.files, has_own_kind=is_own)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ _NAMED_FLAG = re.compile(
     r"(?:-XX:[A-Z][A-Za-z]{2,50}[=:]|-(?:javaagent|agentlib|agentpath|Xlog|Xloggc):"
     r"|(?:-D|--)(?P<key>[^=]+)(?:=|$))"
 )
+_USUAL_WORLDS = {"default", "minecraft:overworld", "world_nether", "world_the_end"}
+_NESTED = re.compile(r"""((?:[^"']|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')*?) run (.+)""")
 _SWITCHES = {"", "true", "false"}
 
 
@@ -61,10 +63,15 @@ class Values:
 
     def key(self, dotted: str) -> str:
         def part(name: str) -> str:
-            is_plain = harmless().key.fullmatch(name) and name not in self._hidden
-            return name if is_plain or name == "minecraft:overworld" else self.text(name)
+            is_plain = harmless().key.fullmatch(name) or name in _USUAL_WORLDS
+            return name if is_plain else self.text(name)
 
-        return dotted if dotted in shipped_values() else ".".join(map(part, dotted.split(".")))
+        if dotted in shipped_values():
+            return dotted
+        parts = dotted.split(".")
+        if parts[0] == "world-settings" and parts[1:] and parts[1] not in _USUAL_WORLDS:
+            parts[1] = self.text(parts[1])
+        return ".".join(map(part, parts))
 
     def setting(self, file: str, key: str, value: Any) -> Any:
         text = str(value).lower() if isinstance(value, bool) else str(value)
@@ -117,13 +124,14 @@ class Values:
         verb = command.partition(" ")[0].removeprefix("minecraft:")
         if not harmless().commands.fullmatch(verb):
             return self.text(command)
-        own, run, rest = command.partition(" run ") if verb == "execute" else (command, "", "")
+        nested = _NESTED.fullmatch(command) if verb == "execute" else None
+        own, rest = nested.groups() if nested else (command, "")
 
         def piece(found: re.Match[str]) -> str:
             is_known = found[1] or found[0] in _command_words()
             return found[0] if is_known else self.hidden(found[0])
 
-        return _command_piece().sub(piece, own) + run + self.command(rest) * bool(run)
+        return _command_piece().sub(piece, own) + (rest and f" run {self.command(rest)}")
 
     def fields(
         self,
@@ -149,7 +157,8 @@ class Values:
         return chosen(data, "")
 
     def _is_ours(self, value: str) -> bool:
-        return not value or value in self._names or value in shipped_values()
+        is_listed = value in self._names or value in shipped_values()
+        return not value or is_listed or bool(harmless().images.fullmatch(value))
 
 
 @functools.cache
