@@ -1,11 +1,15 @@
 """The limits hold for the YAML of servers and plugins as they do for a config."""
 
 import random
+from pathlib import Path
 
 import pytest
 import yaml
 
+from tests.project import load
+from tickbench.base.errors import UserError
 from tickbench.base.limits import MAX_BYTES, MAX_DEPTH, PastLimit, load_yaml
+from tickbench.base.settings_files import read_settings
 
 
 def laughs(item):
@@ -50,3 +54,36 @@ def test_exactly_what_is_too_deep_is_refused_and_the_rest_is_read_as_ever():
         else:
             assert load_yaml(text) == [value for value, _ in made]
     assert 20 < refused < 130
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("spigot.yml", PAST_A_LIMIT["merges"]),
+        ("bukkit.yml", PAST_A_LIMIT["brackets"]),
+        ("config/paper-global.yml", PAST_A_LIMIT["size"]),
+    ],
+    ids=["aliases", "nesting", "size"],
+)
+def test_a_servers_settings_file_past_a_limit_is_named(plan_of, name, text):
+    Path("live/config").mkdir(parents=True)
+    Path("live", name).write_text(text)
+    servers = {"s": {"type": "paper", "from": "live"}}
+    with pytest.raises(UserError, match=f"{Path(name).name} cannot be read: .*(limit|more than)"):
+        plan_of({"servers": servers, "experiments": [load("e", ["s"])]})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"a":' * 50_000 + "1" + "}" * 50_000),
+        ("a.json", '{"a":' * 30 + "1" + "}" * 30),
+        ("a.toml", "a = " + "[" * 50_000 + "]" * 50_000),
+        ("a.toml", "a." * 30 + "a = 1"),
+    ],
+    ids=["endless json", "json", "endless toml", "toml"],
+)
+def test_json_and_toml_may_not_nest_deeper(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(UserError, match=f"{name} cannot be read: .*nested"):
+        read_settings(tmp_path / name)

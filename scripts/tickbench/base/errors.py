@@ -46,7 +46,7 @@ def refusing_foreign_exits() -> Iterator[None]:
         yield
     except SystemExit as end:
         frames = (frame for frame, _ in traceback.walk_tb(end.__traceback__))
-        packages = [frame.f_globals.get("__name__", "").partition(".")[0] for frame in frames]
+        packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
         # The workflow that Snakemake runs has this guard too.
         if packages[-1] in ("tickbench", "typer", "click") or "snakemake" in packages:
             raise
