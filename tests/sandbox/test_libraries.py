@@ -13,6 +13,8 @@ from tests.stand_ins.addons import plugin, write_files
 from tests.stand_ins.apis import zipped
 from tickbench.base.errors import UserError
 from tickbench.servers import plugin_libraries
+from tickbench.servers.folder import fill_folder
+from tickbench.servers.installation import Installation, needed_by
 from tickbench.servers.plugin_libraries import libraries_of
 from tickbench.servers.tools import JDK
 from tickbench.system.child import run_to_end
@@ -81,8 +83,11 @@ def test_a_description_without_sound_libraries_asks_for_none(libraries, more):
 def test_a_resolver_then_needs_no_repository(java, libraries, central, tmp_path):
     (tmp_path / "cache").mkdir()
     JDK.folder.symlink_to(java.parents[3])
-    (found := libraries(SHOP)).install()
-    found.copy_to(work := Path("work"))
+    found = libraries(SHOP)
+    (needed,) = [each for each in needed_by(found.server, found.apis) if each.id == found.id]
+    needed.install()
+    Installation(found.server).folder.mkdir()
+    fill_folder(found.server, work := Path("work"), None, {})
     assert (work / f"libraries/{DRIVER}.jar").read_bytes() == zipped({"name": DRIVER})
 
     central.rename(tmp_path / "gone")

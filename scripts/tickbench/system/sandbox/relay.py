@@ -65,12 +65,16 @@ class Relay(contextlib.ExitStack):
                 door = stack.enter_context(socket.create_server(("127.0.0.1", port)))
                 stack.callback(_shut, door, socket.SHUT_RDWR)  # which wakes the thread below
                 _start(self._admit, door, port)
-            stack.callback(lambda: [inbox.put(b"") for inbox in [*self._inboxes.values()]])
+            stack.callback(self._end_connections)
             self.push(stack.pop_all())
 
     def check(self) -> None:
         if self.container.exit_code() is not None:
             raise AttemptFailed(f"the sandbox's relay ended: {self._complaint:.200}")
+
+    def _end_connections(self) -> None:
+        for inbox in [*self._inboxes.values()]:
+            inbox.put(b"")
 
     def _admit(self, door: socket.socket, port: int) -> None:
         while True:
