@@ -77,7 +77,10 @@ def test_a_pre_commit_hook_changes_nothing(fork, tmp_path, monkeypatch, is_linke
         git(fork, "worktree", "add", "-q", "-b", "work", tree)
     source = {key: str(tree)} | ({"revision": "HEAD~1"} if key == "git" else {})
     hook = fork / ".git/hooks/pre-commit"
-    hook.write_text(f"#!/bin/sh\n{building(tmp_path, source, monkeypatch, tmp_path / 'cache')}\n")
+    once = '[ -n "$IN_HOOK" ] && exit 1; export IN_HOOK=1'  # a build within the build would hang
+    hook.write_text(
+        f"#!/bin/sh\n{once}\n{building(tmp_path, source, monkeypatch, tmp_path / 'cache')}\n"
+    )
     hook.chmod(0o755)
     branches = git(tree, "branch")
     (tree / "new.txt").write_text("new")

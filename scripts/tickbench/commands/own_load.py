@@ -2,6 +2,7 @@
 
 from tickbench.base.document import Document
 from tickbench.kinds.registry import KINDS
+from tickbench.planning.amendments import amended_experiments
 from tickbench.trials.trial import Experiment
 
 LOAD = next(name for name, kind in KINDS.items() if kind.checkup)
@@ -14,7 +15,10 @@ def load_for(server: str, experiments: list[Experiment], document: Document) -> 
         own := next((each for each in loads if server in each.servers), next(iter(loads), None))
     ):
         return {}
-    typed = next(each for each in document.data["experiments"] if each["name"] == own.name)
+    entries = amended_experiments(
+        document, document.data["experiments"], document.data.get("amend", {})
+    )
+    typed = next(each for each in entries if each["name"] == own.name)
     first = next(iter(own.configs.values()))
     params = (typed.get("params") or {}) | {key: first[key] for key in own.axes if key in first}
     return {"params": params} | ({"metric": own.metric.column} if own.metric else {})

@@ -35,7 +35,7 @@ class Sources(BaseModel):
             default = paths.WORKFLOW / default
         document = read_document(paths.WORKFLOW / "config" / "server-types.yaml")
         for file in [default, *self.files]:
-            document.overlay(read_document(file))
+            _overlay(document, read_document(file))
         for key, value in self.overrides.items():
             if isinstance(value, dict) and isinstance(document.data.get(key), dict):
                 document.overlay(Document({key: value}))
@@ -45,7 +45,7 @@ class Sources(BaseModel):
                     for place, origin in document.origins.items()
                     if place[:1] != (key,)
                 }
-                document.overlay(Document({key: value}, {(key,): "--config"}))
+                _overlay(document, Document({key: value}, {(key,): "--config"}))
         return document
 
     def arguments(self) -> list[str]:
@@ -67,6 +67,12 @@ class Sources(BaseModel):
         if self.only:
             program = ["tickbench", "run", "--only", target.relative_to(paths.TRIALS).parts[0]]
         return command_line([*program, target.as_posix(), *self.arguments()])
+
+
+def _overlay(document: Document, later: Document) -> None:
+    if "experiments" in later.data:
+        document.data.pop("amend", None)  # it was about the list that is now replaced
+    document.overlay(later)
 
 
 def _as_typed(file: Path) -> str:
