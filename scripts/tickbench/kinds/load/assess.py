@@ -15,7 +15,7 @@ from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
-from tickbench.kinds.load.ticks import note_scopes, ticks_of
+from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, note_scopes, ticks_of
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.kinds.terrain import check_terrain
 from tickbench.servers.reports import own_figures, read_reports
@@ -25,7 +25,8 @@ from tickbench.trials.evidence import MAIN_THREAD, REPORT, WINDOW, Evidence, Flo
 from tickbench.trials.settings import Checks
 
 FIGURES = (
-    *("tps", "client_tps", "mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
+    *("tps", "client_tps", WORST_GROUP_MSPT),
+    *("mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
     *("instability", "ticks", "window_s", "warmup_ticks", "mobs_at_start", "mobs_at_end"),
     *("new_chunks", "own_tps", "own_mspt", "regions", "worst_region_tps", "median_region_tps"),
     *("worst_region_mspt", "median_region_mspt"),
