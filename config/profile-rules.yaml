@@ -3,6 +3,35 @@
 # A config file's own rules, under the same keys, are tried before these.
 profiling:
   rules:
+    # Only spark's native frames show a thread that is stopped.
+    - kind: GC
+      frames:
+        - GC_active
+        - java.lang.Runtime.gc
+        - "*Heap::do_collection_pause"
+        - "*Heap::satisfy_failed_allocation"
+        - ZPageAllocator::alloc_page_stall
+        - "Shenandoah*::handle_alloc_failure"
+    - kind: GC
+      frames: ["VMThread::execute"]
+      within: ["MemAllocator::*"]
+    - kind: GC
+      part: safepoints, which may have another cause
+      frames: ["SafepointSynchronize::block"]
+    # The samples of the workers stand for this wait.
+    - kind: idle
+      frames: [ThreadDispatcher*.updateAndAwait]
+      within: [LockSupport.park*]
+    # A function's commands run the code of any other kind.
+    - kind: data pack functions
+      frames:
+        - ServerFunctionManager
+        - CustomFunctionData  # Spigot's name for it
+        - CommandFunctionManager  # Yarn's
+        - timers.Function*Callback
+        - net.minecraft.commands.functions
+        - execution.tasks.CallFunction
+        - server.commands.FunctionCommand
     # A player's packets run the movement code too, but are no mob's work.
     - kind: network
       frames:
@@ -127,20 +156,24 @@ profiling:
         - processPacketsAndTick
         - tickRegion
         - doRunTask
+        - MinecraftServer.pollTask*
+        - runRegionTasks
+        - BetweenTicks.pollTask
         - TickerImpl.tick
-        - minestom.server.thread.TickThread
+        - minestom.server.thread.TickThread.tick
         - plugins/tick.js
         - flying-squid-host
         - node:internal/timers
         - node:internal/process
         - (program)  # V8's name for time in Node itself
-    # Samples of this kind are in no share.
+    # Samples of this kind are in no share. A wait within a tick or a task has matched by now.
     - kind: idle
       frames:
         - waitUntilNextTick
-        - waitForTasks
-        - Thread.sleep*
-        - LockSupport.park*
+        - recordTaskExecutionTimeWhileWaiting
+        - ThreadPoolExecutor.getTask
+        - ForkJoinPool.awaitWork
+        - minestom.server.thread.TickThread.run
         - TickSchedulerThread.run  # outside a tick, it spins
         - (idle)
 

@@ -3,12 +3,12 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
@@ -18,23 +18,33 @@ import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordingFile;
 
 /**
- * Counts a recording's samples by thread and stack: FoldSamples RECORDING OUTPUT FROM TO.
+ * Counts a recording's samples by thread and stack, and lists its waits:
+ * FoldSamples RECORDING OUTPUT FROM TO WAIT_EVENT...
  *
- * <p>FROM and TO are epoch seconds. The output has three kinds of line, with tabs between fields:
- * {@code frame NAME}, numbered from 0; {@code stack SAMPLES TRUNCATED THREAD FRAMES}, outermost
- * frame first; and {@code pause MILLISECONDS}.
+ * <p>FROM and TO are epoch seconds, and choose the samples and pauses. The output's lines have tabs
+ * between fields: {@code frame NAME}, numbered from 0; {@code stack SAMPLES TRUNCATED THREAD FRAMES},
+ * outermost frame first; {@code pause MILLISECONDS}; {@code site EVENT TRUNCATED THREAD FRAMES},
+ * numbered from 0; {@code wait SITE START END}, {@code native SITE TIME} and {@code round TIME}, in
+ * epoch nanoseconds; and {@code period NANOSECONDS}. No host or path of an event is read.
  */
 public final class FoldSamples {
     private record Stack(String thread, boolean truncated, String frames) {}
 
+    private record Site(String event, Stack stack) {}
+
     private final PrintWriter output;
+    private final Set<String> waitEvents;
+    private final Map<Site, Integer> sites = new HashMap<>();
+    private final NativeRounds rounds = new NativeRounds();
+    private final SamplingPeriod period = new SamplingPeriod();
     private final Map<String, Integer> numbersByName = new HashMap<>();
     private final Map<Stack, Integer> samples = new LinkedHashMap<>();
     // The reader gives one object per method and per stack within a chunk of the recording.
     private final Map<RecordedMethod, String> methods = new WeakHashMap<>();
     private final Map<RecordedStackTrace, String> traces = new WeakHashMap<>();
 
-    private FoldSamples(PrintWriter output) {
+    private FoldSamples(PrintWriter output, List<String> waitEvents) {
+        this.waitEvents = Set.copyOf(waitEvents);
         this.output = output;
     }
 
@@ -42,7 +52,8 @@ public final class FoldSamples {
         try (var output = new PrintWriter(Files.newBufferedWriter(Path.of(arguments[1])))) {
             try (var recording = new RecordingFile(Path.of(arguments[0]))) {
                 double from = Double.parseDouble(arguments[2]);
-                new FoldSamples(output).fold(recording, from, Double.parseDouble(arguments[3]));
+                var waitEvents = List.of(arguments).subList(4, arguments.length);
+                new FoldSamples(output, waitEvents).fold(recording, from, Double.parseDouble(arguments[3]));
             } catch (IOException | RuntimeException | InternalError | OutOfMemoryError damage) {
                 System.out.println(damage);
                 System.exit(1);
@@ -55,11 +66,19 @@ public final class FoldSamples {
         List<Duration> collections = new ArrayList<>();
         while (recording.hasMoreEvents()) {
             RecordedEvent event = recording.readEvent();
-            Instant start = event.getStartTime();
-            double time = start.getEpochSecond() + start.getNano() / 1e9;
-            if (time < from || time >= to) continue;
-            switch (event.getEventType().getName()) {
-                case "jdk.ExecutionSample" -> count(event);
+            String name = event.getEventType().getName();
+            long start = TasksBetweenTicks.nanosOf(event.getStartTime());
+            period.observe(event, start);
+            if (waitEvents.contains(name)) {
+                write("wait", siteOf(name, event, event.getThread()), start, start + event.getDuration().toNanos());
+            } else if (name.equals("jdk.NativeMethodSample")) {
+                RecordedThread thread = event.getThread("sampledThread");
+                write("native", siteOf("", event, thread), start);
+                rounds.add(start, thread == null ? 0 : thread.getId());
+            }
+            if (start / 1e9 < from || start / 1e9 >= to) continue;
+            switch (name) {
+                case "jdk.ExecutionSample" -> samples.merge(stackOf(event, event.getThread("sampledThread")), 1, Integer::sum);
                 case "jdk.GCPhasePause" -> pauses.add(event.getDuration());
                 case "jdk.GarbageCollection" -> collections.add(event.getDuration("sumOfPauses"));
                 default -> {}
@@ -68,15 +87,22 @@ public final class FoldSamples {
         // Some recordings have only each collection's total.
         for (Duration pause : pauses.isEmpty() ? collections : pauses) write("pause", pause.toNanos() / 1e6);
         samples.forEach((each, count) -> write("stack", count, each.truncated, each.thread, each.frames));
+        rounds.times().forEach(time -> write("round", time));
+        write("period", period.nanoseconds());
     }
 
-    private void count(RecordedEvent event) {
-        RecordedThread thread = event.getThread("sampledThread");
+    private int siteOf(String name, RecordedEvent event, RecordedThread thread) {
+        return sites.computeIfAbsent(new Site(name, stackOf(event, thread)), site -> {
+            write("site", name, site.stack.truncated, site.stack.thread, site.stack.frames);
+            return sites.size();
+        });
+    }
+
+    private Stack stackOf(RecordedEvent event, RecordedThread thread) {
         RecordedStackTrace trace = event.getStackTrace();
         String name = thread == null || thread.getJavaName() == null ? "" : thread.getJavaName();
         String frames = trace == null ? "" : traces.computeIfAbsent(trace, this::numberFrames);
-        Stack stack = new Stack(oneField(name), trace == null || trace.isTruncated(), frames);
-        samples.merge(stack, 1, Integer::sum);
+        return new Stack(oneField(name), trace == null || trace.isTruncated(), frames);
     }
 
     private String numberFrames(RecordedStackTrace trace) {

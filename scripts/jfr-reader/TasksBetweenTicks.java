@@ -40,7 +40,7 @@ final class TasksBetweenTicks {
         }
     }
 
-    private static long nanosOf(Instant moment) {
+    static long nanosOf(Instant moment) {
         return moment.getEpochSecond() * 1_000_000_000 + moment.getNano();
     }
 }

@@ -12,8 +12,9 @@ from tickbench.planning.servers import read_types
 from tickbench.planning.sources import Sources
 from tickbench.profiling.breakdown import break_down
 from tickbench.profiling.flame import flame_graph
+from tickbench.profiling.frames import frames_matching
 from tickbench.profiling.recording import pooled
-from tickbench.profiling.rules import Profiling, frames_matching, with_defaults
+from tickbench.profiling.rules import Profiling, with_defaults
 
 DEFAULTS = with_defaults(Profiling())
 POI = "entities: AI (brain) / POI search"

@@ -87,6 +87,7 @@ def _rows(profile: TrialProfile) -> Iterator[dict[str, object]]:
         "kind": found.kinds.most_common(),
         "part": [(str(work), found.samples_of(work)) for work in work_of([found]) if work.part],
         "addon": found.addons.most_common(),
+        "wait": [(f"{each.frame} for {each.cause}", n) for each, n in found.waits.most_common()],
         "named frame": found.named_frames.most_common(),
         "method": found.methods.most_common(_METHODS_LISTED),
     }

@@ -2,28 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tickbench.base.errors import UserError
+from tickbench.profiling.frames import OBFUSCATED, OF_THE_GAME, frames_matching
 from tickbench.profiling.recording import Recording, Unit
 from tickbench.profiling.rules import (
+    GC,
     IDLE,
     UNCLASSIFIED,
     Category,
     Classifier,
     Profiling,
-    frames_matching,
 )
 
 _MANY_TRUNCATED, _MANY_UNCLASSIFIED = 0.05, 0.25
 _FEW_SAMPLES = 200
-# Fabric's intermediary names, Forge's two kinds, Mojang's own, and Spigot's methods.
-_OBFUSCATED = re.compile(
-    r"\.(method_\d+|func_\d+_\w+|m_\d+_)$|^[a-z]{1,4}(\$\w+)*\.\w{1,3}$"
-    r"|^net\.minecraft\..*\.[a-zA-Z]{1,2}$"
-)
-_OF_THE_GAME = ("net.minecraft.", "net.minestom.", "com.mojang.", "tickbench.host.")
+# A call such as `getBlockState` reaches the wait for a chunk within this many frames.
+_DEPTH_OF_A_CALL = 12
+_TICKS_SOMETHING = re.compile(r"\.(tick|tick[A-Z]\w*|aiStep)$")
+
+
+class Wait(NamedTuple):
+    cause: str
+    """What the thread waited for, such as `the network`."""
+    frame: str
+    addon: str | None
 
 
 @dataclass
@@ -41,13 +47,15 @@ class Breakdown:
     addons: Counter[str] = field(default_factory=Counter)
     """Busy samples by the plugin or mod of their innermost frame that has one."""
     addons_in_the_game: Counter[str] = field(default_factory=Counter)
-    """The part of those that lay in the game's code, which it had called."""
+    """The part of those that lay in the game's code, which it had called, but for its waits."""
+    waits: Counter[Wait] = field(default_factory=Counter)
+    """The busy samples in which a thread waited."""
     obfuscated: int = 0
     unit: Unit = field(default_factory=Unit)
 
     @property
     def is_obfuscated(self) -> bool:
-        return self.obfuscated > self.busy / 2
+        return self.obfuscated > (self.busy - self.kinds[GC.kind]) / 2
 
     @property
     def samples(self) -> int:
@@ -120,8 +128,9 @@ def break_down(recording: Recording, profiling: Profiling, source: object) -> Br
     named = {each: frames_matching([each], recording.names) for each in profiling.named_frames}
     any_named = frozenset().union(*named.values())
     names = recording.names
-    obfuscated = {at for at, name in enumerate(names) if _OBFUSCATED.search(name)}
+    obfuscated = {at for at, name in enumerate(names) if OBFUSCATED.search(name)}
     owners = [recording.owner_of(name) for name in names] if recording.owners else []
+    is_time = recording.unit.name != "bytes"
     found = Breakdown(gc_pauses_ms=recording.gc_pauses_ms, unit=recording.unit)
     for stack in recording.stacks:
         category = classify(stack.frames)
@@ -129,15 +138,27 @@ def break_down(recording: Recording, profiling: Profiling, source: object) -> Br
         found.truncated += stack.samples * stack.truncated
         if category == IDLE or not stack.frames:
             continue
-        found.methods[recording.names[stack.frames[-1]]] += stack.samples
+        may_wait = is_time and category.kind != GC.kind
+        cause = classify.waits.cause(stack.frames) if may_wait else None
+        method = names[stack.frames[-1]]
+        if cause and method.startswith("("):
+            method = f"{classify.waits.caller(stack.frames)} {method}"
+        found.methods[method] += stack.samples
         found.obfuscated += stack.samples * (len(obfuscated.intersection(stack.frames)) > 1)
-        is_in_the_game = False
+        wait = Wait(cause, classify.waits.caller(stack.frames), None) if cause else None
+        of_the_game: list[str] = []
         for frame in reversed(stack.frames if owners else ()):
             if owner := owners[frame]:
                 found.addons[owner] += stack.samples
-                found.addons_in_the_game[owner] += stack.samples * is_in_the_game
+                if wait and _is_one_call(of_the_game):
+                    wait = Wait(wait.cause, names[frame], owner)
+                elif of_the_game:
+                    found.addons_in_the_game[owner] += stack.samples
                 break
-            is_in_the_game = is_in_the_game or names[frame].startswith(_OF_THE_GAME)
+            if names[frame].startswith(OF_THE_GAME):
+                of_the_game.append(names[frame])
+        if wait:
+            found.waits[wait] += stack.samples
         present = any_named.intersection(stack.frames)
         for pattern, frames in named.items():
             if not present.isdisjoint(frames):
@@ -145,6 +166,11 @@ def break_down(recording: Recording, profiling: Profiling, source: object) -> Br
     if not found.busy:
         raise UserError(f"{source} shows no work: the tick threads were idle in every sample.")
     return found
+
+
+def _is_one_call(frames: Sequence[str]) -> bool:
+    """Whether an addon asked the game for something, and did not just wrap a part of its tick."""
+    return len(frames) <= _DEPTH_OF_A_CALL and not any(map(_TICKS_SOMETHING.search, frames))
 
 
 def work_of(breakdowns: Iterable[Breakdown]) -> list[Category]:

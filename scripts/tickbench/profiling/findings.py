@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from tickbench.base.words import number
 from tickbench.profiling.breakdown import Breakdown, percent
-from tickbench.profiling.rules import UNCLASSIFIED
+from tickbench.profiling.flame import short_name
+from tickbench.profiling.rules import GC, UNCLASSIFIED
 from tickbench.profiling.spark import Facts
 
 # spark gives these as owners too, and nobody can leave them out.
 _PLATFORMS = {"minecraft", "java", "forge", "neoforge", "fabricloader", "quilt_loader", "paper"}
 _CULPRIT_SHARE, _MOST_CULPRITS = 0.15, 3
+_NOTABLE_SHARE, _MOST_WAITS = 0.05, 3
 _KEEPING_UP_TPS, _LONG_PAUSE_MS, _CROWDED_CHUNK = 19, 100, 100
 
 
@@ -21,19 +23,41 @@ def findings_of(found: Breakdown, facts: Facts | None) -> list[str]:
     return sentences + list(_on_the_server(facts) if facts else [])
 
 
-def on_addons(found: Breakdown) -> Iterator[str]:
+def on_addons(found: Breakdown) -> list[str]:
+    """Names those that take the most time, and then where the tick threads stood still."""
+    return [*_on_culprits(found), *_on_waits(found)]
+
+
+def _on_culprits(found: Breakdown) -> Iterator[str]:
     """One that only wraps the game's own work, as a crash guard does, is not to blame for it."""
     own = found.addons - found.addons_in_the_game
     ranked = [(name, n) for name, n in own.most_common() if name.lower() not in _PLATFORMS]
     culprits = [name for name, n in ranked[:_MOST_CULPRITS] if found.share(n) >= _CULPRIT_SHARE]
     for name in culprits:
-        yield (
-            f"{name} takes {_part(found, found.addons[name])}, and "
-            f"{percent(found.share(own[name]))} outside the game's code."
-        )
+        waited = sum(samples for wait, samples in found.waits.items() if wait.addon == name)
+        how = "waiting" if waited > own[name] / 2 else "outside the game's code"
+        most = waited if how == "waiting" else own[name]
+        whole = _part(found, found.addons[name])
+        yield f"{name} takes {whole}, and {percent(found.share(most))} {how}."
     if ranked and not culprits:
         name, samples = ranked[0]
         yield f"No plugin or mod stands out: {name} has the most, {_part(found, samples)}."
+
+
+def _on_waits(found: Breakdown) -> Iterator[str]:
+    if found.share(found.waits.total()) >= _NOTABLE_SHARE:
+        first, *others = found.waits.most_common(_MOST_WAITS)
+        places = "; ".join(
+            f"{percent(found.share(samples))} for {wait.cause} in {short_name(wait.frame)}"
+            + (f" ({wait.addon})" if wait.addon else "")
+            for wait, samples in [
+                first,
+                *(e for e in others if found.share(e[1]) >= _NOTABLE_SHARE),
+            ]
+        )
+        yield f"Waiting takes {_part(found, found.waits.total())}: {places}."
+    if found.share(stopped := found.kinds[GC.kind]) >= _NOTABLE_SHARE:
+        yield f"Stops for GC take {_part(found, stopped)}, or {found.unit.show(stopped)}."
 
 
 def _on_speed(found: Breakdown, facts: Facts) -> Iterator[str]:

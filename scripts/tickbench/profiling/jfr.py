@@ -1,11 +1,14 @@
 """JFR recordings, as far as they can be read without a JDK."""
 
+import re
 import struct
 from collections.abc import Iterable
 from pathlib import Path
 
 from tickbench.base.errors import UserError
+from tickbench.profiling.frames import frame_of_event
 from tickbench.profiling.recording import Recording, Stack
+from tickbench.profiling.waits import Waits
 
 _MAGIC = b"FLR\0"
 _CHUNK_HEADER = struct.Struct(">4s4xq48xB3x")  # magic, size in bytes, state
@@ -37,18 +40,39 @@ def check_whole(file: Path) -> None:
                 return
 
 
-def parse_folded(lines: Iterable[str]) -> Recording:
-    """What FoldSamples.java prints."""
-    recording = Recording()
+def parse_folded(lines: Iterable[str], threads: str | None) -> tuple[Recording, Waits]:
+    """What FoldSamples.java prints. Only the waits of threads whose names match are kept."""
+    recording, waits = Recording(), Waits()
     places: dict[str, int] = {}  # so that all stacks share one object for each number
+    site_names: dict[str, int] = {}
+    sites: list[int | None] = []
     for line in lines:
         match line.removesuffix("\n").split("\t"):
+            case ["wait", number, start, end]:
+                if (site := sites[int(number)]) is not None:
+                    waits.events.append((site, int(start) / 1e9, int(end) / 1e9))
+            case ["native", number, time]:
+                if (site := sites[int(number)]) is not None:
+                    waits.native.append((site, int(time) / 1e9))
+            case ["round", time]:
+                waits.rounds.append(int(time) / 1e9)
             case ["frame", name]:
                 places[str(len(places))] = len(places)
                 recording.names.append(name)
             case ["stack", samples, truncated, thread, numbers]:
                 frames = tuple(map(places.__getitem__, numbers.split()))
                 recording.stacks.append(Stack(thread, frames, int(samples), truncated == "true"))
+            case ["site", _, _, thread, _] if threads and not re.fullmatch(threads, thread):
+                sites.append(None)
+            case ["site", event, truncated, thread, numbers]:
+                names = [recording.names[int(number)] for number in numbers.split()]
+                names += [frame_of_event(event)] if event else []
+                frames = tuple(site_names.setdefault(name, len(site_names)) for name in names)
+                sites.append(len(waits.sites.stacks))
+                waits.sites.stacks.append(Stack(thread, frames, 1, truncated == "true"))
             case ["pause", milliseconds]:
                 recording.gc_pauses_ms.append(float(milliseconds))
-    return recording
+            case ["period", nanoseconds]:
+                waits.sample_seconds = int(nanoseconds) / 1e9
+    waits.sites.names = list(site_names)
+    return recording, waits

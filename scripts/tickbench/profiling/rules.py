@@ -1,8 +1,7 @@
 """The rules that sort stacks into kinds of work. They are data: config/profile-rules.yaml."""
 
 import functools
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -10,6 +9,7 @@ from pydantic import Field
 from tickbench.base import paths
 from tickbench.base.document import Document, read_document
 from tickbench.base.settings import Line, Settings, matching
+from tickbench.profiling.frames import WaitFinder, frames_matching
 
 RULES_FILE = paths.WORKFLOW / "config" / "profile-rules.yaml"
 
@@ -55,6 +55,9 @@ class Category(NamedTuple):
 
 
 IDLE, UNCLASSIFIED = Category("idle"), Category("unclassified")
+GC = Category("GC")
+WAITING = Category("waiting")
+"""A wait that no rule fits. Any other counts for the kind of work that waited."""
 
 
 def read_profiling(document: Document) -> Profiling:
@@ -74,17 +77,6 @@ def _defaults() -> Profiling:
     return read_profiling(read_document(RULES_FILE))
 
 
-def frames_matching(patterns: Iterable[str], names: Sequence[str]) -> frozenset[int]:
-    """A pattern matches whole words of a name, so `Light` is not found in `LightningBolt`."""
-    found: set[int] = set()
-    for pattern in patterns:
-        pieces = pattern.strip().split("*")
-        regex = re.compile(r"(?<!\w)" + r"\w*".join(map(re.escape, pieces)) + r"(?!\w)")
-        literal = max(pieces, key=len)  # far cheaper to look for, and rules out most names
-        found.update(at for at, name in enumerate(names) if literal in name and regex.search(name))
-    return frozenset(found)
-
-
 class Classifier:
     """For the stacks of one recording."""
 
@@ -99,10 +91,13 @@ class Classifier:
             if (frames := frames_matching(rule.frames, names))
         ]
         self._telling = frozenset().union(*(frames | within for _, frames, within in self._rules))
+        self.waits = WaitFinder(names)
 
-    def __call__(self, stack: Iterable[int]) -> Category:
+    def __call__(self, stack: Sequence[int]) -> Category:
         telling = self._telling.intersection(stack)
         for category, frames, within in self._rules:
             if not telling.isdisjoint(frames) and not telling.isdisjoint(within):
                 return category
-        return UNCLASSIFIED
+        if not self.waits.cause(stack):
+            return UNCLASSIFIED
+        return IDLE if self.waits.is_a_main_loop(stack) else WAITING

@@ -1,5 +1,6 @@
 """What differs between the JVM, Node and a bare command: how it starts, and how it is traced."""
 
+import gzip
 import shutil
 from dataclasses import dataclass, field
 from html import escape
@@ -8,8 +9,10 @@ from typing import Protocol
 
 from tickbench.base.digests import digest_of
 from tickbench.base.machine import usable_cores
+from tickbench.profiling.frames import WAIT_EVENTS
 from tickbench.servers.builds.build import Build
 from tickbench.servers.installation import Installation
+from tickbench.servers.jfr_reader import fold
 from tickbench.servers.jvm_flags import (
     DEFAULT_COLLECTOR,
     collector_of,
@@ -30,8 +33,8 @@ from tickbench.servers.tools import (
 from tickbench.system.child import run_to_end
 
 TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile"
-JVM_FACTS = "jvm.properties"
-_SETTINGS = "trace.jfc"
+JVM_FACTS, WAITS = "jvm.properties", "waits.json.gz"
+_SETTINGS, _TICK_THREADS = "trace.jfc", "tick-threads.txt"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
@@ -81,6 +84,17 @@ _FACTS_OF_THE_JVM = "".join(
     '<setting name="period">beginChunk</setting></event>'
     for event in ("GCConfiguration", "GCHeapConfiguration", "JVMInformation")
 )
+# The game waits for a chunk in parks of 100 µs, so the threshold lies well below that. Java 25 may
+# throttle socket and file events. Native samples see the rest: connecting, DNS, and SQLite.
+_WAIT_SETTINGS = "".join(
+    f'<event name="{event}"><setting name="enabled">true</setting>'
+    '<setting name="stackTrace">true</setting><setting name="threshold">20 us</setting>'
+    '<setting name="throttle">off</setting></event>'
+    for event in WAIT_EVENTS
+) + (
+    '<event name="jdk.NativeMethodSample"><setting name="enabled">true</setting>'
+    '<setting name="period">5 ms</setting></event>'
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +121,7 @@ class Jvm:
         return {
             "our JVM flags": [*_JVM_FLAGS],
             "our flags for profiles": [*_EXACT_FRAMES] if profiled else None,
+            "recording of waits": digest_of(_WAIT_SETTINGS) if profiled else None,
             "our collector": None if chose_another else DEFAULT_COLLECTOR,
             "recording settings": digest_of(_RECORDING_SETTINGS.split()),
             **({} if server.container or server.jdk else server.our_jdk.identity),
@@ -117,11 +132,14 @@ class Jvm:
         # The bean's ticks are compared only with the bean's, which has no tasks.
         tasks = None if server.reads_tick_bean else server.type.task_method
         methods = [server.type.tick_method, tasks] if server.traces_its_method else []
+        more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if profiled else "")
         settings = _RECORDING_SETTINGS.format(
             tick_method=escape(";".join(filter(None, methods)), quote=False),
             sampled=str(profiled).lower(),
-        ).replace("</configuration>", f"{_FACTS_OF_THE_JVM}</configuration>")
+        ).replace("</configuration>", f"{more}</configuration>")
         (folder / _SETTINGS).write_text(settings, encoding="utf-8")
+        if profiled:
+            (folder / _TICK_THREADS).write_text(server.type.tick_threads or "", encoding="utf-8")
         (folder / "tmp").mkdir(exist_ok=True)
         flags = [
             f"-Xms{server.settings.heap}",
@@ -148,6 +166,10 @@ class Jvm:
         command += ["StoreTrace", recording.resolve(), JFR_RECORDING, TRACE, JVM_FACTS]
         command += ["method_tick" if by_bean.exists() else "tick", (folder / _SETTINGS).resolve()]
         run_to_end(command, folder=evidence, log=folder / "trace.log")
+        if (threads := folder / _TICK_THREADS).exists():
+            # Wait events name hosts and paths, so the stored recording has none of them.
+            waits = fold(recording, (0, 0), threads.read_text(encoding="utf-8"))[1]
+            (evidence / WAITS).write_bytes(gzip.compress(waits.model_dump_json().encode(), 1))
         if by_bean.exists():
             ticks = (row.split(",") for row in by_bean.read_text(encoding="utf-8").split("\n")[:-1])
             with (evidence / TRACE).open("a", encoding="utf-8", newline="") as trace:

@@ -1,20 +1,20 @@
 """A server's profile, read by the means of its platform."""
 
-import tempfile
+import gzip
+import zlib
 from pathlib import Path
 
 from tickbench.base.errors import UserError
-from tickbench.profiling.jfr import check_whole, parse_folded
-from tickbench.profiling.recording import WHOLE, Recording
+from tickbench.profiling.jfr import check_whole
+from tickbench.profiling.recording import Recording
 from tickbench.profiling.v8 import read_v8
-from tickbench.servers.platforms import JFR_RECORDING, V8_PROFILE
+from tickbench.profiling.waits import Timeline, Waits, with_waits
+from tickbench.servers.jfr_reader import fold
+from tickbench.servers.platforms import JFR_RECORDING, V8_PROFILE, WAITS
 from tickbench.servers.settings import ServerType
-from tickbench.servers.tools import JFR_READER, java_program
-from tickbench.system.child import run_to_end
+from tickbench.servers.tools import JFR_READER
 
 _FILES = {"jvm": JFR_RECORDING, "node": V8_PROFILE}
-# The run is over before a concurrent collector would pay off.
-_SHORT_RUN = ("-XX:+UseParallelGC", "-Xms200m")
 
 
 def profile_file(kind: ServerType) -> str | None:
@@ -27,22 +27,23 @@ def needs_jdk(kind: ServerType) -> bool:
     return profile_file(kind) != V8_PROFILE and not JFR_READER.is_installed()
 
 
-def read_recording(kind: ServerType, file: Path, window: tuple[float, float] = WHOLE) -> Recording:
-    return (read_v8 if profile_file(kind) == V8_PROFILE else read_jfr)(file, window)
-
-
-def read_jfr(file: Path, window: tuple[float, float] = WHOLE) -> Recording:
+def read_recording(
+    kind: ServerType, file: Path, timeline: Timeline | None = None, threads: str | None = None
+) -> Recording:
+    """With the waits of the type's tick threads, or of those that `threads` matches."""
+    timeline = timeline or Timeline()
+    if profile_file(kind) == V8_PROFILE:
+        return read_v8(file, timeline.window)
     check_whole(file)
-    JFR_READER.install()
-    with tempfile.TemporaryDirectory(prefix="tickbench-") as name:
-        folder = Path(name)
-        ends = [str(end).replace("inf", "Infinity") for end in window]
-        java: list[str | Path] = [java_program(), *_SHORT_RUN, "-cp", JFR_READER.folder]
-        command = [*java, "FoldSamples", file.resolve(), "folded", *ends]
-        try:
-            run_to_end(command, folder=folder, log=folder / "log")
-        except UserError as error:
-            cause = str(error).splitlines()[-1]
-            raise UserError(f"{file} is damaged. The JDK's reader says: {cause:.200}") from None
-        with (folder / "folded").open(encoding="utf-8") as lines:
-            return parse_folded(lines)
+    recording, waits = fold(file, timeline.window, threads or kind.tick_threads)
+    if file.name == JFR_RECORDING and (stored := file.with_name(WAITS)).exists():
+        waits = _stored_waits(stored)
+    is_team = not threads and bool(kind.tick_threads) and "regions" not in kind.can
+    return with_waits(recording, waits, timeline, is_team)
+
+
+def _stored_waits(file: Path) -> Waits:
+    try:
+        return Waits.model_validate_json(gzip.decompress(file.read_bytes()))
+    except (OSError, EOFError, ValueError, zlib.error):
+        raise UserError(f"{file} is cut short or damaged.") from None
