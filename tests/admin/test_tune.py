@@ -7,7 +7,7 @@ from tickbench.base.errors import UserError
 from tickbench.base.settings_files import flattened, read_settings
 from tickbench.kinds.tune.choices import TuneParams
 
-MINE = {"type": "minestom", "heap": "1G", "jvm": ["-XX:MaxGCPauseMillis=200", "-Da=b"]}
+MINE = {"type": "minestom", "heap": "1G", "jvm": ["-XX:MaxGCPauseMillis=200", "-Da=true"]}
 CHOICES = {"heap": ["keep", "2G"], "jvm": ["Keep", "-XX:+UseZGC", "-XX:+UseParallelGC"]}
 
 
@@ -21,7 +21,7 @@ def test_the_winner_is_confirmed_afresh_and_can_be_pasted(plan_of, no_charts):
     assert float(best["ci_low"]) < 0.8 < float(best["ci_high"]) < 1
     assert sorted(row["race_rounds"] for row in others) == ["1", "1", "1", "2"]
     assert len(table("trials")) == 2 * (7 + int(best["fresh_rounds"]))
-    assert "Start it with `-Xms2G -Xmx2G -Da=b -XX:+UseZGC`" in summary
+    assert "Start it with `-Xms2G -Xmx2G -Da=true -XX:+UseZGC`" in summary
 
 
 def test_one_that_won_by_luck_is_not_advised(plan_of, no_charts):
@@ -102,7 +102,7 @@ def test_the_shipped_spaces_plan_together(plan_of):
         ({"choices": {"heap": "2G"}}, "should have a list of values"),
         ({"choices": {"heap": ["lots"]}}, "heap"),
         ({"choices": {"simulation_distance": [99]}}, "'99' is no simulation distance"),
-        ({"choices": {f"jvm{n}": ["keep", "-Da=b"] for n in range(40)}}, "the limit is 200"),
+        ({"choices": {f"jvm{n}": ["keep", "-Da=true"] for n in range(40)}}, "the limit is 200"),
         ({"spaces": ["paper"]}, "type minestom has no"),
         ({"spaces": ["colectors"]}, "collectors"),
     ],

@@ -336,3 +336,21 @@ def test_an_own_load_is_still_proved_from_its_hidden_commands():
     hidden = values.command(proof).replace("{side}", "7")
     assert values.command(sent) == f"execute positioned 1.0 2.0 -3.0 run {hidden}"
     assert private_in(hidden) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "version"),
+    [
+        ("|     1 | Zq Mod   | gears   | 2.0  | quilt_loader | <mods>/zq.jar |", "gears", "2.0"),
+        ("|     2 | Zq   | minecraft   | 2.0  | quilt_loader | zq |", "minecraft", "2.0"),
+        ("|-- big-gears 24.3+b", "big-gears", "24.3+b"),
+        ("Zq Gears 24.3_b (big_gears_nojpms)", "big_gears_nojpms", "24.3_b"),
+        ("[zq] Enabling Gears v24.3+b", "Gears", "24.3+b"),
+    ],
+)
+def test_a_loaders_spelling_of_a_known_mod_stays(line, name, version):
+    dialect, known = dialect_named("vanilla"), ("gears", "big-gears", "2.0", "24.03+b", "quilt")
+    chosen = Lines(dialect, [], {each: each for each in known}).line(line)
+    matches = (pattern.match(chosen) for pattern in (*dialect.mod_listed, dialect.plugin_enabled))
+    assert next(filter(None, matches)).group("name", "version") == (name, version)
+    assert private_in(chosen) == []

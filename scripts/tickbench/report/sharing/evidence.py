@@ -57,7 +57,7 @@ class Files:
         names = {server.name, *server.settings.without}
         for addon in contents.addons if contents else []:
             names |= {addon.file, addon.name, addon.name.replace(" ", "_"), *addon.needs}
-            names |= {addon.version, addon.version.rstrip("0"), addon.version.rpartition(" ")[2]}
+            names |= {addon.version, addon.version.rpartition(" ")[2]}
         flags = (each for each in server.jvm_flags if self.values.flag(each) == each)
         names |= {re.sub("^-XX:[+-]?", "", flag) for flag in flags}
         shown = {(name, name) for name in names} | {(WORLD_FOLDER, WORLD_FOLDER)}
@@ -117,7 +117,7 @@ class Files:
         if name == STACKS:
             for stack in data["recording"]["stacks"]:
                 stack[0] = self._thread(stack[0])
-            return data
+            return self.values.fields(data, "stacks")
         if name == CONTENTS:
             level, settings = self._level, data.pop("settings", {})
             chosen = {file: self._settings(file, keys) for file, keys in settings.items()}

@@ -64,6 +64,7 @@ names:
   - 'Caused by|Exception in thread|Peaceful|Easy|Normal|Hard|peaceful|easy|normal|hard'
   - 'minecraft:(?:overworld|the_nether|the_end)|minecraft|fabricloader|quilt_loader|neoforge|forge'
   - 'death\.(?:attack|fell)\.[a-zA-Z_]+|multiplayer\.disconnect\.[a-z_]+|disconnect\.(?:timeout|spam)'
+  - 'commit [0-9a-f]{7}'
   - '(?<=\bv)\d{1,3}(?:\.\d{1,3}){1,2}'
   - '(?:console|bots)\.log|commands\.jsonl|(?:samples|trace|pauses|warmup|status)\.csv|trace\.jfr'
   - '(?:attempt|contents|chunkgen|stacks|holders)\.json|jvm\.properties|histogram\.txt|profile\.cpuprofile'
@@ -107,7 +108,7 @@ messages:
   - 'has changed since this run started\. Stop the server that uses it, or use a backup, and run again'
   - "'without' names '.*', which the server does not have"
   - 'Permission denied|No such file or directory|Connection refused|Network is unreachable|Read-only file system'
-  - ' exited with -?<n>\. The end of| could not be built|it has not run|Delete it to measure again'
+  - '(mvn|npm|gradlew|git|java|\S+) exited with -?<n>|The end of |it called sys\.exit| could not be built|it has not run|Delete it to measure again'
   - 'holds no samples|has no samples on the tick threads|needs a JDK|shows no work: the tick threads were idle in every sample'
   - 'CuPy (is not installed; with an NVIDIA GPU, install the gpu extra|cannot be loaded|finds no usable NVIDIA GPU)'
 
@@ -196,6 +197,8 @@ fields:
            binary, checkout, source, patches, its own JDK, world_from, docker.memory, its type's tick_method]
     flag: [jvm, command, flag, its type's flags, its type's arguments, its type's command, compile]
     command: [its type's prepare, its type's survival, its type's report_commands]
+  stacks:
+    kept: [names, owners, unit, stacks]
   evidence:
     kept: [addons, moved_keys, owners, distances, event, label, what, purpose, sender, bot]
     command: [commands]

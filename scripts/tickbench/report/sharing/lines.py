@@ -45,8 +45,9 @@ class Lines:
         known = [f"(?i:{shown})", rf"{HIDDEN}-\d+", *harmless().names]
         self._piece = re.compile(
             rf"((?<=[\"'\[]){_any_of(self._names)}(?=[\"'\]])|{harmless().exception.pattern}"
-            rf"|(?:(?<![^\W_])|(?<=\bv))(?:{'|'.join(known)})(?![^\W_]|\.\d))|{_PIECE}"
+            rf"|(?:(?<![^\W_])|(?<=\bv))(?:{'|'.join(known)})(?!\w|\.\d))|{_PIECE}"
         )
+        self._bare = {_bare(name) for name in names if names[name] == name} - {""}
         self.line = functools.lru_cache(10_000)(self._line)
 
     def _line(self, message: str) -> str:
@@ -86,6 +87,13 @@ class Lines:
         whole = f"[{found[1]} {found[2]}]: {chosen}"
         return whole if self._dialect.message(whole) == chosen else chosen
 
+    def _respelt(self, hits: Patterns, text: str) -> Iterator[int]:
+        """The places of a known name or version that a loader spells its own way: 24.03 as 24.3."""
+        for found in filter(None, (_search(pattern, text) for pattern in hits)):
+            for group, words in found.groupdict().items():
+                if words and _bare(words) in self._bare:
+                    yield from range(*found.span(group))
+
     def _chosen(self, text: str, patterns: Patterns) -> str:
         text = text[:_LONGEST_LINE]
         if not (hits := [pattern for pattern in patterns if _search(pattern, text)]):
@@ -93,7 +101,14 @@ class Lines:
         words, reading = frozenset().union(*map(_words_of, hits)), _reading(hits, text)
         found = list(self._piece.finditer(text))
         pieces = [self._names.get(it[0], it[0]) if it[1] else it[0] for it in found]
-        is_known = [bool(it[1]) or it[0] in words or _is_a_mark(it[0]) for it in found]
+        respelt = set(self._respelt(hits, text))
+        is_known = [
+            bool(it[1])
+            or it[0] in words
+            or _is_a_mark(it[0])
+            or (it.end() - 1 in respelt and it[0].isascii())
+            for it in found
+        ]
 
         def hide(start: int, end: int, mask: str) -> bool:
             tried = [*pieces[:start], mask, *[""] * (end - start - 1), *pieces[end:]]
@@ -105,8 +120,10 @@ class Lines:
             places = list(group)
             unknown = [at for at in places if not is_known[at]]
             # Hiding a whole word leaves none of its punctuation.
-            has_name = any(found[at][1] for at in places)
-            is_all_marks = len(places) > 2 and all(_is_a_mark(pieces[at]) for at in places)
+            has_name = any(found[at][1] or found[at].start() in respelt for at in places)
+            is_all_marks = len("".join(pieces[at] for at in places).strip()) > 2 and all(
+                _is_a_mark(pieces[at]) for at in places
+            )
             if (unknown or is_all_marks) and not has_name and hide(places[0], places[-1] + 1, GAP):
                 continue
             for at in unknown:
@@ -118,6 +135,10 @@ class Lines:
         shorter = _GAPS.sub(GAP, chosen)
         chosen = shorter if _reading(hits, shorter) == reading else chosen
         return chosen if re.search(r"[^\W_]", chosen.replace(HIDDEN, "")) else GAP
+
+
+def _bare(name: str) -> str:
+    return re.sub("[^a-z1-9]", "", name.lower().removesuffix("_nojpms"))
 
 
 def _any_of(names: Iterable[str]) -> str:
