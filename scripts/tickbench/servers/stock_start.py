@@ -18,6 +18,8 @@ from tickbench.system.child import Child
 from tickbench.system.ports import free_port
 
 _SECONDS_TO_START, _SECONDS_TO_STOP = 900, 60
+# The native profiler of the spark that Paper bundles can crash a newer Java.
+_FLAGS = ("-Xmx2G", "-Duser.language=en", "-Dspark.backgroundProfiler=false", *QUICK_START)
 _NOT_KEPT = re.compile(rf"(logs|crash-reports|{WORLD_FOLDER}(_nether|_the_end)?)/|eula\.txt$")
 # The world is thrown away, and a flat one takes no time to make.
 _FLAT = {"layers": [{"block": "minecraft:bedrock", "height": 1}], "biome": "minecraft:plains"}
@@ -58,7 +60,7 @@ def _write_properties(folder: Path, values: dict[str, str]) -> None:
 def _start_and_stop(server: Server, folder: Path, start: list[str], log: Path) -> None:
     # A fork may need its modules. The user's other flags are for trials, and may name real files.
     modules = [flag for flag in server.settings.jvm if flag.startswith("--")]
-    flags = ["-Xmx2G", "-Duser.language=en", *QUICK_START, *server.type.flags, *modules]
+    flags = [*_FLAGS, *server.type.flags, *modules]
     command = [str(java_program(home=server.java_home)), *flags, *start, *server.type.arguments]
 
     def run(on_line: Callable[[str], None]) -> Child:

@@ -1,5 +1,6 @@
 """Attempts on disk: a numbered folder each, never overwritten."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from tickbench.base import paths
 from tickbench.system.cores import Allotment
+from tickbench.system.heartbeat import Disturbance
 from tickbench.system.host import Host
+from tickbench.trials.evidence import WINDOW
 from tickbench.trials.identity import Identity
 from tickbench.trials.store import FORMAT, require_known_format
 from tickbench.trials.trial import Trial
@@ -51,10 +54,22 @@ class Record(BaseModel):
     command: list[str] = Field(default_factory=list)
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""
+    disturbances: list[Disturbance] = Field(default_factory=list)
     identity: Identity | None = None
     """Format 1 has none, and no seal."""
     seal: dict[str, Sealed] = Field(default_factory=dict)
     """Each file of evidence as it was when the attempt ended."""
+
+    @property
+    def disturbance(self) -> Disturbance | None:
+        """The first that spoils it. A step at any time parts the trace's clock from the phases'."""
+        start, end = self.spans.get(WINDOW) or (0, math.inf)
+        spoiling = (
+            each
+            for each in self.disturbances
+            if each.cause == "step" or self.failure or start - each.seconds < each.at < end
+        )
+        return next(spoiling, None)
 
     @property
     def cores(self) -> int:

@@ -64,7 +64,7 @@ def note_scopes(evidence: Evidence, result: Assessment) -> None:
     has_papers_loop = "mspt" in server.report_commands and is_at_least(server.minecraft, "1.21.9")
     traced = _WHOLE if _has_tasks(evidence) else _ALONE
     if server.has_regions:
-        traced = f"its regions' {traced}"
+        traced = "the ticks of its regions"  # only one of Folia's schedulers works between them
     elif traced == _ALONE and server.traces_its_method and not server.reads_tick_bean:
         traced += "" if has_papers_loop else ", but with the players' packets"
     own = _WHOLE if has_papers_loop else _ALONE
