@@ -73,7 +73,7 @@ def profile(
             whole, facts = read_spark(source)
             pattern = threads or _sparks_tick_threads(whole, [kind] if kind else types.values())
         elif kind:
-            whole, facts, pattern = _read(source, kind), None, threads or kind.tick_threads
+            whole, facts, pattern = _read(source, kind, threads), None, threads or kind.tick_threads
         else:
             raise UserError(f"{source} is not a spark profile. For any other, give its --type.")
         recording = whole.on_threads(pattern, source)
@@ -119,9 +119,9 @@ def _asked_frames(frames: list[str]) -> list[str]:
     return read_profiling(document).named_frames
 
 
-def _read(file: Path, kind: ServerType) -> Recording:
+def _read(file: Path, kind: ServerType, threads: str | None) -> Recording:
     if needs_jdk(kind):
         check_whole(file)  # before a JDK is fetched for nothing
         with machine_lock():
             JFR_READER.install()
-    return read_recording(kind, file)
+    return read_recording(kind, file, threads=threads)

@@ -143,6 +143,10 @@ def _figures(profile: Profile) -> dict[str, object]:
         "amdahl_bound_mobs": found.amdahl_bound_mobs,
         "hottest_methods": in_samples(found.methods, _METHODS_IN_JSON),
         "named_frames": in_samples(found.named_frames),
+        "waits": [
+            each._asdict() | {"samples": samples(n)}
+            for each, n in found.waits.most_common(_METHODS_IN_JSON)
+        ],
         "gc_pauses": len(pauses),
         "gc_pause_ms": sum(pauses),
         "gc_pause_max_ms": max(pauses, default=None),
