@@ -59,12 +59,12 @@ def test_another_machines_work_is_pending_here_and_never_pooled(planned, no_char
 
 def test_an_older_methods_trials_are_shown_apart(planned, monkeypatch, no_charts):
     measure(planned(), 10)
-    monkeypatch.setitem(KINDS, "load", replace(KINDS["load"], method_version=2))
+    monkeypatch.setitem(KINDS, "load", replace(KINDS["load"], method_version=99))
     plan = planned()
-    assert status()[0] == ("pending", "method version: 1, now 2")
+    assert status()[0] == ("pending", "method version: 2, now 99")
     measure(plan, 20)
     apart = write_summary(plan).partition("## Measured by an older method")[2]
-    assert apart.count("| method version: 1, now 2 | ok | mean tick time 10.0 ms |") == 4
+    assert apart.count("| method version: 2, now 99 | ok | mean tick time 10.0 ms |") == 4
     assert {float(row["mspt_mean"]) for row in table("trials")} == {20}
     assert {float(row["mspt_mean"]) for row in table("older_methods")} == {10}
 
