@@ -47,6 +47,7 @@ def test_it_is_measured_and_reaches_only_what_is_opened(project, java, tmp_path,
             "backup": ("child", outside / "backup"),
             "export": ("write", opened / "export"),
             "library": ("temporary", "native"),
+            "jna": ("cache", "XDG_CACHE_HOME"),
             "map": ("serve", web_map.getsockname()[1]),
         }
         text = "".join(f"{name}\t{action}\t{what}\n" for name, (action, what) in steps.items())
@@ -74,5 +75,6 @@ def test_it_is_measured_and_reaches_only_what_is_opened(project, java, tmp_path,
     assert "Using Serial" in (attempt / "jvm-gc.log").read_text()
     said = dict(re.findall(r"\[Shop] (\w+) -> (.*)", (attempt / "console.log").read_text()))
     assert said.keys() == steps.keys()
-    assert [said[name] for name in ("test", "library", "map")] == ["got DELETE", "done", "done"]
+    assert said["test"] == "got DELETE"
+    assert [said[name] for name in ("library", "jna", "map")] == ["done"] * 3
     assert "the sandbox shut out Shop (a connection" in row["warnings"]

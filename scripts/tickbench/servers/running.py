@@ -3,6 +3,8 @@
 import contextlib
 import functools
 import ipaddress
+import shutil
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
@@ -25,6 +27,9 @@ from tickbench.system.container import Container, shares_our_network
 from tickbench.system.cores import pinned_to
 from tickbench.system.sandbox.confined import ConfinedChild
 from tickbench.system.sandbox.relay import ConfinedContainer, Relay
+
+# JNA unpacks into the user's cache if that looks writable, which it still does under Landlock.
+_TEMPORARY_VARIABLES = ("TMPDIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH")
 
 
 def network_of(server: Server) -> Literal["host", "bridge", "none"]:
@@ -55,14 +60,16 @@ def start_process(
     if policy:
         notes.touch()
     if not (box := server.container):
-        temporary = folder.resolve() / TEMPORARY_FOLDER
+        temporary = dict.fromkeys(_TEMPORARY_VARIABLES, str(folder.resolve() / TEMPORARY_FOLDER))
+        if policy and server.settings.needs_gpu:
+            _make_gpu_devices()
         start = functools.partial(ConfinedChild, policy=policy, notes=notes) if policy else Child
         with pinned_to(cpus):
             return start(
                 launch.command,
                 folder=launch.folder or folder,
                 log=log,
-                environment={"TMPDIR": str(temporary), **launch.environment},
+                environment=temporary | launch.environment,
                 on_line=on_line,
             )
     options: dict[str, Any] = {
@@ -80,6 +87,12 @@ def start_process(
     others = _as_list(psutil.Process().cpu_affinity() or []) if cpus else None
     relay = functools.partial(Relay, image=relay_image(server), classes=RELAY.folder, cpus=others)
     return ConfinedContainer(launch.command, policy=policy, start_relay=relay, **options)
+
+
+def _make_gpu_devices() -> None:
+    """CUDA would run this setuid program on first use, which it cannot do when confined."""
+    if program := shutil.which("nvidia-modprobe"):
+        subprocess.run([program, "-u", "-c", "0"], capture_output=True)
 
 
 def _as_list(cpus: list[int]) -> str:

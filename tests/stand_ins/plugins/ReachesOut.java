@@ -41,6 +41,7 @@ public final class Main implements Plugin {
             case "unix" -> SocketChannel.open(UnixDomainSocketAddress.of(target)).close();
             case "write" -> Files.writeString(Path.of(target), "trial");
             case "temporary" -> Files.createTempFile(target, "");
+            case "cache" -> Files.createTempFile(Path.of(System.getenv().getOrDefault(target, "/tmp")), "", "");
             case "child" -> {
                 return new ProcessBuilder("sh", "-c", "echo trial > \"$0\"", target).start().waitFor();
             }
