@@ -23,7 +23,7 @@ from tickbench.profiling.recording import pooled
 from tickbench.profiling.rules import Profiling, with_defaults
 from tickbench.profiling.waits import Timeline, Waits, with_waits
 
-SERVER, MAIN, WORKER = "net.minecraft.server.MinecraftServer", "Server thread", "Worker"
+SERVER, MAIN, WORKER = "net.minecraft.server.MinecraftServer", "Server thread", "Helper"
 PARK = ["java.util.concurrent.locks.LockSupport.parkNanos", "jdk.internal.misc.Unsafe.park"]
 TICK = [f"{SERVER}.runServer", f"{SERVER}.tickServer"]
 COMPUTE = [*TICK, "my.Pets.follow"]
@@ -158,6 +158,12 @@ def test_only_the_tick_threads_waits_are_kept():
     assert "example" not in waits.model_dump_json()
 
 
+def test_a_run_of_short_parks_is_stored_as_one_wait():
+    lines = ["frame\ta.Loop.run", f"site\tjdk.ThreadPark\tfalse\t{MAIN}\t 0"]
+    lines += [f"wait\t0\t{start}\t{start + 150_000}" for start in (0, 155_000, 310_000, 900_000)]
+    assert parse_folded(lines, MAIN)[1].events == [(0, 0, 0.00046), (0, 0.0009, 0.00105)]
+
+
 def spark_figures(*stacks):
     def tree(frames, ms):
         return (frames[0], 0, [tree(frames[1:], ms)]) if frames[1:] else (frames[0], ms, [])
@@ -195,6 +201,7 @@ def test_in_sparks_files_only_the_wait_between_ticks_is_idle(loop, tick, queue, 
     )
     assert (found["idle_ms"], found["addons"]) == (100, {"Pets": 600})
     assert "Pets takes 75.0% of the busy time, and 75.0% waiting." in found["findings"]
+    assert (found["waits"][0]["frame"], found["waits"][0]["samples"]) == ("my.Pets.scan", 150)
 
 
 def test_a_plugin_that_wraps_the_tick_is_not_blamed_for_the_games_wait():

@@ -13,6 +13,8 @@ from tickbench.profiling.waits import Waits
 _MAGIC = b"FLR\0"
 _CHUNK_HEADER = struct.Struct(">4s4xq48xB3x")  # magic, size in bytes, state
 _FINISHED = 0
+# The game parks thousands of times a second. Waits at one site this close together are one.
+_JOINED_WITHIN_SECONDS = 20e-6
 
 
 def check_whole(file: Path) -> None:
@@ -50,7 +52,7 @@ def parse_folded(lines: Iterable[str], threads: str | None) -> tuple[Recording, 
         match line.removesuffix("\n").split("\t"):
             case ["wait", number, start, end]:
                 if (site := sites[int(number)]) is not None:
-                    waits.events.append((site, int(start) / 1e9, int(end) / 1e9))
+                    _add_wait(waits.events, site, int(start) / 1e9, int(end) / 1e9)
             case ["native", number, time]:
                 if (site := sites[int(number)]) is not None:
                     waits.native.append((site, int(time) / 1e9))
@@ -76,3 +78,9 @@ def parse_folded(lines: Iterable[str], threads: str | None) -> tuple[Recording, 
                 waits.sample_seconds = int(nanoseconds) / 1e9
     waits.sites.names = list(site_names)
     return recording, waits
+
+
+def _add_wait(events: list[tuple[int, float, float]], site: int, start: float, end: float) -> None:
+    if events and events[-1][0] == site and 0 <= start - events[-1][2] < _JOINED_WITHIN_SECONDS:
+        start = events.pop()[1]
+    events.append((site, start, end))
