@@ -111,6 +111,19 @@ def test_a_region_with_no_player_is_not_counted(judge):
     assert judge("folia", {"expect_regions": 1}, report=report).status == "ok"
 
 
+def test_sprinted_ticks_do_not_raise_the_servers_own_rate(judge):
+    report = ["TPS from last 1m, 5m, 15m: 44.1, 25.0, 21.0"]
+    assert judge("paper", report=report).assessment.figures["own_tps"] == 20
+
+
+def test_far_pens_in_a_users_world_are_named_as_a_possible_cause(judge, tmp_path):
+    (world := tmp_path / "mine").mkdir()
+    (world / "level.dat").write_bytes(b"")
+    for counted, is_named in (([100], False), ([0], True)):
+        found = judge({"type": "folia", "world": str(world)}, counted=counted).assessment
+        assert ("'far_from_spawn: false'" in str(found.warnings)) == is_named
+
+
 def test_no_rate_is_above_twenty(judge):
     assert judge("flying-squid", group_tps={0: 20.05}).assessment.figures["client_tps"] == 20
 

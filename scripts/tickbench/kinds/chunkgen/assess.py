@@ -1,12 +1,12 @@
 """The figures of a `chunkgen` trial, and whether its evidence proves the square."""
 
 import itertools
-import re
 
 import numpy as np
 
 from tickbench.base.words import number
 from tickbench.kinds import checks as common
+from tickbench.kinds.chunkgen import opencl
 from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in
 from tickbench.kinds.chunkgen.records import GENERATE, REGIONS, WARM_UP, Generation, TaskEvent
 from tickbench.trials.assessment import Assessment
@@ -27,19 +27,12 @@ FIGURES = (
 )
 _SHORTEST_SECONDS = 1
 
-# What C2ME's OpenCL module logs when it gives up, and when it has compiled a world's terrain.
-_OPENCL_FAILED = re.compile(
-    r"No OpenCL devices found|Failed to initialize OpenCL|OpenCL codegen for world \S+ failed"
-    r"|World \S+ (?:cannot use OpenCL|does not have compiled CL code)"
-)
-_OPENCL_COMPILED = re.compile(r"OpenCL codegen for world \S+ finished")
-
 
 def assess(params: ChunkgenParams, evidence: Evidence, checks: Checks) -> Assessment:
     record, result = Generation.load(evidence), Assessment()
     common.check_commands(evidence, result)
-    if record.uses_opencl:
-        _check_opencl(evidence, result)
+    if record.uses_opencl and (problem := opencl.problem_in(evidence.text(CONSOLE_LOG))):
+        result.problems.append(problem)
     for phase, radius in ((WARM_UP, params.warmup_radius), (GENERATE, params.radius)):
         if radius and (problem := _task_problem(record.events(phase), chunks_in(radius))):
             result.problems.append(f"in the '{phase}' phase, Chunky {problem}")
@@ -90,7 +83,7 @@ def _task_problem(events: list[TaskEvent], chunks: int) -> str | None:
         return "did not start its task"
     ending, done = _ending(events), max(event.processed for event in events)
     if not ending.is_last:
-        return f"had processed {done:,} of {chunks:,} chunks at cap_seconds"
+        return f"had processed {done:,} of {chunks:,} chunks at cap_seconds, or when it stalled"
     if ending.state != "finished":
         return f"{ending.state} its task after {done:,} of {chunks:,} chunks"
     if ending.processed != chunks:
@@ -110,11 +103,3 @@ def _require_whole_regions(evidence: Evidence, reach: int) -> None:
                 region.stored(max(region.locations, key=region.locations.__getitem__))
         except (Damage, WorldError):
             raise EvidenceError(f"{name} is missing or cut short") from None
-
-
-def _check_opencl(evidence: Evidence, result: Assessment) -> None:
-    log = evidence.text(CONSOLE_LOG)
-    if failure := _OPENCL_FAILED.search(log):
-        result.problems.append(f"the GPU mod fell back to the CPU: {failure[0]}")
-    elif not _OPENCL_COMPILED.search(log):
-        result.problems.append("the log does not show that the GPU mod compiled the terrain")

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from tickbench.base.errors import AttemptFailed
+from tickbench.kinds.chunkgen import opencl
 from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in, reach_of
 from tickbench.kinds.chunkgen.records import (
     GENERATE,
@@ -14,6 +15,7 @@ from tickbench.kinds.chunkgen.records import (
     task_event,
 )
 from tickbench.servers.properties import WORLD_FOLDER
+from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.session import Session
 from tickbench.worlds.layout import WorldError, copy_regions, region_files, region_folder
 
@@ -39,6 +41,10 @@ def run_chunkgen(params: ChunkgenParams, session: Session) -> None:
         },
         cores=params.cores,
     )
+    if record.uses_opencl:
+        log = session.evidence / CONSOLE_LOG  # The compiling begins before the server is ready.
+        with session.phase("compile"):
+            session.wait(lambda: not opencl.is_compiling(log.read_text("utf-8", "replace")))
     far_away = params.radius + _GAP_BETWEEN_SQUARES + params.warmup_radius
     far_away = max(far_away, params.warmup_x or 0)
     squares = [(WARM_UP, far_away, params.warmup_radius), (GENERATE, 0, params.radius)]
@@ -66,7 +72,7 @@ def _require_free_disk(params: ChunkgenParams, folder: Path) -> None:
 def _generate(
     session: Session, phase: str, centre_x: int, radius: int, cap: float
 ) -> list[tuple[float, str]]:
-    """Returns Chunky's messages, once the task has ended or the cap is reached."""
+    """Returns Chunky's messages, once the task has ended or stalled, or the cap is reached."""
     selection = [
         f"world {session.server.type.chunky_world}",
         "shape square",
@@ -79,18 +85,26 @@ def _generate(
 
     messages: list[tuple[float, str]] = []
     events = []
+    processed, advanced = -1, 0.0
 
     def listen(time: float, message: str) -> None:
+        nonlocal processed, advanced
         if "[Chunky]" in message:
             messages.append((time, message))
         if event := task_event(time, message):
             events.append(event)
+            if event.processed > processed:
+                processed, advanced = event.processed, session.clock()
+
+    def has_ended() -> bool:
+        has_stalled = session.clock() - advanced > session.limits.reply  # A GPU driver may hang.
+        return has_stalled or any(event.is_last for event in events)
 
     session.console.listeners.append(listen)
     with session.phase(phase, cap + session.limits.reply):
         session.run_commands("start", ["chunky start"])
         if session.wait(lambda: events, _SECONDS_TO_ANNOUNCE):
-            session.wait(lambda: any(event.is_last for event in events), cap)
+            session.wait(has_ended, cap)
     session.console.listeners.remove(listen)
     return messages
 

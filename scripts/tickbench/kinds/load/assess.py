@@ -46,6 +46,12 @@ def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment
     for step in judge.steps().values():
         step()
     note_scopes(evidence, judge.result)
+    has_own_world = evidence.server.settings.world or evidence.server.settings.folder
+    if judge.result.problems and params.far_from_spawn and has_own_world and not params.positions:
+        judge.result.warnings.append(
+            "its pens stand beyond x = 5,000. If that is outside your world's border, set "
+            "'far_from_spawn: false' or 'positions'"
+        )
     return judge.result
 
 
@@ -171,6 +177,8 @@ class Judge:
     def _read_own_figures(self) -> None:
         params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
         own = own_figures(read_reports(replies))
+        if "own_tps" in own:  # Paper's rate counts the sprinted ticks of the warm-up.
+            own["own_tps"] = at_most_full(own["own_tps"], self._evidence)
         if not len(self._evidence.pauses):  # which the server takes for slow ticks
             self._figures.update({key: value for key, value in own.items() if key in FIGURES})
         if not own:

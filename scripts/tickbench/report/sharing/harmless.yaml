@@ -32,6 +32,7 @@ lines:
   - '\[Chunky\] Task (started|running|finished|stopped|cancelled) (in|for) (.*Processed: (<n>) chunks)?'
   - 'No OpenCL devices found|Failed to initialize OpenCL|OpenCL codegen for world \S+ (failed|finished)'
   - 'World \S+ (cannot use OpenCL|does not have compiled CL code)'
+  - 'Compil(ing|ed) program for \S|Failed to compile program for device'
   # A server's reports of its own speed. spark puts a symbol in brackets before each line.
   - '^(\[.{0,3}\] ?)?TPS from last \d+[smh](, \d+[smh])*:( *\*?<n>,?)*$'
   - '^Server tick times \(avg/min/max\) from last \d+[smh](, \d+[smh])*:(\D{0,8}<n>/<n>/<n>)*$'
