@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from tests.derived import table
 from tests.released.conftest import SAMPLES
 from tickbench.analysis.next_trials import current_plan, pending_trials
+from tickbench.analysis.results import Results
 from tickbench.base.digests import stamps_of
 from tickbench.base.errors import UserError
 from tickbench.cli import make_app
@@ -99,8 +100,7 @@ def test_what_is_no_results_folder_is_refused(unpack, name, message):
         report(name, "--out", "out")
 
 
-def test_no_finished_trial_becomes_pending_on_its_own_machine(sample, monkeypatch):
-    """A change of method makes this fail. It then needs its line in docs/upgrading.md."""
+def test_trials_of_an_older_method_are_measured_again_and_still_shown(sample, monkeypatch):
     config = yaml.safe_load(Path(__file__).with_name("sample.yaml").read_bytes())
     # The stand-in's jar, the plugins and the repository are not in the sample.
     names = {row["experiment"] for row in table("trials", sample)} - {
@@ -121,5 +121,5 @@ def test_no_finished_trial_becomes_pending_on_its_own_machine(sample, monkeypatc
     assert pending_trials(elsewhere).keys() == elsewhere.trials.keys()
     monkeypatch.setattr("tickbench.system.host._own_site", lambda: Host(**record["host"]).site)
     plan = current_plan(sources)
-    assert plan.trials.keys() == finished
-    assert not pending_trials(plan)
+    assert pending_trials(plan).keys() == plan.trials.keys()
+    assert {each.outcome.trial.id for each in Results(plan).older} == finished

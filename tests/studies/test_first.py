@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -50,8 +51,7 @@ def test_first_contact_does_nothing_until_a_person_agrees(tmp_path):
 @pytest.mark.slow
 def test_first_contact_has_a_row_for_each_server_whatever_became_of_the_others(study, tmp_path):
     project, config = study
-    with open(config[-1], encoding="utf-8") as file:
-        keys = yaml.safe_load(file)
+    keys = yaml.safe_load(Path(config[-1]).read_bytes())
     keys["servers"] = {"paper": keys["servers"]["paper"]}
     keys["amend"] = {"first-contact": {"servers": ["paper-older", "paper"]}}
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump(keys))

@@ -59,6 +59,8 @@ def reduce_attempt(trial: Trial, attempt: Attempt, checks: Checks, counts: bool 
     elif unbuilt := attempt.record.unbuilt:
         partner = f"its partner {next(iter(unbuilt))} does not build"
         assessment = Assessment(problems=[unbuilt.get(trial.server.name, partner)])
+    elif disturbance := attempt.record.disturbance:
+        assessment = Assessment(problems=[f"it was disturbed: {disturbance}"])
     else:
         assessment = _cached_or_assessed(trial, attempt, attempt.record, checks)
     status: Literal["invalid", "ok"] = "invalid" if assessment.problems else "ok"

@@ -6,13 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from tickbench.base.digests import content_digest, digest_of
+from tickbench.base.digests import digest_of
 from tickbench.kinds.kind import Kind
 from tickbench.kinds.registry import kind_of
 from tickbench.planning.format1 import method_of_record
-from tickbench.servers.folder import original_of
 from tickbench.servers.identity import method_of, settings_of
-from tickbench.servers.originals import Original
 from tickbench.servers.server import Server
 from tickbench.servers.tools import TOOLS
 from tickbench.trials.attempts import Record, attempts_at, finished_attempt
@@ -50,9 +48,6 @@ def digest_for(experiment: Experiment, server: Server, config: str) -> str:
         if (found := next(filter(None, map(stored_identity, trials)), None))
     }
     equal = [digest for digest, found in stored.items() if found == identity]
-    if stored and not equal:
-        as_before = _with_first_digests(identity, server)
-        equal = [digest for digest, found in stored.items() if found == as_before]
     if equal:
         # Format 1 gave each spelling its own digest.
         return _most_finished(sorted(equal), by_digest) if equal[1:] else equal[0]
@@ -61,18 +56,6 @@ def digest_for(experiment: Experiment, server: Server, config: str) -> str:
     chosen = {k: v for k, v in identity.params.items() if k not in defaults or v != defaults[k]}
     digest = digest_of([chosen, identity.server, identity.method])
     return digest_of(identity.model_dump()) if digest in stored else digest
-
-
-def _with_first_digests(identity: Identity, server: Server) -> Identity:
-    """Format 1 counted a folder's logs and locks too. Where it missed files, it proves nothing."""
-    world = server.settings.world
-    originals = {"world": world and Original(world), "from": original_of(server)}
-    digests = {
-        key: content_digest(original.folder)
-        for key, original in originals.items()
-        if original and not original.moved and not original.has_linked_folders
-    }
-    return identity.model_copy(update={"server": identity.server | digests})
 
 
 def _most_finished(digests: list[str], trials: dict[str, list[Trial]]) -> str:

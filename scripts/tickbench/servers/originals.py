@@ -56,10 +56,6 @@ class Original:
     def digest(self) -> str:
         return files_digest(self.files)
 
-    @property
-    def has_linked_folders(self) -> bool:
-        return any(path.is_symlink() for name, path in self.entries.items() if name.endswith("/"))
-
     def copy_to(self, target: Path) -> None:
         target.mkdir(exist_ok=True)
         for name, source in self.entries.items():

@@ -154,6 +154,12 @@ class Server(BaseModel):
         return any(word in name.lower() for name in names)
 
     @property
+    def has_own_addons(self) -> bool:
+        """Whether it may run plugins or mods that the user brought."""
+        settings = self.settings
+        return bool(settings.folder or settings.plugins or settings.mods or settings.modpack)
+
+    @property
     def container(self) -> Docker | None:
         return (self.settings.docker or Docker()) if self.settings.runtime == "docker" else None
 

@@ -1,6 +1,5 @@
 """Attempts on disk: a numbered folder each, never overwritten."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +19,7 @@ from tickbench.trials.trial import Trial
 RECORD = "attempt.json"
 FIGURES_CACHE = "reduced.json"
 _RETRY_REQUEST = "retry"
+_SHARE_WORTH_A_REPEAT = 0.01
 INTERRUPTED = "the attempt was interrupted"
 
 
@@ -63,13 +63,14 @@ class Record(BaseModel):
     @property
     def disturbance(self) -> Disturbance | None:
         """The first that spoils it. A step at any time parts the trace's clock from the phases'."""
-        start, end = self.spans.get(WINDOW) or (0, math.inf)
-        spoiling = (
-            each
-            for each in self.disturbances
-            if each.cause == "step" or self.failure or start - each.seconds < each.at < end
-        )
-        return next(spoiling, None)
+        return next(filter(self._is_spoilt_by, self.disturbances), None)
+
+    def _is_spoilt_by(self, each: Disturbance) -> bool:
+        if each.cause == "step" or self.failure:
+            return True
+        if window := self.spans.get(WINDOW):
+            return window[0] - each.seconds < each.at < window[1]
+        return each.seconds > _SHARE_WORTH_A_REPEAT * ((self.ended or 0) - self.started)
 
     @property
     def cores(self) -> int:

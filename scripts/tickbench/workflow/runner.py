@@ -3,7 +3,9 @@
 import contextlib
 import errno
 import shutil
+import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +24,7 @@ from tickbench.servers.builds.build import Build, BuildFailed
 from tickbench.servers.installation import own_files_of
 from tickbench.servers.originals import check_for_interruption
 from tickbench.servers.properties import WORLD_FOLDER
+from tickbench.system.heartbeat import watching
 from tickbench.system.host import this_host
 from tickbench.system.usage import wait_until_quiet
 from tickbench.trials.attempts import (
@@ -40,12 +43,32 @@ from tickbench.trials.turns import Turns
 from tickbench.workflow.leftovers import clear_killed_trials
 
 _SECONDS_BETWEEN_WAKINGS = 0.5
+_MOST_TRIES = 3
 
 
 def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
-    waited = _wait_for_the_machine(run.plan)
+    return _undisturbed(run, trials, lambda records: _in_turns(run, trials, records))
+
+
+def _undisturbed(
+    run: Run, trials: list[Trial], measure: Callable[[list[Record]], list[Attempt]]
+) -> list[Attempt]:
+    """Measures again at once where the machine stood still or its clock stepped."""
+    are_companions = [bool(finished_attempt(trial)) for trial in trials]
+    for _ in range(_MOST_TRIES):
+        waited = _wait_for_the_machine(run.plan)
+        records = [_new_record(run, trial, waited) for trial in trials]
+        for record, is_companion in zip(records, are_companions, strict=True):
+            record.is_companion = is_companion
+        attempts = measure(records)
+        if not (found := next(filter(None, (each.disturbance for each in records)), None)):
+            break
+        print(f"{trials[0].id} was disturbed: {found}.", file=sys.stderr)
+    return attempts
+
+
+def _in_turns(run: Run, trials: list[Trial], records: list[Record]) -> list[Attempt]:
     turns = Turns(trial.server.name for trial in trials)
-    records = [_new_record(run, trial, waited) for trial in trials]
     # pydantic builds a model at its first use, which two threads must not do at once.
     for trial in trials:
         _ = trial.server.dialect
@@ -75,9 +98,12 @@ def attempts_in_turns(run: Run, trials: list[Trial]) -> list[Attempt]:
 
 def make_attempt(run: Run, trial: Trial, no_turns_because: str | None = None) -> Attempt:
     """Raises only what no other trial would get past: a full disk, or a fault in the code."""
-    record = _new_record(run, trial, _wait_for_the_machine(run.plan))
-    record.no_turns_because = no_turns_because
-    return _attempt(run.plan, trial, record)
+
+    def measure(records: list[Record]) -> list[Attempt]:
+        records[0].no_turns_because = no_turns_because
+        return [_attempt(run.plan, trial, records[0])]
+
+    return _undisturbed(run, [trial], measure)[0]
 
 
 def attempts_if_unbuilt(run: Run, trials: list[Trial]) -> list[Attempt]:
@@ -135,7 +161,8 @@ def _new_record(run: Run, trial: Trial, waited: float, is_built: bool = True) ->
 def _attempt(plan: Plan, trial: Trial, record: Record, turns: Turns | None = None) -> Attempt:
     attempt = begin_attempt(trial, record)
     try:
-        _gather(plan, trial, record, attempt.folder, turns)
+        with watching(record.disturbances):
+            _gather(plan, trial, record, attempt.folder, turns)
         record.seal, record.failure = seal_of(attempt.folder), None
     except (AttemptFailed, UserError, OSError) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -15,11 +15,13 @@ from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
 from tickbench.kinds.load.refusals import metric_refusal, refusal
 from tickbench.kinds.load.ticks import KEEPING_UP_TPS, WORST_GROUP_MSPT, window_pauses, window_ticks
+from tickbench.servers.jvm_flags import collector_of
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Metric
 
 _SECONDS_OF_SET_UP = 8
 _MS_PER_TICK = 50
+_CONCURRENT_COLLECTORS = {"Z", "Shenandoah"}
 _OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
 
 _TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
@@ -48,6 +50,10 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
 def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
     if server.type.reads_the_clock:
         return f"{server.name} would take a pause for being late, and put off saving and unloading"
+    if server.has_own_addons:
+        return f"a plugin of {server.name} may wait in a tick, and a wait runs on during a pause"
+    if set(collector_of(server.jvm_flags)) & _CONCURRENT_COLLECTORS:
+        return f"the collector of {server.name} works between ticks, when a server is paused"
     if params.profile and server.type.platform == "node":
         return "Node's profiler would count the pauses"
     if "exploring" in params.roles:

@@ -97,6 +97,7 @@ messages:
   - "A trial is shut in|the sandbox's relay ended"
   - 'a plugin or mod could change your real files and databases, and this system cannot shut it in'
   - 'it was pinned to <n> cores, but kept <n> busy|its figure .* is (nan|-?inf)'
+  - 'it was disturbed: the (clock stepped by -?<n> s, or the machine slept|machine or tickbench stood still for <n> s)'
   - 'the machine was slow: a core ran at <n>% of its speed in other repeats'
   - '(its partner \S+|commit .*) does not build'
   - 'A fault in (tickbench|the kind \S+), and not in the trial, stopped it from|(Mend|Please report) it\. All evidence is kept'
