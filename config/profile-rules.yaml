@@ -173,9 +173,14 @@ profiling:
         - recordTaskExecutionTimeWhileWaiting
         - ThreadPoolExecutor.getTask
         - ForkJoinPool.awaitWork
-        - minestom.server.thread.TickThread.run
         - TickSchedulerThread.run  # outside a tick, it spins
         - (idle)
+    # Outside its tick, a worker of Minestom is parked, or is handing over to the scheduler.
+    - kind: idle
+      frames: [minestom.server.thread.TickThread.run]
+      within: [Unsafe.park]
+    - kind: "server: other"
+      frames: [minestom.server.thread.TickThread.run]
 
   named_frames:
     - Brain.tick

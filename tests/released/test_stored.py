@@ -30,8 +30,10 @@ def stored_tables(folder):
 
 
 def assert_whole(stored, folder):
-    """Later releases may add columns and warnings. Other processors may round otherwise."""
+    """Later releases may add columns, warnings and levels of a profile. Processors round apart."""
     made = stored_tables(folder)
+    levels = {row["level"] for row in stored["profiles"]}
+    made["profiles"] = [row for row in made["profiles"] if row["level"] in levels]
     assert {"trials", "verdicts", "capacity", "parity", "profiles"} <= stored.keys() <= made.keys()
     for name, rows in stored.items():
         for old, new in zip(rows, made[name], strict=True):
