@@ -21,7 +21,7 @@ profiling:
     # The samples of the workers stand for this wait.
     - kind: idle
       frames: [ThreadDispatcher*.updateAndAwait]
-      within: [LockSupport.park*]
+      within: [Unsafe.park]
     # A function's commands run the code of any other kind.
     - kind: data pack functions
       frames:

@@ -185,7 +185,9 @@ def test_no_service_is_reached(run, kind, way):
 
 
 @pytest.mark.parametrize("kind", [TCP, UDP])
-@pytest.mark.parametrize("name", ["../outside/db.sock", f"\0tickbench-test-{os.getpid()}"])
+@pytest.mark.parametrize(
+    "name", ["../outside/db.sock", f"\0tickbench-test-{os.getpid()}"], ids=["path", "abstract"]
+)
 def test_no_unix_socket_is_reached(run, inside, outside, monkeypatch, kind, name):
     monkeypatch.chdir(inside)
     with socket.socket(socket.AF_UNIX, kind) as mock:
