@@ -18,6 +18,7 @@ from tickbench.cli import make_app
 from tickbench.kinds.registry import KINDS
 from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
+from tickbench.profiling import rules
 from tickbench.system.host import Host
 
 
@@ -70,7 +71,11 @@ def test_the_newest_sample_has_every_kind(unpack):
 
 
 @pytest.mark.slow
-def test_the_released_tour_gives_its_own_tables(shared, unpack, no_charts):
+def test_the_released_tour_gives_its_own_tables(shared, unpack, no_charts, monkeypatch):
+    # Its release took a few samples of parked workers for work. All else must be as it was.
+    today = rules.with_defaults(rules.Profiling())
+    kept = [rule for rule in today.rules if rule.within != ["Unsafe.park"]]
+    monkeypatch.setattr(rules, "_defaults", lambda: today.model_copy(update={"rules": kept}))
     results = unpack(shared / "released/format-1.tar.xz")
     stored = stored_tables(results)
     report(str(read_only_copy(results)), "--out", "out")
