@@ -19,7 +19,7 @@ class StartupParams(kinds.Settings):
 
 def procedure(params: StartupParams, session: kinds.Session) -> None:
     """Only gathers evidence: the session records each phase, the logs and the CPU time."""
-    session.start_server({"max-players": params.players, "view-distance": 2})
+    session.start_server({"max-players": params.players + 1, "view-distance": 2})
     with session.phase("join"):
         session.join([f"player{n}" for n in range(params.players)], 2, "light")
     session.stop_server()

@@ -181,7 +181,7 @@ def test_the_figures_reach_the_report(sample, plan_of):
     assert main(["storage", "--sample", str(sample), "--out", str(file)]) == 0
     write_tables(plan)
     (section,) = kernel_sections(stored_benchmarks(plan))
-    assert line(section.title) == r"Chunk storage: =\<w\>"
+    assert line(section.title) == "Chunk storage: terrain on flying-squid"
     made = as_markdown(section)
     assert "10.7 KiB dense, 1.34 KiB byte-indexed and 0.170 KiB packed" in made.findings[0]
     assert "2 of 3 saved light arrays" in made.findings[1] and "saves 33%" in made.findings[1]

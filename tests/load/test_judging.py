@@ -12,9 +12,11 @@ from tests.derived import (
 from tests.project import load
 from tests.servers.test_reports import health
 from tests.stand_ins.evidence import store_attempt
+from tickbench.analysis.reduce import reduce_attempt
 from tickbench.kinds.load.groups import lay_out
 from tickbench.kinds.load.params import LoadParams
 from tickbench.servers.dialect import dialect_named
+from tickbench.trials.settings import Checks
 
 STUDY = {"groups": 16, "bots_per_group": 2, "spacing": 1920, "expect_regions": 16}
 
@@ -109,6 +111,18 @@ def test_a_region_with_no_player_is_not_counted(judge):
     report = health([(10, 20, 5), (1, 20, 0)])
     report[-1] = re.sub(r"Players: \d+", "Players: 0", report[-1])
     assert judge("folia", {"expect_regions": 1}, report=report).status == "ok"
+
+
+def test_regions_are_timed_where_players_are_and_within_the_window(judge):
+    early, late = health([(80, 11, 5)]), health([(9, 20, 5), (60, 15, 5)])
+    late[-1] = re.sub(r"Players: \d+", "Players: 0", late[-1])
+    outcome = judge("folia", report=early)
+    batch = {"purpose": "report", "sender": "console", "time": 116, "commands": [], "replies": late}
+    with (outcome.attempt.folder / "commands.jsonl").open("a") as file:
+        file.write(f"\n{json.dumps(batch)}")
+    figures = reduce_attempt(outcome.trial, outcome.attempt, Checks()).assessment.figures
+    assert outcome.assessment.figures["worst_group_mspt"] == 80
+    assert (figures["worst_group_mspt"], figures["worst_region_tps"]) == (9, 20)
 
 
 def test_sprinted_ticks_do_not_raise_the_servers_own_rate(judge):

@@ -103,7 +103,8 @@ def test_control_characters_never_reach_the_terminal(quick_project):
     quick_project.configure(experiment("e"))
     (quick_project.folder / quick_kinds.FAIL).touch()
     said = [run_jobs(quick_project, code=1), tickbench(quick_project, "status")]
-    said += [quick_project.summary, tickbench(quick_project, "retry", "\x1b]0;title\x07", code=1)]
+    assert "1 failed" in quick_project.summary and "title" not in quick_project.summary
+    said.append(tickbench(quick_project, "retry", "\x1b]0;title\x07", code=1))
     quick_project.configure(experiment("e", servers=["\x1b]0;title\x07"]))
     said.append(run_jobs(quick_project, code=1))
     for each in said:

@@ -38,7 +38,7 @@ def read_recording(
     recording, waits = fold(file, timeline.window, threads or kind.tick_threads)
     if file.name == JFR_RECORDING and (stored := file.with_name(WAITS)).exists():
         waits = _stored_waits(stored)
-    is_team = not threads and bool(kind.tick_threads) and "regions" not in kind.can
+    is_team = not threads and bool(kind.tick_threads) and not kind.has_regions
     return with_waits(recording, waits, timeline, is_team)
 
 

@@ -330,13 +330,16 @@ def _figures(report: Report) -> dict[str, float]:
         "entities": sum(region["entities"] for region in regions),
     }
     # With no region to measure, Folia claims 20 TPS.
-    if regions:
+    if played := [region for region in regions if region["players"]]:
         figures["worst_region_tps"] = report["tps_lowest"]
         figures["median_region_tps"] = report["tps_median"]
-        figures["worst_region_mspt"] = max(region["mspt"] for region in regions)
+        figures["worst_region_mspt"] = max(region["mspt"] for region in played)
         # The median of only the busiest few would pass for that of all.
         if len(regions) == report["total_regions"]:
-            figures["median_region_mspt"] = median(region["mspt"] for region in regions)
+            figures["median_region_mspt"] = median(region["mspt"] for region in played)
+            if len(played) < len(regions):
+                figures["worst_region_tps"] = min(region["tps"] for region in played)
+                figures["median_region_tps"] = median(region["tps"] for region in played)
     return figures
 
 

@@ -185,7 +185,7 @@ class Server(BaseModel):
 
     @property
     def has_regions(self) -> bool:
-        return "regions" in self.type.can
+        return self.type.has_regions
 
     @property
     def is_traced(self) -> bool:

@@ -316,6 +316,10 @@ class ServerType(Settings):
     """The parts of the game that it has, with vanilla's commands. Loads and bots may need them."""
 
     @property
+    def has_regions(self) -> bool:
+        return "regions" in self.can
+
+    @property
     def console_dialect(self) -> Dialect:
         return dialect_named(self.dialect).with_replies(self.replies)
 

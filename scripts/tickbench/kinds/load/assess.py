@@ -35,6 +35,7 @@ FIGURES = (
     *("load_work", *latency.FIGURES, "bot_processes"),
 )
 _BEAN = "the game's JMX bean"
+_SECONDS_IN_A_REPORT = 15  # Folia's, of its regions
 _SMALLEST_DRIFT_MS = 1
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
 _STALL_WORTH_A_WARNING_MS = 250
@@ -174,9 +175,17 @@ class Judge:
                 )
                 return
 
+    def _region_speeds_of_the_window(self) -> dict[str, float]:
+        """An early report reaches back into the warm-up, so it counts only if it is the last."""
+        polls = [batch for batch in self._evidence.batches if batch.purpose == REPORT]
+        late = [each for each in polls if each.time >= self._window[0] + _SECONDS_IN_A_REPORT]
+        found = own_figures(read_reports([r for each in late or polls[-1:] for r in each.replies]))
+        return {key: value for key, value in found.items() if "_region_" in key}
+
     def _read_own_figures(self) -> None:
         params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
         own = own_figures(read_reports(replies))
+        own |= self._region_speeds_of_the_window()
         if "own_tps" in own:  # Paper's rate counts the sprinted ticks of the warm-up.
             own["own_tps"] = at_most_full(own["own_tps"], self._evidence)
         if not len(self._evidence.pauses):  # which the server takes for slow ticks
