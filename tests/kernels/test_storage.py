@@ -186,7 +186,7 @@ def test_the_figures_reach_the_report(sample, plan_of):
     assert "10.7 KiB dense, 1.34 KiB byte-indexed and 0.170 KiB packed" in made.findings[0]
     assert "2 of 3 saved light arrays" in made.findings[1] and "saves 33%" in made.findings[1]
     rows = pl.read_csv("results/tables/kernel_storage.csv").filter(pl.col("bits") == 1)
-    assert set(rows["world"]) == {"'=<w>"}
+    assert set(rows["world"]) == {"terrain on flying-squid"}
     assert rows["bytes"].to_list() == [8192, 4100, 516]
 
 
