@@ -14,8 +14,8 @@ servers:
 
 amend:
   chunk-speed: {params: {radius: 64, warmup_radius: 0}}
-  chunk-cores: {params: {radius: 32, warmup_radius: 0}}
-  shared-world: {params: {radius: 32, warmup_radius: 64}}
+  chunk-cores: {params: {radius: 48, warmup_radius: 0}}
+  shared-world: {params: {radius: 64, warmup_radius: 64}}
   region-split:
     params: {max_spacing: 2432, min_spacing: 896, step: 512, settle_ticks: 40}
   spread:
