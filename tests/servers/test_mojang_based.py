@@ -14,9 +14,9 @@ import pytest
 
 from tests.in_process import run_jobs, tickbench
 from tests.project import load, quick
-from tests.stand_ins.addons import mod, plugin
+from tests.stand_ins.addons import mod, plugin, write_files
 from tests.stand_ins.apis import StandInApis, jar
-from tests.stand_ins.jars import build_stand_in
+from tests.stand_ins.jars import behaving, build_stand_in
 
 pytestmark = pytest.mark.slow
 
@@ -145,6 +145,26 @@ def test_settings_that_do_not_take_effect_make_a_trial_invalid(new_project, apis
     )
     assert "the difficulty was set to peaceful, but the server says easy" in row["reason"]
     assert "expected 2 regions, but the server had 1" in row["reason"]
+
+
+def test_a_mod_with_a_stray_thread_that_needs_the_users_folder(new_project, tmp_path, monkeypatch):
+    monkeypatch.setattr("tickbench.servers.drivers.plain._SECONDS_TO_EXIT", 2)
+    needy = mod("fabric", "pool", depends={"api": "*"})
+    files = {
+        "pool.jar": behaving(needy, "stray_thread", writes={"config/pool.toml": "size = 1"}),
+        "smp/mods/api.jar": mod("fabric", "api"),
+        "smp/config/pool.toml": "size = 9\nis_mine = true",
+        "smp/server.properties": "motd=Mine",
+    }
+    own = write_files(tmp_path, files)
+    server = quick("fabric", mods=[str(own / "pool.jar")], files={"config/pool.toml": {"size": 5}})
+    servers = {"s": server | {"from": str(own / "smp")}}
+    project = new_project(load("e", ["s"], client="light"), servers=servers, limits={"stop": 120})
+    run_jobs(project)
+    (row,) = project.table()
+    assert (row["status"], row["tick_source"]) == ("ok", "trace"), row["reason"]
+    contents = json.loads((project.folder / row["evidence"] / "contents.json").read_bytes())
+    assert contents["settings"]["config/pool.toml"] == {"size": "5", "is_mine": "true"}
 
 
 def test_the_regions_kind_finds_the_split(new_project):
