@@ -140,7 +140,10 @@ def test_a_copy_is_stopped_within_a_large_file(tmp_path, monkeypatch):
 
 @posix
 @pytest.mark.slow
-def test_ctrl_c_ends_the_copies_of_a_round_in_turns(project, monkeypatch):
+def test_ctrl_c_ends_the_copies_of_a_round_in_turns(project, monkeypatch, request):
+    # A shell starts its background jobs with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     (world := project.folder / "world" / "region").mkdir(parents=True)
     for number in range(300):
         (world / f"{number}.txt").touch()
