@@ -7,7 +7,7 @@ import pytest
 
 from tests.admin.made_up import config
 from tests.stand_ins.addons import mod, plugin, write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.kinds.addons.order import names_left_out
 from tickbench.servers.addons import read_addon, with_nested
 

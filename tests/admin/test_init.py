@@ -9,7 +9,7 @@ import yaml
 from typer.testing import CliRunner
 
 from tests.stand_ins.addons import mod, plugin, write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tests.worlds.writing import Raw, chunk, write_region
 from tickbench.analysis.next_trials import current_plan
 from tickbench.base.digests import stamps_of

@@ -9,7 +9,7 @@ from email.utils import formatdate
 
 import pytest
 
-from tests.stand_ins.apis import jar
+from tests.stand_ins.archives import jar
 from tickbench.base.errors import UserError
 from tickbench.servers.downloads import web
 from tickbench.servers.downloads.fetch import fetch

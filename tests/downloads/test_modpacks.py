@@ -4,12 +4,13 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.addons import mod
-from tests.stand_ins.apis import modpack, zipped
+from tests.stand_ins.apis import modpack
+from tests.stand_ins.archives import zipped
 from tickbench.base.errors import UserError
 from tickbench.servers.addons import jars_in, remove_addons
 from tickbench.servers.downloads.makers import modrinth
 from tickbench.servers.modpacks import install_modpack, read_modpack
-from tickbench.servers.settings import Addons
+from tickbench.servers.type_settings import Addons
 
 
 @pytest.fixture

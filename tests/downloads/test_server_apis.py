@@ -1,6 +1,6 @@
 import pytest
 
-from tests.stand_ins.apis import jar
+from tests.stand_ins.archives import jar
 from tickbench.base.errors import UserError
 from tickbench.servers.downloads.fetch import fetch
 from tickbench.servers.downloads.requests import ServerRequest

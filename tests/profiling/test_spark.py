@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from tests.profiling.profiles import recording_of
 from tests.stand_ins.addons import write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.base.errors import UserError
 from tickbench.cli import make_app
 from tickbench.profiling import spark

@@ -10,7 +10,7 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.addons import plugin, write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.base.errors import UserError
 from tickbench.servers import plugin_libraries
 from tickbench.servers.folder import fill_folder

@@ -15,7 +15,8 @@ import pytest
 from tests.in_process import run_jobs, tickbench
 from tests.project import load, quick
 from tests.stand_ins.addons import mod, plugin, write_files
-from tests.stand_ins.apis import StandInApis, jar
+from tests.stand_ins.apis import StandInApis
+from tests.stand_ins.archives import jar
 from tests.stand_ins.jars import behaving, build_stand_in
 
 pytestmark = pytest.mark.slow

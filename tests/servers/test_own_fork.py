@@ -10,7 +10,8 @@ import yaml
 from typer.testing import CliRunner
 
 from tests.project import Project, load, quick
-from tests.stand_ins.apis import StandInApis, jar
+from tests.stand_ins.apis import StandInApis
+from tests.stand_ins.archives import jar
 from tests.stand_ins.jars import build_stand_in
 from tickbench.base import paths
 from tickbench.base.errors import UserError

@@ -6,7 +6,7 @@ import pytest
 
 from tests.project import load
 from tests.stand_ins.addons import mod, plugin, write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.base.errors import UserError
 from tickbench.kinds.proof import Proof
 from tickbench.servers.addons import read_addon

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 
 
 def plugin(name, version="1.0", more="", file="plugin.yml"):

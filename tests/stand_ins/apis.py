@@ -1,7 +1,6 @@
 """The makers' download APIs and Modrinth, on loopback."""
 
 import hashlib
-import io
 import json
 import re
 import threading
@@ -10,26 +9,13 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
+from tests.stand_ins.archives import zipped
+
 SERVER_APIS = (
     *("mojang", "fill", "fabric", "quilt", "neoforge", "forge"),
     *("shreddedpaper", "leaf", "purpur", "canvas"),
 )
 _PACK_DEPENDENCIES = {"fabric": "fabric-loader", "quilt": "quilt-loader"}
-
-
-def jar(text=""):
-    """A small zip file. Fabric's and Canvas's downloads have to be one."""
-    return zipped({"content.txt": text})
-
-
-def zipped(entries, compression=zipfile.ZIP_STORED):
-    """The same bytes each time. A key is a name or a ZipInfo."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in entries.items():
-            entry = zipfile.ZipInfo(name) if isinstance(name, str) else name
-            archive.writestr(entry, content, compression)
-    return buffer.getvalue()
 
 
 def modpack(

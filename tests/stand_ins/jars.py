@@ -22,7 +22,7 @@ import zipfile
 from pathlib import Path
 
 from tests.project import QUICK_TOOL
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.servers.tools import JDK, Tool, build_environment
 from tickbench.system.child import run_to_end
 

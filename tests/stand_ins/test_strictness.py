@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.stand_ins.addons import mod, plugin, write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tests.stand_ins.jars import behaving
 from tests.stand_ins.programs import ANY_JAVA, UNKNOWN, output_of, running, write_yaml
 from tickbench.servers.causes import cause_in

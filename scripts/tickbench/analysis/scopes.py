@@ -25,7 +25,7 @@ def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
 
 
 def saturation(metric: Metric, own: list[float], baseline: list[float]) -> str | None:
-    """Two servers at 20 TPS may take 1 ms and 30 ms a tick."""
+    """Why a capped metric gives no verdict: two servers at 20 TPS may take 1 and 30 ms a tick."""
     if not metric.saturates_at or max(fmean(own), fmean(baseline)) < metric.saturates_at:
         return None
     return (

@@ -21,8 +21,8 @@ from tickbench.profiling.spark import is_spark, read_spark, thread_spellings
 from tickbench.report.authorship import require_replaceable
 from tickbench.report.profile_text import Profile, profile_json, profile_lines
 from tickbench.servers.recordings import needs_jdk, read_recording
-from tickbench.servers.settings import ServerType
 from tickbench.servers.tools import JFR_READER
+from tickbench.servers.type_settings import ServerType
 from tickbench.system.exclusive import machine_lock
 
 _NOTABLE_SHARE, _THREADS_NAMED = 0.05, 3

@@ -15,6 +15,7 @@ from tickbench.base.settings import Settings
 from tickbench.kinds.registry import KINDS
 from tickbench.planning import models
 from tickbench.servers import settings as server_models
+from tickbench.servers import type_settings
 from tickbench.servers.downloads.requests import Apis
 from tickbench.servers.recipes import Recipe, Source
 from tickbench.servers.status_settings import Status
@@ -37,12 +38,12 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`checks`": Checks,
     "`limits`": Limits,
     "`apis`": Apis,
-    "`server_types.NAME`": server_models.ServerType,
-    "A type's `download`": server_models.Download,
+    "`server_types.NAME`": type_settings.ServerType,
+    "A type's `download`": type_settings.Download,
     "A type's `recipe`": Recipe,
-    "A type's `first_starts`": server_models.FirstStart,
-    "A type's `addons`": server_models.Addons,
-    "A type's `threads` and `chunk_threads`": server_models.Knob,
+    "A type's `first_starts`": type_settings.FirstStart,
+    "A type's `addons`": type_settings.Addons,
+    "A type's `threads` and `chunk_threads`": type_settings.Knob,
 }
 
 
@@ -82,7 +83,7 @@ def schema() -> dict[str, Any]:
     top = definitions.pop("Config")
     for key, model in (
         ("servers", server_models.ServerSettings),
-        ("server_types", server_models.ServerType),
+        ("server_types", type_settings.ServerType),
     ):
         top["properties"][key]["additionalProperties"] = refer(model)
         del definitions[model.__name__]["required"]  # they may be inherited

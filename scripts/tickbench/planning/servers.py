@@ -12,7 +12,8 @@ from tickbench.servers.jvm_flags import largest_heap, size_of
 from tickbench.servers.modpacks import read_modpack
 from tickbench.servers.refusals import refusals
 from tickbench.servers.server import Pack, Server
-from tickbench.servers.settings import ServerSettings, ServerType
+from tickbench.servers.settings import ServerSettings
+from tickbench.servers.type_settings import ServerType
 
 
 def read_types(document: Document) -> dict[str, ServerType]:

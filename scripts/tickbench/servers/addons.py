@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from tickbench.servers.addon_jars import UNREADABLE, description_of, nested_descriptions
-from tickbench.servers.settings import Addons
+from tickbench.servers.type_settings import Addons
 from tickbench.servers.versions import is_at_least
 
 DISABLED = ".disabled"

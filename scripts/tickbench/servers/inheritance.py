@@ -9,7 +9,7 @@ from typing import Any
 
 from tickbench.base import paths
 from tickbench.base.document import merged, read_document
-from tickbench.servers.settings import PARENT
+from tickbench.servers.type_settings import PARENT
 
 _TYPES_FILE = paths.WORKFLOW / "config" / "server-types.yaml"
 

@@ -17,9 +17,9 @@ from tickbench.servers.modpacks import install_modpack
 from tickbench.servers.plugin_libraries import libraries_of
 from tickbench.servers.sandbox import RELAY, relay_image
 from tickbench.servers.server import JAR, Origin, Server
-from tickbench.servers.settings import FirstStart
 from tickbench.servers.stock_start import keep_what_it_writes
 from tickbench.servers.tools import JFR_READER, TICK_AGENT, java_program
+from tickbench.servers.type_settings import FirstStart
 from tickbench.system.child import run_to_end
 from tickbench.system.installable import Installable, Versions
 

@@ -23,7 +23,7 @@ _SINCE = {"spark.enabled": "1.21.1"}
 
 
 class Keys:
-    """Of an installed server."""
+    """The keys that a server reads, as its start in set-up showed them."""
 
     def __init__(self, server: Server) -> None:
         self._server, installed = server, Installation(server).folder
@@ -58,7 +58,7 @@ class Keys:
         ]
 
     def mistakes(self) -> Iterator[str]:
-        """In the keys that its config sets, which would measure nothing."""
+        """A sentence for each key or file that the config sets and the server would ignore."""
         server = self._server
         title = f"{server.settings.type} {server.minecraft}"
         for file, keys in [(PROPERTIES_FILE, server.settings.properties), *server.chosen_files()]:
@@ -113,7 +113,7 @@ class Keys:
 
 
 def refuse_unknown_keys(servers: Iterable[Server]) -> None:
-    """Of those servers that are installed."""
+    """Raises for a key that a server would ignore. Skips servers that are not installed yet."""
     for server in servers:
         has_keys = server.settings.properties or server.chosen_files()
         installation = has_keys and server.type.writes_settings and installation_of(server)

@@ -45,8 +45,8 @@ class Libraries(Installable):
     def of_own_jars(self) -> dict[str, list[str]]:
         server, folder = self.server, self.server.settings.folder
         jars = [each for each in server.addons if isinstance(each, Path)]
-        for inner in ("plugins", "plugins/update") if folder else ():
-            jars += jars_in(folder / inner) if folder else []
+        if folder:
+            jars += [*jars_in(folder / "plugins"), *jars_in(folder / "plugins/update")]
         return {
             str(jar): wanted
             for jar in jars

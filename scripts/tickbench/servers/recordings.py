@@ -11,8 +11,8 @@ from tickbench.profiling.v8 import read_v8
 from tickbench.profiling.waits import Timeline, Waits, with_waits
 from tickbench.servers.jfr_reader import fold
 from tickbench.servers.platforms import JFR_RECORDING, V8_PROFILE, WAITS
-from tickbench.servers.settings import ServerType
 from tickbench.servers.tools import JFR_READER
+from tickbench.servers.type_settings import ServerType
 
 _FILES = {"jvm": JFR_RECORDING, "node": V8_PROFILE}
 

@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple, TypedDict
 from tickbench.base.errors import UserError
 from tickbench.servers.dialect import Dialect, dialect_named
 
+REGION_REPORT_SECONDS = 15
+"""How far back Folia's report of its regions reaches."""
+
 
 class TpsReport(TypedDict):
     kind: Literal["tps"]

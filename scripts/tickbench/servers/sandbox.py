@@ -109,13 +109,7 @@ def sandbox_refusals(server: Server) -> Iterator[tuple[str, str]]:
     for host, _ in map(endpoint_of, sandbox.connect) if server.container else ():
         if is_ip_address(host) and not ipaddress.ip_address(host).is_loopback:
             yield "sandbox", f"a container reaches {host} only by a name: give 'connect' that"
-    own = {
-        "from": settings.folder,
-        "plugins": settings.plugins,
-        "mods": settings.mods,
-        "modpack": settings.modpack,
-    }
-    key = next(filter(own.get, own), None)
+    key = server.own_addons_key
     if key and not server.container and (why := why_unavailable()):
         yield (
             key,

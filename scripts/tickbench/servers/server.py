@@ -18,9 +18,10 @@ from tickbench.servers.downloads.requests import (
     UrlRequest,
 )
 from tickbench.servers.jdks import OwnJdk
-from tickbench.servers.settings import Docker, Knob, ServerSettings, ServerType
+from tickbench.servers.settings import Docker, ServerSettings
 from tickbench.servers.status_settings import Status
 from tickbench.servers.tools import JDK, JDKS, TOOLS, Tool, java_home
+from tickbench.servers.type_settings import Knob, ServerType
 from tickbench.servers.versions import in_words_of, is_at_least, oldest_java
 from tickbench.servers.views import ViewShape
 from tickbench.system.cores import expand_cpu_list
@@ -154,10 +155,16 @@ class Server(BaseModel):
         return any(word in name.lower() for name in names)
 
     @property
-    def has_own_addons(self) -> bool:
-        """Whether it may run plugins or mods that the user brought."""
+    def own_addons_key(self) -> str | None:
+        """The first of its keys that may bring the user's plugins or mods, if any does."""
         settings = self.settings
-        return bool(settings.folder or settings.plugins or settings.mods or settings.modpack)
+        own = {
+            "from": settings.folder,
+            "plugins": settings.plugins,
+            "mods": settings.mods,
+            "modpack": settings.modpack,
+        }
+        return next(filter(own.get, own), None)
 
     @property
     def container(self) -> Docker | None:

@@ -35,7 +35,7 @@ _PROPERTIES = {
 def keep_what_it_writes(
     server: Server, software: Path, start: list[str], kept: Path, log: Path
 ) -> None:
-    """Runs a copy of `software`, and moves the files that it adds to `kept`."""
+    """Runs a copy of `software`, and copies the files that it adds to `kept`."""
     with paths.scratch_folder(paths.cache() / "work" / software.name) as folder:
         original = Original(software)
         original.copy_to(folder)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.project import QUICK_TOOL
 from tests.stand_ins.addons import write_files
-from tests.stand_ins.apis import zipped
+from tests.stand_ins.archives import zipped
 from tickbench.servers.tools import TOOLS, java_program
 
 HERE = Path(__file__).parent

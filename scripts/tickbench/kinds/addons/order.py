@@ -8,7 +8,7 @@ from typing import Any
 from tickbench.base.errors import UserError, suggest
 from tickbench.servers.addons import Addon, addons_in, is_bundled, need_key, read_addon, with_nested
 from tickbench.servers.server import Server, Variant
-from tickbench.servers.settings import Addons
+from tickbench.servers.type_settings import Addons
 
 LEFT_OUT = "lastly without"
 _BETWEEN = " + "

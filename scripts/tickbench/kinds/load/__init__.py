@@ -50,7 +50,7 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
 def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
     if server.type.reads_the_clock:
         return f"{server.name} would take a pause for being late, and put off saving and unloading"
-    if server.has_own_addons:
+    if server.own_addons_key:
         return f"a plugin of {server.name} may wait in a tick, and a wait runs on during a pause"
     if set(collector_of(server.jvm_flags)) & _CONCURRENT_COLLECTORS:
         return f"the collector of {server.name} works between ticks, when a server is paused"

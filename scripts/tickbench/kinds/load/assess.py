@@ -15,10 +15,10 @@ from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
-from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, note_scopes, ticks_of
+from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, finish_tick_figures, ticks_of
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.kinds.terrain import check_terrain
-from tickbench.servers.reports import own_figures, read_reports
+from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_reports
 from tickbench.statistics.ticks import drift, has_settled, instability_ratio
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import MAIN_THREAD, REPORT, WINDOW, Evidence, Floats
@@ -35,7 +35,6 @@ FIGURES = (
     *("load_work", *latency.FIGURES, "bot_processes"),
 )
 _BEAN = "the game's JMX bean"
-_SECONDS_IN_A_REPORT = 15  # Folia's, of its regions
 _SMALLEST_DRIFT_MS = 1
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
 _STALL_WORTH_A_WARNING_MS = 250
@@ -46,7 +45,7 @@ def assess(params: LoadParams, evidence: Evidence, checks: Checks) -> Assessment
     judge = Judge(params, evidence, checks)
     for step in judge.steps().values():
         step()
-    note_scopes(evidence, judge.result)
+    finish_tick_figures(evidence, judge.result)
     has_own_world = evidence.server.settings.world or evidence.server.settings.folder
     if judge.result.problems and params.far_from_spawn and has_own_world and not params.positions:
         judge.result.warnings.append(
@@ -176,9 +175,9 @@ class Judge:
                 return
 
     def _region_speeds_of_the_window(self) -> dict[str, float]:
-        """An early report reaches back into the warm-up, so it counts only if it is the last."""
+        """From the reports that cover none of the warm-up. If there are none, from the last."""
         polls = [batch for batch in self._evidence.batches if batch.purpose == REPORT]
-        late = [each for each in polls if each.time >= self._window[0] + _SECONDS_IN_A_REPORT]
+        late = [each for each in polls if each.time >= self._window[0] + REGION_REPORT_SECONDS]
         found = own_figures(read_reports([r for each in late or polls[-1:] for r in each.replies]))
         return {key: value for key, value in found.items() if "_region_" in key}
 

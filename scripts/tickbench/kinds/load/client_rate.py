@@ -9,7 +9,7 @@ from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds.checks import are_bots_saturated
 from tickbench.kinds.pens import Group
-from tickbench.servers.reports import own_figures, read_reports
+from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_reports
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import REPORT, WINDOW, Evidence
 from tickbench.trials.settings import Checks
@@ -19,7 +19,6 @@ FULL_TPS = 20
 _BACKLOG_TICKS, _BACKLOG_SHARE = 15, 0.1
 # Their backlog grows if they hear of fewer, by this share and by more than timing can explain.
 _LAG_SHARE, _LAG_SECONDS, _LAG_TICKS = 0.05, 1, 3
-_SECONDS_IN_A_REGIONS_RATE = 15
 
 
 def at_most_full(tps: float, evidence: Evidence) -> float:
@@ -67,7 +66,7 @@ def check_backlog(evidence: Evidence, checks: Checks, result: Assessment) -> Non
     rate, seconds = figures["client_tps"], figures["window_s"]
     reports = [own_figures([each]) for each in read_reports(evidence.replies(REPORT))]
     of_regions = [each["worst_region_tps"] for each in reports if "worst_region_tps" in each]
-    if of_regions and seconds >= _SECONDS_IN_A_REGIONS_RATE:
+    if of_regions and seconds >= REGION_REPORT_SECONDS:
         if _lags(rate, min(of_regions), seconds):
             _blame_bots(_fell_behind(rate, min(of_regions)), evidence, result)
     elif are_bots_saturated(figures, checks):

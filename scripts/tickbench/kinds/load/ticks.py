@@ -57,8 +57,8 @@ def _has_tasks(evidence: Evidence) -> bool:
     return any(len(evidence.traced(event).times) for event in ("task", "tasks"))
 
 
-def note_scopes(evidence: Evidence, result: Assessment) -> None:
-    """Says what work each of its tick times covers, once its figures are there."""
+def finish_tick_figures(evidence: Evidence, result: Assessment) -> None:
+    """Adds the worst group's tick time, and what work each tick time covers and leaves out."""
     server, figures = evidence.server, result.figures
     # Paper's reworked loop takes packets between ticks, and counts that work in its `mspt`.
     has_papers_loop = "mspt" in server.report_commands and is_at_least(server.minecraft, "1.21.9")

@@ -18,7 +18,8 @@ from tickbench.report.sharing.values import Values
 from tickbench.servers.downloads.requests import Apis
 from tickbench.servers.properties import PROPERTIES_FILE
 from tickbench.servers.server import Server
-from tickbench.servers.settings import ServerSettings, ServerType
+from tickbench.servers.settings import ServerSettings
+from tickbench.servers.type_settings import ServerType
 from tickbench.trials.identity import Identity
 from tickbench.trials.trial import Experiment
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from tickbench.base.settings import Command, Line, Settings, folded, matching
-from tickbench.servers.settings import Mechanic
+from tickbench.servers.type_settings import Mechanic
 
 MAX_COUNT, MAX_SIDE = 1_000_000, 64
 _Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
