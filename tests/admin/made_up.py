@@ -17,14 +17,23 @@ def config(kind, server, minutes=None, **params):
     return {"servers": {"mine": server}, "experiments": [entry | {"minutes": minutes}]}
 
 
-def summary_after(plan, evidence_of):
-    """Each trial takes 26 s. `evidence_of` gives a server's tick time, or why it fails."""
+def summary_after(plan, evidence_of, long_run_of=None):
+    """Each trial takes 26 s. `evidence_of` gives a server's tick time, or why it fails.
+
+    `long_run_of` gives the same for a long run's trial, or else the keys of `store_attempt`.
+    Without `evidence_of` it is asked for every trial.
+    """
     chance, tried, clock = random.Random(1), set(), itertools.count(0, 26)
     while (asked := with_next_trials(plan, tried).trials).keys() - tried:
         for trial in (each for each in asked.values() if not attempts_at(each)):
             start = next(clock)
             fields = {"host": this_host(), "started": start, "ended": start + 22}
-            if isinstance(found := evidence_of(trial.server), str):
+            is_long = long_run_of and (trial.is_long_run or not evidence_of)
+            found = long_run_of(trial) if is_long else evidence_of(trial.server)
+            if isinstance(found, dict):
+                fields |= found
+                found = fields.pop("tick_ms")
+            if isinstance(found, str):
                 store_attempt(trial, failure=found, **fields)
             else:
                 folder = store_attempt(trial, found * chance.gauss(1, 0.01), **fields)

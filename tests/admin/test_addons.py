@@ -56,7 +56,7 @@ def test_a_server_that_cannot_do_without_them_gets_no_figure(plan_of, mine, no_c
 
     summary = summary_after(plan_of(config("addons", mine)), evidence)
     assert "There is no answer: mine has no valid round with and without its addons." in summary
-    assert len(table("trials")) == 6
+    assert len(table("trials")) == 7
 
 
 def test_what_is_kept_stays_with_all_that_it_needs(plan_of, mine):

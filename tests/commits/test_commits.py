@@ -37,7 +37,7 @@ def roles(name):
 def test_bisect_confirms_its_answer_and_carries_on_with_more_time(planned, fork, no_charts):
     commits = fork[1]
     slower = ticks(commits, 10, 10, 10, 10, 10, 12, 12, 12)
-    first = summary_after(planned("bisect", 4, good="HEAD~7", bad="main"), slower)
+    first = summary_after(planned("bisect", 7, good="HEAD~7", bad="main"), slower)
     assert "No commit is confirmed yet" in first
     assert "raise 'minutes'" in first
     before = {row["trial"] for row in table("trials")}

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tickbench.kinds.exploration.memory.jvm import read_histogram
 from tickbench.servers.tools import node_program
+from tickbench.trials.memory.jvm import read_histogram
 
 HISTOGRAM = """4242:
  num     #instances         #bytes  class name (module)
@@ -31,7 +31,7 @@ def test_a_histogram_that_is_cut_short_is_not_a_small_heap():
 
 @pytest.mark.slow
 def test_buffers_count_for_the_class_that_holds_them(installed, tmp_path):
-    from tickbench.kinds.exploration.memory.snapshot import bytes_by_holder
+    from tickbench.trials.memory.snapshot import bytes_by_holder
 
     installed("node")
     script = """

@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from tickbench.base.errors import AttemptFailed
-from tickbench.kinds.exploration.memory import source_of
 from tickbench.servers.status import Reading, StatusPage
+from tickbench.trials.memory import source_of
 
 
 class Page(BaseHTTPRequestHandler):

@@ -46,6 +46,10 @@ def make_placeholders(files):
 
 
 def cells_of(plan):
-    """How many trials each server has in each experiment."""
-    names = [f"{trial.experiment.name}/{trial.server.name}" for trial in plan.trials.values()]
+    """How many trials, beside its long runs, each server has in each experiment."""
+    names = [
+        f"{trial.experiment.name}/{trial.server.name}"
+        for trial in plan.trials.values()
+        if not trial.is_long_run
+    ]
     return {name: names.count(name) for name in dict.fromkeys(names)}

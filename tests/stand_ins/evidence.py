@@ -24,9 +24,14 @@ def store_attempt(
     core_speed=None,
     steal=0,
     stopped=(0, 0),
+    freezes=(),
+    packets_per_tick=0.05,
     **record_fields,
 ):
-    """`counted` is each group's count, and `cores` is of server, bots, harness and machine."""
+    """`counted` is each group's count, and `cores` is of server, bots, harness and machine.
+
+    `freezes` are pairs of the seconds into the window and the ms that a tick is held.
+    """
     params = trial.params
     fields = {"run": "first", "host": HOST, "started": 50.0, "ended": 130.0, "failure": None}
     record = Record(
@@ -40,9 +45,10 @@ def store_attempt(
     )
     folder = begin_attempt(trial, record).folder
 
-    ticks, now = [], 80.0
+    ticks, now, freezes = [], 80.0, sorted(freezes)
     while now < END + 5:
-        ticks.append((now, late_tick_ms if late_tick_ms and now >= 110 else tick_ms))
+        held = freezes.pop(0)[1] if freezes and now >= START + freezes[0][0] else 0
+        ticks.append((now, held + (late_tick_ms if late_tick_ms and now >= 110 else tick_ms)))
         now += max(50, ticks[-1][1]) / 1000
         now = stopped[1] if stopped[0] <= now < stopped[1] else now
     rows = [f"tick,{start},{duration},main" for start, duration in ticks]
@@ -65,7 +71,12 @@ def store_attempt(
         times = [START + 20 * n / tps for n in range(21)]
         events += [{"event": "time_packet", "time": time, "bot": name} for time in times]
     events += [
-        {"event": "status", "time": t, "packets": dict.fromkeys(names, t)} for t in range(80, 125)
+        {
+            "event": "status",
+            "time": t,
+            "packets": dict.fromkeys(names, round(20 * t * packets_per_tick)),
+        }
+        for t in range(80, 125)
     ]
     events += [
         {"event": "left", "time": 90, "bot": name, "reason": "kicked: Timed out"}

@@ -1,14 +1,14 @@
 """The repeats of each server and config, and the figure that they are judged by."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study
 from tickbench.trials.assessment import Figures, Metric
 from tickbench.trials.outcome import Outcome
-from tickbench.trials.trial import Experiment
+from tickbench.trials.trial import LONG_RUN, Experiment
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,26 @@ class Cell:
     server: str
     host: str
     outcomes: list[Outcome]
+    long_runs: list[Outcome] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, study: Study, config: str, server: str, host: str, among: list[Outcome]) -> "Cell":
+        own = [each for each in among if each.trial.server.name == server]
+        short, long = ([o for o in own if o.trial.config == c] for c in (config, config + LONG_RUN))
+        return cls(study.experiment, config, server, host, short, long)
 
     @property
     def valid(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.status == "ok"]
+
+    @property
+    def valid_long_runs(self) -> list[Outcome]:
+        return [outcome for outcome in self.long_runs if outcome.status == "ok"]
+
+    @property
+    def aged(self) -> "Cell":
+        """With its long runs in the place of its rounds, if it has any."""
+        return replace(self, outcomes=self.valid_long_runs or self.outcomes)
 
     @property
     def asked(self) -> int:
@@ -51,9 +67,9 @@ def cells_of(study: Study) -> list[Cell]:
     experiment = study.experiment
     found: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for outcome in (each for each in study.outcomes if each.host):
-        found[outcome.trial.config][outcome.host].append(outcome)
+        found[outcome.trial.config.removesuffix(LONG_RUN)][outcome.host].append(outcome)
     return [
-        Cell(experiment, config, server, host, [o for o in here if o.trial.server.name == server])
+        Cell.of(study, config, server, host, here)
         for config in experiment.configs
         for host, here in (found[config] or {"": []}).items()
         for server in experiment.servers

@@ -4,9 +4,16 @@ from dataclasses import dataclass, field, replace
 
 from tickbench.analysis.cells import Cell, candidates_of, primary_metric
 from tickbench.analysis.pairing import Pair, pairs_of
-from tickbench.analysis.scopes import different_scopes, saturation, uncounted_difference
+from tickbench.analysis.scopes import (
+    different_scopes,
+    hidden_waits,
+    saturation,
+    uncounted_difference,
+)
+from tickbench.kinds.long_runs import fault_of, long_run_of
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study, seconds_spent
+from tickbench.statistics.long_runs import Estimate, LongRun, with_long_runs
 from tickbench.statistics.ratio import Ratio, Verdict, paired_ratio, ratio_of, repeats_to_settle
 from tickbench.statistics.sequential import error_rate
 from tickbench.trials.assessment import Metric
@@ -27,11 +34,26 @@ class Sample:
     comparisons: int
     """How many servers share the baseline, and so the error rate."""
     unfair_rounds: int
+    long_runs: tuple[list[LongRun], list[LongRun]] | None = None
+    """With these, the values above have no freezes in them."""
 
     def ratio(self, as_if_trials: int | None = None) -> Ratio:
-        look = max(1, as_if_trials or len(self.own)) if self.is_sequential else None
+        estimate = self.estimate(as_if_trials)
+        return estimate.ratio if estimate else self._ratio_of_rounds(as_if_trials)
+
+    def estimate(self, as_if_trials: int | None = None) -> Estimate | None:
+        if not self.long_runs:
+            return None
+        of_rounds, rate = self._ratio_of_rounds(as_if_trials), self._error_rate(as_if_trials)
+        return with_long_runs((self.own, self.baseline), self.long_runs, of_rounds, rate)
+
+    def _ratio_of_rounds(self, as_if_trials: int | None) -> Ratio:
         estimate = paired_ratio if self.is_paired else ratio_of
-        return estimate(self.own, self.baseline, as_if_trials, error_rate(self.comparisons, look))
+        return estimate(self.own, self.baseline, as_if_trials, self._error_rate(as_if_trials))
+
+    def _error_rate(self, as_if_trials: int | None) -> float:
+        look = max(1, as_if_trials or len(self.own)) if self.is_sequential else None
+        return error_rate(self.comparisons, look)
 
 
 @dataclass(frozen=True)
@@ -91,8 +113,12 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
             return replace(unsettled, objection=doubt)
     if kind.is_check:
         return replace(unsettled, verdict="same") if has_both else unsettled
+    if older := hidden_waits(cell.valid + baseline.valid):
+        return replace(unsettled, objection=older)
     if other_work := different_scopes(cell, baseline, metric):
         return replace(unsettled, objection=other_work)
+    if cell.experiment.long_run and not sample.long_runs:
+        return replace(unsettled, objection=_lack_of_long_runs(cell, baseline, metric))
     if sample.unfair_rounds and not ratio.interval:
         return replace(unsettled, objection=_MEASURED_APART)
     if pairs and (lack := _lack_of(metric, sample)):
@@ -130,16 +156,39 @@ def sample_of(
             if all(metric.column in each.assessment.figures for each in (pair.own, pair.baseline))
         ]
         sides = [[pair.own for pair in whole], [pair.baseline for pair in whole]]
+    long_runs = _long_runs_of(study, cell, baseline, metric)
     own, other = (
         [
-            each.assessment.figures[metric.column]
+            each.assessment.usual(metric) if long_runs else each.assessment.figures[metric.column]
             for each in side
             if each.trial.repeat not in unfair and metric.column in each.assessment.figures
         ]
         for side in sides
     )
     rivals = set(candidates_of(study)) - {experiment.twin} if experiment.is_paired else set()
-    return Sample(own, other, is_paired, is_sequential, max(1, len(rivals)), len(unfair))
+    comparisons = max(1, len(rivals))
+    return Sample(own, other, is_paired, is_sequential, comparisons, len(unfair), long_runs)
+
+
+def _long_runs_of(
+    study: Study, cell: Cell, baseline: Cell, metric: Metric
+) -> tuple[list[LongRun], list[LongRun]] | None:
+    runs = [
+        (long_run_of(pair.own, metric), long_run_of(pair.baseline, metric))
+        for pair in pairs_of(cell.valid_long_runs, baseline.valid_long_runs, study.checks)
+        if not metric.is_timed or pair.is_fair(study.checks)
+    ]
+    runs = [(own, other) for own, other in runs if own.usual > 0 < other.usual]
+    return ([own for own, _ in runs], [other for _, other in runs]) if runs else None
+
+
+def _lack_of_long_runs(cell: Cell, baseline: Cell, metric: Metric) -> str:
+    for side in (cell, baseline):
+        if not side.valid_long_runs:
+            return fault_of(side.long_runs, side.server)
+        if not any(each.assessment.usual(metric) for each in side.long_runs):
+            return f"the long run of {side.server} has no {metric.name}"
+    return "their long runs are from different runs of the workflow. Retry them together"
 
 
 def _lack_of(metric: Metric, sample: Sample) -> str | None:

@@ -52,7 +52,7 @@ def by_older_methods(plan: Plan) -> Iterator[Older]:
     for experiment in plan.experiments:
         if experiment.own_kind and not experiment.own_kind.is_at_hand:
             continue
-        for config in experiment.configs:
+        for config in experiment.labels:
             for name in experiment.servers:
                 own = Trial(experiment, plan.servers[name], config, 1)
                 yield from _older_in_cell(own, plan.checks)

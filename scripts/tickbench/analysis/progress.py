@@ -25,6 +25,8 @@ class Account(BaseModel):
     budget: float | None = None
     """While it may go on under `repeats: auto`."""
     may_search_on: bool = False
+    first_long_runs: dict[str, float] = Field(default_factory=dict)
+    """By trial. They come on top of the budget."""
 
     @property
     def seconds_left(self) -> float:
@@ -32,7 +34,8 @@ class Account(BaseModel):
         asked = pace * sum(self.guesses_left.values())
         if self.budget is None:
             return asked
-        return max(self.budget - self.spent, min(asked, self.budget))
+        budget = self.budget + sum(self.first_long_runs.values())
+        return max(budget - self.spent, min(asked, budget))
 
 
 class Progress(BaseModel):
@@ -100,7 +103,10 @@ class Progress(BaseModel):
         return ", ".join(filter(None, [f"{self.tally} trials finished", self.time_left]))
 
     def _account(self, trial: Trial) -> Account:
-        return self.accounts.setdefault(trial.experiment.name, Account())
+        account = self.accounts.setdefault(trial.experiment.name, Account())
+        if trial.is_long_run and trial.repeat == 1:
+            account.first_long_runs[trial.id] = _Guesses()(trial)
+        return account
 
 
 class _Guesses(dict[str, float]):

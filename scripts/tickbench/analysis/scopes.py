@@ -1,11 +1,14 @@
 """Whether two servers' figures cover the same work, and enough of it for a verdict."""
 
+from collections.abc import Iterable
 from statistics import fmean
 
 from tickbench.analysis.cells import Cell
 from tickbench.base.words import number
 from tickbench.statistics.ratio import Verdict
 from tickbench.trials.assessment import Metric
+from tickbench.trials.evidence import PAUSES
+from tickbench.trials.outcome import Outcome
 
 # An older game's idle loop uses a few per cent of a core, which varies by about this much a tick.
 _SMALLEST_DIFFERENCE_MS = 1
@@ -22,6 +25,21 @@ def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
         f"its {metric.name} covers {' or '.join(sorted(own))}, and that of {baseline.server} "
         f"covers {' or '.join(sorted(other))}. Choose another 'metric'"
     )
+
+
+def hidden_waits(outcomes: Iterable[Outcome]) -> str | None:
+    """Before its second method, `load` paused any server, even one that may wait in a tick."""
+    for outcome in outcomes:
+        record, server = outcome.attempt.record, outcome.trial.server
+        is_older = record and record.identity and record.identity.method.get("method version") == 1
+        may_wait = server.own_addons_key or server.settings.source or not server.type.host
+        is_ours = not outcome.trial.experiment.own_kind
+        if is_ours and is_older and may_wait and (outcome.attempt.folder / PAUSES).exists():
+            return (
+                f"an older method measured {server.name} in turns, which hid any wait within "
+                "a tick. The next run measures it again"
+            )
+    return None
 
 
 def saturation(metric: Metric, own: list[float], baseline: list[float]) -> str | None:

@@ -90,11 +90,14 @@ class Kind(Generic[Params]):
     """For a kind that makes its own world: whether it leaves that for `world_from`."""
     takes_turns: Callable[[Params], bool] = lambda params: False
     """Whether the servers of a round run together. The procedure then uses `taking_turns`."""
-    obstacle_to_turns: Callable[[Params, Server], str | None] = lambda params, server: None
+    obstacle_to_turns: Callable[[Params, Server, list[Figures]], str | None] = lambda *_: None
+    """Why a server must run alone, given the figures of the experiment's long runs."""
+    long_run: Callable[[Params, float], Mapping[str, float]] | None = None
+    """The parameters that make a trial a long run, which ages for that many seconds."""
     auto_params: Callable[[Metric, Sequence[Server]], Mapping[str, object]] = lambda *_: {}
     """Defaults for `repeats: auto`, where many short trials tell more than a few long ones."""
-    defaults_among: Callable[[Sequence[Server]], Mapping[str, object]] = lambda servers: {}
-    """Defaults that one server of an experiment needs, and that all of them must then share."""
+    defaults_among: Callable[[Metric, Sequence[Server]], Mapping[str, object]] = lambda *_: {}
+    """Defaults that the metric or one server needs, and that all servers must then share."""
     variants: Callable[[Params, Server], Iterable[tuple[Variant, dict[str, Any]]]] | None = None
     """For a kind that tries changes to one server: each, with the keys that it sets as a config
     would. They follow that server in `experiment.servers`. `next_trials` asks for two a round."""
@@ -132,6 +135,8 @@ class Kind(Generic[Params]):
     )
     remark: Callable[[Figures], str] | None = None
     """What a finding adds about a server, given the means of its figures."""
+    contrast: Callable[[Params, Figures, Figures], str | None] = lambda *_: None
+    """What a finding adds, given the means of a server's figures and of the baseline's."""
     note: str = ""
     """What a reader of its table should know."""
     timeline: Timeline | None = None

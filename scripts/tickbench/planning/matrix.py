@@ -20,6 +20,7 @@ from tickbench.trials.assessment import Metric
 from tickbench.trials.trial import Experiment, Trial
 
 _MAX_LABEL_LENGTH = 40
+_LONG_RUN_SECONDS = 300  # the game saves its world this often
 
 
 def expand(
@@ -47,14 +48,17 @@ def expand(
     measured = list(servers.values())
     metric = _chosen_metric(document, place, entry, kind, measured)
     is_auto = repeats == AUTO and not kind.is_check  # a check has no interval to narrow
-    defaults = dict(kind.defaults_among(measured))
+    deciding = metric or kind.primary_for(measured)
+    defaults = dict(kind.defaults_among(deciding, measured))
     if is_auto:
-        defaults |= kind.auto_params(metric or kind.primary_for(measured), measured)
+        defaults |= kind.auto_params(deciding, measured)
+    long_run_seconds = _long_run_seconds(document, place, entry, kind, repeats, measured)
     unset = {key: value for key, value in defaults.items() if key not in entry.matrix}
     entry = entry.model_copy(update={"params": unset | entry.params})
 
     configs: dict[str, dict[str, Any]] = {}
     ladders: dict[str, list[str]] = {}
+    long_run: dict[str, Any] = {}
     for point, variants in _configs(document, place, entry, kind):
         if point in configs or point in ladders:
             raise document.error((*place, "matrix"), f"gives the config '{point}' twice")
@@ -69,6 +73,9 @@ def expand(
                     message = f"'{name}' cannot do this experiment: {refusal}"
                     raise document.error((*place, "servers", index), message)
             configs[label] = params.model_dump(mode="json", exclude_none=True, by_alias=True)
+            if long_run_seconds and kind.long_run:
+                own = kind.long_run(params, long_run_seconds)  # what suits all configs is least
+                long_run = {key: min(it, long_run.get(key, it)) for key, it in own.items()}
     experiment = Experiment(
         name=entry.name,
         kind=entry.kind,
@@ -81,6 +88,8 @@ def expand(
         is_paired=True,
         axes=list(entry.matrix),
         configs=configs,
+        long_run_seconds=long_run_seconds,
+        long_run=long_run,
         digests={},
         is_open=is_auto or bool(kind.next_trials),
         has_variants=bool(kind.variants),
@@ -92,9 +101,31 @@ def expand(
     )
     experiment.digests = {
         label: {name: digest_for(experiment, server, label) for name, server in servers.items()}
-        for label in configs
+        for label in experiment.labels
     }
     return experiment
+
+
+def _long_run_seconds(
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    kind: Kind[Any],
+    repeats: int | Literal["auto"],
+    servers: list[Server],
+) -> float:
+    """Fixed repeats have no long run if they are too few for a verdict, or choose their window."""
+    if not kind.long_run:
+        if entry.long_run_seconds:
+            raise document.error((*place, "long_run_seconds"), f"{entry.kind} has no long runs")
+        return 0
+    if entry.long_run_seconds is not None:
+        return entry.long_run_seconds
+    given = entry.params.keys() | entry.matrix.keys()
+    if repeats != AUTO and (repeats < MIN_TRIALS or "window_seconds" in given):
+        return 0
+    is_steady = all(server.is_steady for server in servers) and "repeat_ticks" not in given
+    return 0 if is_steady else _LONG_RUN_SECONDS
 
 
 def _chosen_metric(

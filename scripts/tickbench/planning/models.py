@@ -54,6 +54,9 @@ class ExperimentSettings(Settings):
     """Overrides the top-level `repeats`. `auto` goes on until the answers are settled."""
     minutes: Annotated[float, Field(gt=0, le=100_000)] | None = None
     """The time that `repeats: auto` may take, by default 15 for most kinds. It implies `auto`."""
+    long_run_seconds: Annotated[float, Field(ge=0, le=86_400)] | None = None
+    """Each server also ages for this long in one run, and is then measured for as long. By
+    default 300 where a server may freeze or age. With 0 there is no long run."""
     metric: Word | None = None
     """The column of `trials.csv` that decides, such as `mspt_p95`. By default, the kind's own."""
     params: dict[str, Any] = Field(default_factory=dict)

@@ -15,7 +15,7 @@ from tickbench.servers.refusals import warnings_about
 from tickbench.servers.server import Server
 from tickbench.trials.settings import Checks, Limits
 from tickbench.trials.store import Store
-from tickbench.trials.trial import Experiment, Trial
+from tickbench.trials.trial import LONG_RUN, Experiment, Trial
 
 
 class Probe(NamedTuple):
@@ -123,6 +123,12 @@ class Plan(BaseModel):
                 for probe in self.probes
                 if probe.experiment == experiment.name
             ]
+            if experiment.long_run and not experiment.is_open:
+                trials += [
+                    Trial(experiment, self.servers[server], config + LONG_RUN, 1)
+                    for config in experiment.configs
+                    for server in experiment.servers
+                ]
             for round_index in range(0 if experiment.is_open else experiment.repeats):
                 trials += [
                     Trial(experiment, self.servers[server], config, round_index + 1)

@@ -76,4 +76,5 @@ def _experiment(experiment: Experiment) -> dict[str, Any]:
         "checked_by": experiment.checked_by,
         "noise_floor": bool(experiment.twin),
     }
-    return {key: value for key, value in entry.items() if value}
+    long_run = {"long_run_seconds": experiment.long_run_seconds} if kind.long_run else {}
+    return {key: value for key, value in entry.items() if value} | long_run

@@ -16,7 +16,7 @@ from tickbench.planning.runs import Run
 from tickbench.report.text import gist_of
 from tickbench.trials.attempts import last_attempt_here
 from tickbench.trials.outcome import Outcome
-from tickbench.trials.trial import Experiment, Trial
+from tickbench.trials.trial import LONG_RUN, Experiment, Trial
 
 _LONGEST_REASON = 300
 
@@ -24,18 +24,22 @@ _LONGEST_REASON = 300
 def round_named(trial: Trial) -> str:
     experiment = trial.experiment
     config = trial.config if experiment.ladders else experiment.describe(trial.config)[:60]
-    return one_line(", ".join(filter(None, [experiment.name, config, f"round {trial.repeat}"])))
+    round_ = f"{'long run' if trial.is_long_run else 'round'} {trial.repeat}"
+    return one_line(
+        ", ".join(filter(None, [experiment.name, config.removesuffix(LONG_RUN), round_]))
+    )
 
 
 def round_line(plan: Plan, outcomes: list[Outcome]) -> str:
     """Of trials that ran together, with the estimates that they have changed."""
     trial = outcomes[0].trial
     study = Study(trial.experiment, plan.servers, plan.checks, [])
+    config = trial.config.removesuffix(LONG_RUN)
     own = ", ".join(_result(study, each) for each in outcomes)
     estimates = [
         f"; {each.cell.server} {_estimate(each)}"
-        for each in _comparisons(plan, study, trial.config, {o.trial.server.name for o in outcomes})
-        if each.ratio.value and each.pairs[-1].own.trial.repeat >= trial.repeat
+        for each in _comparisons(plan, study, config, {o.trial.server.name for o in outcomes})
+        if each.ratio.value and each.pairs and each.pairs[-1].own.trial.repeat >= trial.repeat
     ]
     return one_line(f"{round_named(trial)}: {own}{''.join(estimates)}")
 
@@ -63,11 +67,10 @@ def _comparisons(plan: Plan, study: Study, config: str, among: set[str]) -> Iter
         return
 
     def cell(name: str) -> Cell:
-        own = (
-            t for t in _trials_of(plan, experiment) if (t.config, t.server.name) == (config, name)
-        )
+        own = (t for t in _trials_of(plan, experiment) if t.server.name == name)
+        own = (t for t in own if t.config.removesuffix(LONG_RUN) == config)
         found = [reduce_attempt(t, a, plan.checks) for t in own if (a := last_attempt_here(t))]
-        return Cell(experiment, config, name, "", found)
+        return Cell.of(study, config, name, "", found)
 
     baseline = cell(experiment.baseline)
     yield from (compare_cells(study, cell(name), baseline) for name in names)
@@ -80,8 +83,10 @@ def _trials_of(plan: Plan, experiment: Experiment) -> Iterator[Trial]:
 def news_of(run: Run, next_plan: Plan, last: Trial) -> Iterator[str]:
     """The answers that the round of `last` has settled."""
     plan, experiment = run.plan, last.experiment
-    going_on = {t.cell for key, t in next_plan.trials.items() if key not in plan.trials}
-    ran = {t.cell for t in _trials_of(plan, experiment) if t.repeat == last.repeat}
+    asked = (trial for key, trial in next_plan.trials.items() if key not in plan.trials)
+    going_on = {trial.cell.removesuffix(LONG_RUN) for trial in asked}
+    alike = (t for t in _trials_of(plan, experiment) if t.is_long_run == last.is_long_run)
+    ran = {trial.cell.removesuffix(LONG_RUN) for trial in alike if trial.repeat == last.repeat}
     if not experiment.minutes or ran <= going_on:
         return
     needed = [e for e in plan.experiments if e is experiment or e.name in experiment.checked_by]

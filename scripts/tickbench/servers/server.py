@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from tickbench.base import paths
 from tickbench.base.machine import usable_cores
 from tickbench.base.settings_files import flattened
 from tickbench.servers.dialect import Dialect
@@ -165,6 +166,15 @@ class Server(BaseModel):
             "modpack": settings.modpack,
         }
         return next(filter(own.get, own), None)
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it is known not to wait, freeze or age: our own host, with only our code."""
+        settings, ours = self.settings, paths.WORKFLOW / "patches"
+        is_patched = any(Path(each).parent != ours for each in settings.patches or [])
+        has_agent = any(flag.startswith(("-javaagent", "-agent")) for flag in settings.jvm)
+        is_foreign = self.jar or settings.source or self.own_addons_key or is_patched or has_agent
+        return bool(self.type.host) and not is_foreign
 
     @property
     def container(self) -> Docker | None:

@@ -10,7 +10,7 @@ from tickbench.statistics.ratio import t_bound
 
 # A power law holds only nearby: fixed costs flatten it below, and overload steepens it above.
 _REACH = math.log(2.2)
-_LEAST_POINTS, _LEAST_SLOPE = 4, 0.1
+LEAST_POINTS, _LEAST_SLOPE = 4, 0.1
 # A search ends on its interval's width, whatever that holds, so it needs less allowance than a
 # verdict does: only for points that lay close to the line by chance, as a few may.
 _ERROR_RATE, _STRICTER_BELOW = 0.03, 16
@@ -48,7 +48,7 @@ def _fit(sizes: Sequence[float], values: Sequence[float], limit: float) -> Cross
     if slope < _LEAST_SLOPE:
         return None
     offset, interval = -y.mean() / slope, None
-    if count >= _LEAST_POINTS:
+    if count >= LEAST_POINTS:
         variance = ((y - y.mean() - slope * (x - x.mean())) ** 2).sum() / (count - 2)
         error_rate = _ERROR_RATE * min(1, count / _STRICTER_BELOW) ** 2
         doubt = variance * (t_bound(count - 2, error_rate) / slope) ** 2

@@ -21,6 +21,10 @@ class Ratio:
     interval: tuple[float, float] | None = None
     """95%, and only with enough trials on both sides."""
 
+    def inverted(self) -> "Ratio":
+        span = self.interval and (1 / self.interval[1], 1 / max(self.interval[0], math.ulp(1)))
+        return Ratio(self.value and 1 / self.value, span)
+
     def verdict(self, *, lower_is_better: bool, same_within: float) -> Verdict:
         if self.interval is None:
             return "inconclusive"

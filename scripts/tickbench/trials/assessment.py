@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
+from tickbench.statistics.freezes import Freeze
+
 Figures = dict[str, float]
+FREEZES_PER_TICK = "freeze_ms_per_tick"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Metric:
     needs_trace: bool = False
     saturates_at: float | None = None
     """From here up it no longer tells two servers apart, as with 20 TPS."""
+    is_mean_tick: bool = False
+    """Whether `freeze_ms_per_tick` is a part of it."""
 
 
 class Assessment(BaseModel):
@@ -37,6 +42,15 @@ class Assessment(BaseModel):
     unworked: list[str] = Field(default_factory=list)
     """The problems that say that the server left work undone. If the baseline did that work, the
     server is broken."""
+
+    freezes: list[Freeze] = Field(default_factory=list)
+
+    def usual(self, metric: Metric) -> float:
+        """The figure without its freezes, or 0 if there is none."""
+        figure = self.figures.get(metric.column, 0)
+        freezes = self.figures.get(FREEZES_PER_TICK, 0) * metric.is_mean_tick
+        # One region's own report may have missed a freeze that the trace of all regions has.
+        return figure - freezes if figure > freezes else figure
 
     def note_unworked(self, problem: str) -> None:
         self.problems.append(problem)

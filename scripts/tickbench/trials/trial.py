@@ -17,6 +17,8 @@ from tickbench.trials.store import Store
 
 # These name folders, and a stored plan may come from anyone.
 _Label = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+LONG_RUN = "_long-run"
+"""Ends the config's label in the name of a long run."""
 
 
 class PublishedRuns(Settings):
@@ -70,6 +72,10 @@ class Experiment(BaseModel):
     axes: list[str]
     configs: dict[_Label, dict[str, Any]]
     """The parameters of each config, by its label."""
+    long_run_seconds: float = 0
+    """How old a server is when the window of its long run opens. 0 if there are no long runs."""
+    long_run: dict[_Label, bool | int | float] = Field(default_factory=dict)
+    """The parameters in which a long run differs from its config."""
     digests: dict[str, dict[str, _Label]]
     """Of what is measured, by config and then by server."""
     is_open: bool = False
@@ -87,8 +93,18 @@ class Experiment(BaseModel):
     store: InstanceOf[Store] = Field(Store(), exclude=True)
 
     def describe(self, config: str, without: str = "") -> str:
-        axes = (axis for axis in self.axes if axis != without)
-        return ", ".join(setting_in_words(axis, self.configs[config].get(axis)) for axis in axes)
+        axes, params = (axis for axis in self.axes if axis != without), self.params_of(config)
+        return ", ".join(setting_in_words(axis, params.get(axis)) for axis in axes)
+
+    def params_of(self, config: str) -> dict[str, Any]:
+        if config in self.configs:
+            return self.configs[config]
+        return self.configs[config.removesuffix(LONG_RUN)] | self.long_run
+
+    @property
+    def labels(self) -> list[str]:
+        """Those of its configs, after those of their long runs."""
+        return [*(label + LONG_RUN for label in self.configs if self.long_run), *self.configs]
 
 
 @dataclass(frozen=True)
@@ -115,7 +131,11 @@ class Trial:
 
     @property
     def params(self) -> dict[str, Any]:
-        return self.experiment.configs[self.config]
+        return self.experiment.params_of(self.config)
+
+    @property
+    def is_long_run(self) -> bool:
+        return self.config not in self.experiment.configs
 
     @cached_property
     def folder(self) -> Path:

@@ -28,7 +28,7 @@ def with_partners(run: Run, trial: Trial) -> list[Trial]:
         return [trial]
     if experiment.has_variants:
         pair = (t for t in plan.trials.values() if t.experiment is experiment)
-        pair = (t for t in pair if t.repeat == trial.repeat)
+        pair = (t for t in pair if (t.config, t.repeat) == (trial.config, trial.repeat))
         return [each for each in pair if each.id == trial.id or not has_run_in(run, each)]
     order = rotated(experiment.servers, trial.repeat)
     listed = (Trial(experiment, plan.servers[name], trial.config, trial.repeat) for name in order)

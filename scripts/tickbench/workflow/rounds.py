@@ -48,7 +48,7 @@ def _run_round(run: Run, asked: Trial, trials: list[Trial]) -> None:
         _tell(run, trials, attempts)
         return
     wants_turns = len(trials) > 1 and takes_turns(asked)
-    obstacle = _obstacle_to_turns(trials) if wants_turns else None
+    obstacle = _obstacle_to_turns(run, trials) if wants_turns else None
     if wants_turns and not obstacle:
         _tell(run, trials, attempts_in_turns(run, trials))
         return
@@ -65,15 +65,22 @@ def _run_round(run: Run, asked: Trial, trials: list[Trial]) -> None:
 
 def attempts_of_round(run: Run, trials: list[Trial]) -> list[Attempt]:
     """Of all of them, whatever they had before, and with no word of progress."""
-    obstacle = _obstacle_to_turns(trials) if takes_turns(trials[0]) else None
+    obstacle = _obstacle_to_turns(run, trials) if takes_turns(trials[0]) else None
     if takes_turns(trials[0]) and not obstacle:
         return attempts_in_turns(run, trials)
     return [make_attempt(run, trial, obstacle) for trial in trials]
 
 
-def _obstacle_to_turns(trials: list[Trial]) -> str | None:
-    kind, servers = kind_of(trials[0].experiment), [trial.server for trial in trials]
-    of_kind = (kind.obstacle_to_turns(params_of(trials[0]), server) for server in servers)
+def _obstacle_to_turns(run: Run, trials: list[Trial]) -> str | None:
+    experiment, servers = trials[0].experiment, [trial.server for trial in trials]
+    long_runs = [
+        reduce_attempt(trial, attempt, run.plan.checks).assessment.figures
+        for trial in run.plan.trials.values()
+        if trial.experiment.name == experiment.name and trial.is_long_run
+        if (attempt := finished_attempt(trial))
+    ]
+    obstacle, params = kind_of(experiment).obstacle_to_turns, params_of(trials[0])
+    of_kind = (obstacle(params, server, long_runs) for server in servers)
     return next(filter(None, of_kind), None) or obstacle_to_turns(servers)
 
 

@@ -5,6 +5,7 @@ import itertools
 from tickbench.analysis.cells import Cell, cells_of, primary_metric
 from tickbench.analysis.comparison import Comparison, sample_of
 from tickbench.analysis.results import Results
+from tickbench.analysis.scopes import hidden_waits
 from tickbench.analysis.sections.breakdown import breakdown_blocks
 from tickbench.analysis.sections.charts import (
     narrowing_chart,
@@ -29,6 +30,7 @@ from tickbench.kinds.section import (
     aside,
     code,
     spaced,
+    strong,
 )
 from tickbench.kinds.study import Study
 from tickbench.trials.assessment import Metric
@@ -41,6 +43,10 @@ def experiment_section(results: Results, study: Study) -> Section:
     if kind.section:
         own = kind.section(study)
         own.blocks += difference_blocks(study)
+        if older := hidden_waits(study.valid):
+            own.findings = [
+                spaced(each, strong(f"Do not rely on this: {older}.")) for each in own.findings
+            ]
         return own
     primary, cells, comparisons = primary_metric(study), cells_of(study), compare(results, study)
     many_hosts = len(study.by_host()) > 1
@@ -71,7 +77,7 @@ def experiment_section(results: Results, study: Study) -> Section:
     section.blocks += [_trial_table(cells, [primary, *kind.shown], many_hosts), kind.note]
     section.blocks += published_blocks(experiment.published, cells) if experiment.published else []
     timeline = kind.timeline_of(primary) if kind.timeline_of else kind.timeline
-    section.blocks += timeline_charts(cells, timeline, caveat) if timeline else []
+    section.blocks += timeline_charts([c.aged for c in cells], timeline, caveat) if timeline else []
     section.blocks += breakdown_blocks(kind.breakdown, cells) if kind.breakdown else []
     return section
 
@@ -131,12 +137,14 @@ def _trial_table(cells: list[Cell], offered: list[Metric], many_hosts: bool) -> 
         return [
             _place(cell, many_hosts),
             cell.server,
-            outcome.trial.repeat,
+            f"long run {outcome.trial.repeat}"
+            if outcome.trial.is_long_run
+            else outcome.trial.repeat,
             outcome.status,
             *values,
         ]
 
     return Table(
         ["config", "server", "repeat", "status", *(metric.heading for metric in metrics)],
-        [row(cell, outcome) for cell in cells for outcome in cell.outcomes],
+        [row(cell, outcome) for cell in cells for outcome in cell.long_runs + cell.outcomes],
     )

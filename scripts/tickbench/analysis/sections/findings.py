@@ -1,12 +1,14 @@
 """Plain sentences, made from the data."""
 
 import math
+from collections.abc import Iterator
 from statistics import geometric_mean
 
 from tickbench.analysis.cells import Cell, primary_metric
 from tickbench.analysis.comparison import Comparison
 from tickbench.base.words import command_line, duration, number, plural
-from tickbench.kinds.registry import kind_of
+from tickbench.kinds.long_runs import freezes_in_words, long_run_sentences
+from tickbench.kinds.registry import kind_of, params_of
 from tickbench.kinds.section import (
     Text,
     aside,
@@ -29,8 +31,15 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
     if not kind.is_check:
         sentences += _ratio_sentences(comparison)
     if kind.remark and cell.valid and baseline.valid and not comparison.is_noise_floor:
-        own, other = (kind.remark(side.means()) for side in (cell, baseline))
+        own, other = (kind.remark(side.aged.means()) for side in (cell, baseline))
         sentences.append(detail(f"It {own}; the baseline {other}."))
+    if cell.valid and baseline.valid:
+        params = params_of(cell.valid[0].trial)
+        sentences.append(kind.contrast(params, cell.means(), baseline.means()) or "")
+    servers = (plan.servers[side.server] for side in (cell, baseline))
+    may_age = kind.long_run and not all(server.is_steady for server in servers)
+    if may_age and not cell.experiment.long_run and comparison.ratio.interval:
+        sentences.append(detail("There was no long run, so freezes and ageing may be missing."))
     for check, verdict in comparison.checks.items():
         if verdict != "broken":
             outcome = "held" if verdict == "same" else "has no result, so the game may differ"
@@ -76,13 +85,18 @@ def _ratio_sentences(comparison: Comparison) -> list[str]:
     metric, sample, span = comparison.metric, comparison.sample, comparison.ratio.interval
     sentences = []
     if (ratio := comparison.ratio.value) is not None:
-        own, other = (number(geometric_mean(side)) for side in (sample.own, sample.baseline))
+        estimate = sample.estimate()
+        sides = ([estimate.own], [estimate.baseline]) if estimate else (sample.own, sample.baseline)
+        own, other = (number(geometric_mean(side)) for side in sides)
         interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
         rounds = f", after {plural(len(sample.own), 'round')}" if sample.is_sequential else ""
         sentences.append(
             f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
             f"a ratio of {number(ratio)}{interval}{rounds}."
         )
+        if estimate:
+            runs = (side.valid_long_runs[0] for side in (comparison.cell, comparison.baseline))
+            sentences += long_run_sentences(estimate, *runs)
     if comparison.objection and comparison.verdict == "inconclusive":
         return sentences
     if span is None:
@@ -110,6 +124,8 @@ def what_is_known(comparison: Comparison) -> str:
         return f"{between}; about {more} would settle it, if you raise 'minutes'"
     if needed:
         return f"{between}; about {needed} repeats would settle it"
+    if (estimate := comparison.sample.estimate()) and estimate.needs_long_runs:
+        return f"{between}; more long runs would settle it, if you raise 'minutes'"
     return f"{between}; even {MAX_REPEATS_ADVISED:,} repeats might not settle it"
 
 
@@ -128,7 +144,7 @@ def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text
             f"{number(means.get(metric.column))} {metric.unit} over "
             f"{plural(len(cell.valid), 'valid trial')}."
         )
-    sentences = [context_of(cell, many_hosts), sentence]
+    sentences = [context_of(cell, many_hosts), sentence, *_aged_sentences(study, cell)]
     if cell.valid and cell.left_out:
         sentences.append(f"This leaves out {plural(cell.left_out, 'trial')}.")
     if not study.is_same_game(cell.server):
@@ -137,6 +153,15 @@ def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text
             "which simulates a different game."
         )
     return spaced(*sentences, *_closing(plan, cell))
+
+
+def _aged_sentences(study: Study, cell: Cell) -> Iterator[str]:
+    metric, age = primary_metric(study), duration(cell.experiment.long_run_seconds)
+    for run in cell.valid_long_runs[:1]:
+        figure = number(run.assessment.figures.get(metric.column))
+        frozen = freezes_in_words(run.assessment.freezes, run)
+        freezes = f", and it freezes {frozen}" if frozen else ""
+        yield f"Once it was {age} old, that was {figure} {metric.unit}{freezes}."
 
 
 def context_of(cell: Cell, many_hosts: bool) -> Text:

@@ -1,11 +1,13 @@
 """Where the search for costly addons stands, replayed from its outcomes."""
 
 import contextlib
-from collections.abc import Iterator
+import math
+from functools import cached_property
 
 from tickbench.base.errors import UserError
+from tickbench.kinds.addons.long_runs import SURE_FROM_MS, LongRuns
 from tickbench.kinds.addons.order import names_left_out
-from tickbench.kinds.addons.search import Part, Round, Search
+from tickbench.kinds.addons.search import Cost, Part, Round, Search
 from tickbench.kinds.duels import Duels, NoAnswer
 from tickbench.kinds.load import KIND as LOAD
 from tickbench.kinds.study import Study
@@ -28,34 +30,64 @@ class Inquiry:
         self._servers = servers = study.experiment.servers
         self.metric = study.experiment.metric or tick_time_of(study.servers[servers[0]])
         self.units = [names_left_out(study.servers[name]) for name in servers[1:]]
-        self.duels = Duels(study, self.metric.column)
+        self.duels = Duels(study, self.metric)
         self.search = Search(len(self.units), self._measure, study.checks.same_within)
-        self.shares: dict[str, float] = {}
-        """Of the first round's profile, by addon."""
+        self.long_runs = LongRuns(self.duels, self.search, self._measure)
         self._first: Outcome | None = None
-        self.is_finished = False
         with contextlib.suppress(NoAnswer):
-            self.search.run(self._hints)
-            self.is_finished = True
+            self._run()
+
+    @cached_property
+    def shares(self) -> dict[str, float]:
+        """Each addon's share of the first round's profile."""
+        return self._shares_in(self._first) if self._first else {}
+
+    def costs(self) -> list[Cost]:
+        return [*map(self.long_runs.with_long_runs, self.search.costs())]
 
     def names_in(self, part: Part) -> list[str]:
         return [name for unit in self.units[slice(*part)] for name in unit]
+
+    def late_suspects(self) -> list[int]:
+        """The units that take more time in the long run's profile than in the first round's."""
+        old, young = self.long_runs.runs[0], self._first
+        shares, figures = self._shares_in(old), old.assessment.figures
+        before = self.duels.figure(young) if young else 0
+        least = min(self.search.least or math.inf, SURE_FROM_MS / figures.get("ticks", 1))
+
+        def growth(name: str) -> float:
+            return shares.get(name, 0) * self.duels.figure(old) - self.shares.get(name, 0) * before
+
+        return [at for at, unit in enumerate(self.units) if sum(map(growth, unit)) >= least]
+
+    def _run(self) -> None:
+        if self.duels.has_long_runs:
+            self.long_runs.measure(0)
+        self.search.run(self._suspects)
+        if self.duels.has_long_runs and self.search.whole:
+            try:
+                self.long_runs.follow_up(len(self.units), self.late_suspects)
+            except NoAnswer:
+                if not (self.duels.is_out_of_time or self.long_runs.fault):
+                    raise
+            self.search.settle(self.long_runs.suspects)
 
     def _measure(self, part: Part) -> Round | None:
         if not (pair := self.duels.run(self._servers[part[0]], self._servers[part[1]])):
             return None
         self._first = self._first or pair[0]
+        for place, outcome in zip(part, pair, strict=True):
+            self.long_runs.young[place].append(self.duels.figure(outcome))
         return self.duels.figure(pair[0]), self.duels.figure(pair[1])
 
-    def _hints(self) -> Iterator[int]:
-        assert self._first
-        with contextlib.suppress(UserError):  # without a profile, the groups find them all
-            recording = window_profile(self._first.evidence(), self.duels.study.experiment.store)
+    def _suspects(self) -> list[int]:
+        shares = (sum(self.shares.get(name, 0) for name in unit) for unit in self.units)
+        return [at for at, it in enumerate(shares) if it >= self.duels.study.checks.same_within]
+
+    def _shares_in(self, outcome: Outcome) -> dict[str, float]:
+        try:
+            recording = window_profile(outcome.evidence(), self.duels.study.experiment.store)
             found = break_down(recording, with_defaults(Profiling()), "")
-            self.shares = {name: found.share(count) for name, count in found.addons.items()}
-        for place, unit in enumerate(self.units):
-            if (
-                sum(self.shares.get(name, 0) for name in unit)
-                >= self.duels.study.checks.same_within
-            ):
-                yield place
+        except UserError:
+            return {}  # without a profile, halving finds them all
+        return {name: found.share(count) for name, count in found.addons.items()}

@@ -18,7 +18,7 @@ Round = tuple[float, float]
 """The figure with a part, and without it."""
 
 # A part is measured until its interval is narrow, which costs a little of the usual 5%.
-_ERROR_RATE, _LEAST_FREEDOM = 0.03, 4
+ERROR_RATE, _LEAST_FREEDOM = 0.03, 4
 _PRECISION = 0.25
 _MOST_FAILURES = 3
 
@@ -29,6 +29,10 @@ class Cost:
     rounds: int
     mean: float | None = None
     interval: tuple[float, float] | None = None
+    freezes: str = ""
+    """In words, those that the server has only with this part."""
+    is_ageing: bool = False
+    """Whether it costs an old server another amount than a young one."""
 
 
 class Search:
@@ -53,7 +57,11 @@ class Search:
             return
         self.whole = first[0]
         self._rounds[everything].append(first)
-        self._suspects |= set(hints())
+        self.settle(hints())
+
+    def settle(self, suspects: Iterable[int]) -> None:
+        """Goes on, with these further suspects, until every cost is known well enough."""
+        self._suspects |= set(suspects)
         while True:
             for part in filter(self._is_worth_searching, self._parts()):
                 self._searches[part] += 1
@@ -79,15 +87,15 @@ class Search:
             if len(rounds) < MIN_TRIALS or freedom < _LEAST_FREEDOM:
                 return Cost(part, len(rounds), _mean(rounds) if rounds else None)
             scatter = max(scatters[part], math.sqrt(pooled / freedom) * levels[part])
-            margin = t_bound(freedom, _ERROR_RATE / len(samples)) * scatter / math.sqrt(len(rounds))
+            margin = t_bound(freedom, ERROR_RATE / len(samples)) * scatter / math.sqrt(len(rounds))
             return Cost(part, len(rounds), mean := _mean(rounds), (mean - margin, mean + margin))
 
         return [cost(*each) for each in samples.items()]
 
     def stands_out(self, cost: Cost) -> bool:
-        """As a cost or as a saving."""
+        """Whether it is worth naming: as a cost, as a saving, or for its freezes."""
         low, high = cost.interval or (0, 0)
-        return low * high > 0 and abs(cost.mean or 0) >= self.least
+        return bool(cost.freezes) or (low * high > 0 and abs(cost.mean or 0) >= self.least)
 
     def _urgency(self, cost: Cost) -> tuple[bool, int]:
         """Suspects get their intervals first, so that there is an answer if time runs out."""

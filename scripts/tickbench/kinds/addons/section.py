@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from tickbench.base.words import from_to, number, plural
+from tickbench.base.words import duration, from_to, number, plural
 from tickbench.kinds.addons.inquiry import Inquiry
 from tickbench.kinds.addons.search import Cost
 from tickbench.kinds.kind import Sheet
+from tickbench.kinds.long_runs import fault_of, freezes_in_words
 from tickbench.kinds.section import Block, Section, Table, Text, aside, code, spaced, strong
-from tickbench.kinds.study import Study
+from tickbench.kinds.study import Study, seconds_spent
 from tickbench.profiling.breakdown import percent
 
 _MOST_NAMED = 8
@@ -32,39 +33,73 @@ def addons_section(study: Study) -> Section:
 
 def _ranked(inquiry: Inquiry) -> list[Cost]:
     stands_out = inquiry.search.stands_out
-    return sorted(
-        inquiry.search.costs(), key=lambda each: (not stands_out(each), -(each.mean or 0))
-    )
+    return sorted(inquiry.costs(), key=lambda each: (not stands_out(each), -(each.mean or 0)))
 
 
 def _finding(inquiry: Inquiry) -> Iterator[Text]:
     search, unit = inquiry.search, inquiry.metric.unit
     server = inquiry.duels.study.experiment.baseline
+    if (fault := inquiry.long_runs.fault) and not search.whole:
+        yield f"There is no answer: {fault_of([fault], server)}."
+        return
     if not search.whole:
         yield f"There is no answer: {server} has no valid round with and without its addons."
         return
     count = plural(sum(map(len, inquiry.units)), "addon")
-    yield f"With {count}, the {inquiry.metric.name} of {server} is {number(search.whole)} {unit}."
+    whole = f"{number(search.whole)} {unit}"
+    if old := inquiry.long_runs.runs.get(0):
+        age = duration(old.trial.experiment.long_run_seconds)
+        whole = f"{number(inquiry.duels.figure(old))} {unit} once it is {age} old"
+    yield f"With {count}, the {inquiry.metric.name} of {server} is {whole}."
     ranked = _ranked(inquiry)
-    for cost in filter(search.stands_out, ranked):
-        assert cost.mean and cost.interval
-        names, (low, high) = inquiry.names_in(cost.part), sorted(map(abs, cost.interval))
-        verb = "cost" if cost.mean > 0 else "save"
-        yield [
-            strong(_listed(names)),
-            f" together {verb}" if names[1:] else f" {verb}s",
-            f" {number(abs(cost.mean))} {unit} ({number(low)} to {number(high)}).",
-        ]
+    yield from (_named(inquiry, cost) for cost in ranked if search.stands_out(cost))
+    is_unexplained = inquiry.long_runs.found_anything and not inquiry.long_runs.is_finished
+    if is_unexplained:
+        yield from _unexplained(inquiry)
     rest = [each for each in ranked if not search.stands_out(each)]
     if bounded := [each for each in rest if each.interval]:
         others = sum(len(inquiry.names_in(each.part)) for each in bounded)
         which = f"the other {others}" if len(rest) < len(ranked) else f"those {others}"
         most = max(0, *(each.interval[1] for each in bounded if each.interval))
-        yield f"None of {which} costs over {number(most)} {unit}."
+        when = " in the usual tick of a young server" * is_unexplained
+        yield f"None of {which} costs over {number(most)} {unit}{when}."
     if unknown := [n for each in rest if not each.interval for n in inquiry.names_in(each.part)]:
         yield f"There are too few valid rounds for {_listed(unknown)}."
     if inquiry.duels.is_out_of_time:
         yield ["Its time ran out: raise ", code("minutes"), " to carry on."]
+
+
+def _named(inquiry: Inquiry, cost: Cost) -> Text:
+    names, mean = inquiry.names_in(cost.part), cost.mean or 0
+    verb = "cost" if mean > 0 else "save"
+    amount = f"{number(abs(mean))} {inquiry.metric.unit}"
+    if cost.interval:
+        low, high = sorted(end if mean > 0 else -end for end in cost.interval)
+        amount += f" ({from_to((low, high))})"
+    amount += " once the server has aged" * cost.is_ageing
+    freezes = f", and {'freeze' if names[1:] else 'freezes'} it {cost.freezes}" * bool(cost.freezes)
+    return [
+        strong(_listed(names)),
+        f" together {verb}" if names[1:] else f" {verb}s",
+        f" {amount}{freezes}.",
+    ]
+
+
+def _unexplained(inquiry: Inquiry) -> Iterator[Text]:
+    """What the long run with all addons showed, while others have yet to say who is to blame."""
+    runs = inquiry.long_runs
+    frozen = freezes_in_words(runs.runs[0].assessment.freezes, runs.runs[0])
+    young = f"{number(inquiry.search.whole)} {inquiry.metric.unit}"
+    seen = [f"ages from {young}" * runs.has_aged, f"freezes {frozen}" * bool(frozen)]
+    what = " and ".join(filter(None, seen)) or "has many slow ticks"
+    yield strong(f"It {what}, and long runs have yet to confirm why.")
+    if names := [name for at in inquiry.late_suspects() for name in inquiry.units[at]]:
+        yield f"Its profile points to {_listed(names)}."
+    if runs.fault:
+        yield f"They have stopped, as {fault_of([runs.fault], runs.fault.trial.server.name)}."
+    else:
+        each = duration(seconds_spent([runs.runs[0]]))
+        yield f"Each suspect needs one or two more, of about {each}."
 
 
 def _table(inquiry: Inquiry) -> Block:
@@ -105,6 +140,7 @@ def _rows(studies: list[Study]) -> Iterator[dict[str, object]]:
                     "profile_share": inquiry.shares.get(name),
                     "host": study.hosts or None,
                     "caveat": study.caveat or None,
+                    "freezes": cost.freezes or None,
                 }
 
 
@@ -116,7 +152,7 @@ ADDONS_SHEET = Sheet(
         **dict.fromkeys(("cost", "ci_low", "ci_high"), float),
         **dict.fromkeys(("in_a_group_of", "rounds", "order"), int),
         "profile_share": float,
-        **dict.fromkeys(("host", "caveat"), str),
+        **dict.fromkeys(("host", "caveat", "freezes"), str),
     },
     _rows,
 )

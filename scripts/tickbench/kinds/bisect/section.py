@@ -21,6 +21,7 @@ def replayed(study: Study) -> tuple[Commits, Bisection]:
     commits = Commits(study)
     bisection = Bisection(commits.bench, len(commits.servers) - 1)
     with contextlib.suppress(NoAnswer):
+        commits.choose_method()
         bisection.run()
     return commits, bisection
 
@@ -30,7 +31,11 @@ def bisect_section(study: Study) -> Section:
     for site, own in sites.items():
         commits, bisection = replayed(own)
         where = f"{study.experiment.baseline}, bisected" + f" on host {site}" * (len(sites) > 1)
-        said = *_finding(commits, bisection), sentences.skipped(commits)
+        said = (
+            *_finding(commits, bisection),
+            *sentences.of_long_runs(commits),
+            sentences.skipped(commits),
+        )
         section.findings.append(spaced(strong(f"{where}:"), *said, aside(study.caveat)))
         if search := bisection.search:
             contests = filter(None, [bisection.ends, search.found])

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from tickbench.base.words import from_to, number, plural
+from tickbench.base.words import estimate, from_to, number, plural
 from tickbench.kinds.bisect.commits import Commits
 from tickbench.kinds.bisect.search import Contest
+from tickbench.kinds.long_runs import freezes_in_words
 from tickbench.kinds.section import Point, Text, strong
 from tickbench.statistics.ratio import Ratio
 
@@ -37,6 +38,20 @@ def step_found(commits: Commits, contest: Contest) -> Text:
         strong(commits.name(contest.new)),
         f": {measured(commits, contest)} of their own.{doubt * bool(between)}",
     ]
+
+
+def of_long_runs(commits: Commits) -> Iterator[str]:
+    if not commits.estimate:
+        return
+    ratio = commits.estimate.ratio
+    if commits.needs_long_runs:
+        yield (
+            "Short rounds miss how the two ends differ, so each round is a long run. The first "
+            f"two had a ratio of {estimate(ratio.value, ratio.interval)}."
+        )
+    for end, run in zip(("last", "first"), commits.long_runs, strict=True):
+        if frozen := freezes_in_words(run.assessment.freezes, run):
+            yield f"The {end} commit freezes {frozen}."
 
 
 def skipped(commits: Commits) -> str:

@@ -58,5 +58,7 @@ KIND: Kind[CapacityParams] = dataclasses.replace(
     section=capacity_section,
     sheets=(CAPACITY_SHEET,),
     auto_params=lambda *_: {"warmup": "settled", "warmup_ticks": 300, "window_seconds": 8},
+    # A size at which the window would wait for its ticks is over budget anyway.
+    long_run=lambda params, seconds: params.long_run(seconds) | {"window_ticks": 1},
     checkup=None,
 )

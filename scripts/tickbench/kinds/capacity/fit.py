@@ -12,11 +12,16 @@ Measure = Callable[[int, int], float | None]
 
 # Probes on both sides fix the slope. Farther out they would be slow, and off the line.
 _TO_EITHER_SIDE = 1.25
-_LEAST_PROBES_NEAR = 6
+LEAST_NEAR = 6
 
 
 def narrow_by_fit(
-    sizes: Sequence[int], first: int, budget_ms: float, precision: float, measure: Measure
+    sizes: Sequence[int],
+    first: int,
+    budget_ms: float,
+    precision: float,
+    measure: Measure,
+    least_near: int = LEAST_NEAR,
 ) -> bool:
     """False if tick time does not set the limit within these sizes."""
     tried: list[int] = []
@@ -39,7 +44,7 @@ def narrow_by_fit(
             size = _nearest(further, size * 2 if is_within else size / 2)
         elif not (found := crossing_of(tried, ticks, budget_ms)):
             return False
-        elif found.share <= precision and len(found.sizes) >= _LEAST_PROBES_NEAR:
+        elif found.share <= precision and len(found.sizes) >= least_near:
             return True
         else:
             is_low = geometric_mean(found.sizes) < found.size

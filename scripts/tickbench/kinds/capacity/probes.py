@@ -3,16 +3,16 @@
 import contextlib
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tickbench.kinds.capacity.bracket import Bracket, find_bracket
-from tickbench.kinds.capacity.fit import narrow_by_fit
+from tickbench.kinds.capacity.fit import LEAST_NEAR, narrow_by_fit
 from tickbench.kinds.capacity.params import CapacityParams
 from tickbench.kinds.study import Study, seconds_spent
-from tickbench.statistics.crossing import Crossing, crossing_of
+from tickbench.statistics.crossing import LEAST_POINTS, Crossing, crossing_of
 from tickbench.statistics.sequential import MAX_ROUNDS
 from tickbench.trials.outcome import Outcome
-from tickbench.trials.trial import Trial
+from tickbench.trials.trial import LONG_RUN, Trial
 
 
 @dataclass
@@ -29,6 +29,22 @@ class Search:
     is_out_of_time: bool = False
     estimate: Crossing | None = None
     """Where the p95 tick reaches the budget, if that is what sets the limit."""
+    young: "Search | None" = None
+    """For a search by long runs: the search by short probes, whose answer did not hold."""
+    long_run: Outcome | None = None
+    """The long run that bore its answer out."""
+
+    @property
+    def probes(self) -> list[Outcome]:
+        """All that it has run, in order."""
+        before = self.young.probes if self.young else []
+        return [*before, *self.outcomes.values(), *filter(None, [self.long_run])]
+
+    @property
+    def least_held(self) -> int | None:
+        """The low end of its answer."""
+        span = self.estimate and self.estimate.interval
+        return round(span[0]) if span else self.bracket.holds if self.bracket else None
 
 
 class _NoAnswer(Exception):
@@ -44,7 +60,7 @@ def searches_of(study: Study) -> list[Search]:
 def next_probes(study: Study) -> Iterator[Trial]:
     """The probes so far, and the next one of each search."""
     for search in searches_of(study):
-        yield from (outcome.trial for outcome in search.outcomes.values())
+        yield from (outcome.trial for outcome in search.probes)
         yield from filter(None, [search.waits_for])
 
 
@@ -54,16 +70,33 @@ def holds(outcome: Outcome) -> bool:
 
 
 def _replay(study: Study, config: str, server: str) -> Search:
+    """Short probes find a size. If a long run does not hold it, long runs search below it."""
     experiment = study.experiment
     rungs = {
         label: CapacityParams.model_validate(experiment.configs[label])
         for label in experiment.ladders[config]
     }
     labels = {params.size: label for label, params in rungs.items()}
-    search = Search(study, config, server, next(iter(rungs.values())))
+    young = Search(study, config, server, next(iter(rungs.values())))
+    _search(young, labels, young.params.first_size)
+    if not experiment.long_run or not (held := young.least_held):
+        return young
+    long_labels = {size: label + LONG_RUN for size, label in labels.items() if size <= held}
+    size = max(long_labels, default=min(labels))
+    long_labels |= {size: labels[size] + LONG_RUN}
+    outcome = study.outcome_of(study.trial(server, long_labels[size], 1))
+    if outcome and holds(outcome):
+        return replace(young, long_run=outcome)
+    aged = Search(study, config, server, young.params, young=young)
+    _search(aged, long_labels, size)
+    return aged
+
+
+def _search(search: Search, labels: dict[int, str], first: int) -> None:
+    study, params, sizes = search.study, search.params, list(labels)
 
     def probe(size: int, repeat: int) -> Outcome:
-        trial = study.trial(server, labels[size], repeat)
+        trial = study.trial(search.server, labels[size], repeat)
         if trial.id not in search.outcomes and _is_time_spent(search):
             search.is_out_of_time = True
             raise _NoAnswer
@@ -72,28 +105,26 @@ def _replay(study: Study, config: str, server: str) -> Search:
             raise _NoAnswer
         search.outcomes[trial.id] = outcome
         # With no size that works, a failure says nothing about size.
-        if outcome.status != "ok" and not any(map(holds, search.outcomes.values())):
+        if outcome.status != "ok" and not any(map(holds, search.probes)):
             raise _NoAnswer
         return outcome
 
-    params, sizes = search.params, list(labels)
+    def tick(size: int, repeat: int) -> float | None:
+        return _deciding_tick(probe(size, repeat), params)
+
+    repeats, least_near = (
+        (1, LEAST_POINTS) if search.young else (study.experiment.repeats, LEAST_NEAR)
+    )
     with contextlib.suppress(_NoAnswer):
-        if experiment.minutes and narrow_by_fit(
-            sizes,
-            params.first_size,
-            params.budget_ms,
-            params.precision,
-            lambda size, repeat: _deciding_tick(probe(size, repeat), params),
+        if study.experiment.minutes and narrow_by_fit(
+            sizes, first, params.budget_ms, params.precision, tick, least_near
         ):
             search.bracket = _bracket_so_far(search)
         else:
-            search.bracket = find_bracket(
-                sizes, params.first_size, experiment.repeats, lambda *at: holds(probe(*at))
-            )
+            search.bracket = find_bracket(sizes, first, repeats, lambda *at: holds(probe(*at)))
     if search.is_out_of_time:
         search.bracket = _bracket_so_far(search)
     search.estimate = _estimate(search) if search.bracket else None
-    return search
 
 
 def size_of(outcome: Outcome) -> int:
@@ -106,7 +137,10 @@ def _is_time_spent(search: Search) -> bool:
     if not experiment.minutes or not probes:
         return False
     share = 60 * experiment.minutes / len(experiment.ladders) / len(experiment.servers)
-    return seconds_spent(probes) * (1 + 1 / len(probes)) > share or len(probes) >= MAX_ROUNDS
+    spent, one_more = seconds_spent(probes), seconds_spent(probes) / len(probes)
+    if search.young:  # the first long run comes on top of the minutes
+        spent += seconds_spent(search.young.probes) - one_more
+    return spent + one_more > share or len(probes) >= MAX_ROUNDS
 
 
 def _deciding_tick(outcome: Outcome, params: CapacityParams) -> float | None:

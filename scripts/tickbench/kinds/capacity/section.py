@@ -1,6 +1,6 @@
 """A `capacity` experiment's section of the summary, and capacity.csv."""
 
-from tickbench.base.words import number, plural
+from tickbench.base.words import duration, number, plural
 from tickbench.kinds.capacity.probes import Search, holds, searches_of, size_of
 from tickbench.kinds.kind import Sheet
 from tickbench.kinds.load.latency import METRICS
@@ -50,7 +50,7 @@ def capacity_section(study: Study) -> Section:
         caveat=study.caveat,
     )
     heading = ["config", "server", "size", "repeat", "result", "p95, ms", "TPS, worst group"]
-    rows = [_row(place(s), outcome) for s in searches for outcome in s.outcomes.values()]
+    rows = [_row(place(s), outcome) for s in searches for outcome in s.probes]
     section.blocks += [
         aside(study.caveat),
         chart if points else "",
@@ -66,12 +66,12 @@ def _searches(study: Study) -> list[Search]:
     return [
         search
         for alike in zip(*found, strict=True)
-        for search in [each for each in alike if each.outcomes] or alike[:1]
+        for search in [each for each in alike if each.probes] or alike[:1]
     ]
 
 
 def _hosts(search: Search) -> str:
-    return ", ".join(dict.fromkeys(outcome.host for outcome in search.outcomes.values()))
+    return ", ".join(dict.fromkeys(outcome.host for outcome in search.probes))
 
 
 def _result(outcome: Outcome) -> str:
@@ -127,7 +127,11 @@ def _finding(search: Search, many_sites: bool) -> Text:
     budget += f"the worst group at {params.min_tps:g} TPS or more"
     kept = f"{how} at view distance {params.view_distance}, keeping {budget}"
     more_time: Text = ["Its time ran out: raise ", code("minutes"), " to carry on."]
-    closing = [more_time if search.is_out_of_time else "", aside(server.type.caveat)]
+    closing = [
+        _of_long_runs(search),
+        more_time if search.is_out_of_time else "",
+        aside(server.type.caveat),
+    ]
     if search.estimate and (span := _interval(search)):
         about = strong(f"about {_round_figure(search.estimate.size)} {what}")
         interval = (
@@ -147,6 +151,15 @@ def _finding(search: Search, many_sites: bool) -> Text:
     )
 
 
+def _of_long_runs(search: Search) -> str:
+    age = duration(search.study.experiment.long_run_seconds)
+    if search.long_run:
+        return f"A long run held {size_of(search.long_run):,} once it was {age} old."
+    if search.young and (held := search.young.least_held):
+        return f"That is by long runs, once it was {age} old. When young it held {held:,}."
+    return ""
+
+
 def _round_figure(size: float) -> str:
     return f"{float(f'{size:.3g}'):,.0f}"
 
@@ -154,7 +167,8 @@ def _round_figure(size: float) -> str:
 def _row(place: str, outcome: Outcome) -> list[object]:
     columns = ("mspt_p95", "client_tps", "cores_busy", "bot_cores")
     figures = outcome.assessment.figures if outcome.status == "ok" else {}
-    probe = [place, outcome.trial.server.name, f"{size_of(outcome):,}", outcome.trial.repeat]
+    repeat = f"{'long run ' * outcome.trial.is_long_run}{outcome.trial.repeat}"
+    probe = [place, outcome.trial.server.name, f"{size_of(outcome):,}", repeat]
     return [*probe, _result(outcome), *(number(figures.get(column)) for column in columns)]
 
 
@@ -168,7 +182,7 @@ def _sheet_row(search: Search) -> dict[str, object]:
         "activity": search.params.activity_in_effect,
         "holds": search.bracket and search.bracket.holds,
         "fails": search.bracket and search.bracket.fails,
-        "probes": len(search.outcomes),
+        "probes": len(search.probes),
         "limited_by": _limited_by(search),
         "caveat": search.study.servers[search.server].type.caveat or None,
         "host": _hosts(search) or None,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tickbench.bots.protocols import client_tools, protocol_refusal
 from tickbench.kinds.exploration.assess import FIGURES, assess, less_terrain, memory_timeline
-from tickbench.kinds.exploration.memory import source_of
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.kinds.exploration.procedure import run_exploration
 from tickbench.kinds.kind import Breakdown, Kind, Timeline
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
+from tickbench.trials.memory import source_of
 
 _SECONDS_OF_SET_UP = 8
 

@@ -10,8 +10,6 @@ import numpy as np
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
-from tickbench.kinds.exploration.memory import source_of
-from tickbench.kinds.exploration.memory.source import CAPACITY, HEAP, MIB, TICKS
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.kinds.exploration.procedure import (
     EXPLORE,
@@ -25,6 +23,8 @@ from tickbench.kinds.exploration.procedure import (
 from tickbench.statistics.ticks import ticks_per_second
 from tickbench.trials.assessment import Assessment, Figures
 from tickbench.trials.evidence import Evidence, Series, Span
+from tickbench.trials.memory import source_of
+from tickbench.trials.memory.source import CAPACITY, HEAP, MIB, TICKS
 from tickbench.trials.settings import Checks
 
 _TPS_COLUMNS = {

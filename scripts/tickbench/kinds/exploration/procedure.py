@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Mapping
 
 from tickbench.kinds.exploration.climbing import rises_for
-from tickbench.kinds.exploration.memory import source_of
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.servers.properties import COMPRESSION, COMPRESSION_LEVEL
+from tickbench.trials.memory import source_of
 from tickbench.trials.session import Session
 
 JOIN, STAND, EXPLORE, TURN, WALK_BACK = "join", "stand", "explore", "turn", "walk back"

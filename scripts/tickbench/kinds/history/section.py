@@ -27,6 +27,7 @@ def replayed(study: Study) -> tuple[Commits, Survey]:
     points = HistoryParams.model_validate(params).points
     survey = Survey(commits.bench, len(commits.servers) - 1, points)
     with contextlib.suppress(NoAnswer):
+        commits.choose_method()
         survey.run()
     return commits, survey
 
@@ -36,7 +37,11 @@ def history_section(study: Study) -> Section:
     for index, (site, own) in enumerate(sites.items()):
         commits, survey = replayed(own)
         where = f"{study.experiment.baseline}, history" + f" on host {site}" * (len(sites) > 1)
-        said = *_finding(commits, survey), sentences.skipped(commits)
+        said = (
+            *_finding(commits, survey),
+            *sentences.of_long_runs(commits),
+            sentences.skipped(commits),
+        )
         section.findings.append(spaced(strong(f"{where}:"), *said, aside(study.caveat)))
         section.ratios += [sentences.point_of(commits, where, each) for each in _steps(survey)]
         if survey.shifts:

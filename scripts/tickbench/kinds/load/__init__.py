@@ -1,5 +1,6 @@
 """The `load` kind: how long do ticks take with these players and mobs?"""
 
+import math
 from collections.abc import Sequence
 
 from tickbench.base.words import number
@@ -7,9 +8,9 @@ from tickbench.bots.protocols import client_tools
 from tickbench.bots.remote import BotMachine
 from tickbench.kinds.kind import Kind, Timeline
 from tickbench.kinds.load import latency
-from tickbench.kinds.load.assess import FIGURES, assess
+from tickbench.kinds.load.assess import FIGURES, HEAP, PACKETS, assess
 from tickbench.kinds.load.checkup import CHECKUP
-from tickbench.kinds.load.groups import defaults_among
+from tickbench.kinds.load.groups import placement_for
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
@@ -17,14 +18,18 @@ from tickbench.kinds.load.refusals import metric_refusal, refusal
 from tickbench.kinds.load.ticks import KEEPING_UP_TPS, WORST_GROUP_MSPT, window_pauses, window_ticks
 from tickbench.servers.jvm_flags import collector_of
 from tickbench.servers.server import Server
-from tickbench.trials.assessment import Metric
+from tickbench.trials.assessment import Figures, Metric
 
 _SECONDS_OF_SET_UP = 8
 _MS_PER_TICK = 50
+_IDLE_CPU_MS_PER_TICK = 2
+_FAR_FEWER_PACKETS = 0.15
 _CONCURRENT_COLLECTORS = {"Z", "Shenandoah"}
-_OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms", "heap_after_gc_mib"}
+_OF_RARE_EVENTS = {"mspt_p99", "gc_pause_ms"}
 
-_TRACED = Metric("mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True)
+_TRACED = Metric(
+    "mspt_mean", "MSPT mean", "mean tick time", "ms", needs_trace=True, is_mean_tick=True
+)
 _REPORTED = Metric("own_mspt", "MSPT, server's own", "self-reported tick time", "ms")
 _WORST_GROUP = Metric(
     "client_tps",
@@ -34,7 +39,9 @@ _WORST_GROUP = Metric(
     lower_is_better=False,
     saturates_at=KEEPING_UP_TPS,
 )
-_WORST_GROUPS_TICK = Metric(WORST_GROUP_MSPT, "MSPT, worst group", "worst group's tick time", "ms")
+_WORST_GROUPS_TICK = Metric(
+    WORST_GROUP_MSPT, "MSPT, worst group", "worst group's tick time", "ms", is_mean_tick=True
+)
 
 
 def _primary_among(servers: Sequence[Server]) -> Metric:
@@ -47,7 +54,7 @@ def _primary_among(servers: Sequence[Server]) -> Metric:
     return _REPORTED if all(server.report_commands for server in servers) else _WORST_GROUP
 
 
-def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
+def _obstacle_to_turns(params: LoadParams, server: Server, long_runs: list[Figures]) -> str | None:
     if server.type.reads_the_clock:
         return f"{server.name} would take a pause for being late, and put off saving and unloading"
     if server.own_addons_key:
@@ -58,7 +65,42 @@ def _obstacle_to_turns(params: LoadParams, server: Server) -> str | None:
         return "Node's profiler would count the pauses"
     if "exploring" in params.roles:
         return "terrain is made between the ticks, which is when a server is paused"
-    return "'cores' pins one server at a time" if params.cores else None
+    if params.cores:
+        return "'cores' pins one server at a time"
+    return None if server.is_steady else _work_that_pauses_would_skew(server, long_runs)
+
+
+def _work_that_pauses_would_skew(server: Server, long_runs: list[Figures]) -> str | None:
+    if not long_runs:
+        return f"no long run shows that {server.name} never waits in a tick"
+    for figures in long_runs:
+        tick, cpu = figures.get("mspt_mean", math.inf), figures.get("cpu_ms_per_tick", 0)
+        if tick > cpu:
+            return "a long run shows that ticks wait, and a wait runs on during a pause"
+        if cpu > 2 * tick + _IDLE_CPU_MS_PER_TICK:
+            return "a long run shows much work on other threads, which pauses would cut"
+    return None
+
+
+def _less_movement(params: LoadParams, own: Figures, baseline: Figures) -> str | None:
+    """Mobs that think less often pass every count, but they move less."""
+    if not (params.mobs or params.loads) or not baseline.get(PACKETS) or PACKETS not in own:
+        return None
+    if (fewer := 1 - own[PACKETS] / baseline[PACKETS]) < _FAR_FEWER_PACKETS:
+        return None
+    return (
+        f"Its players got {fewer:.0%} fewer packets a tick, so its mobs move less or are shown "
+        "less often. Judge whether that is the same game."
+    )
+
+
+def _expected_seconds(params: LoadParams, server: Server) -> float:
+    before = max(_SECONDS_OF_SET_UP + params.warmup_ticks / 20, params.age_seconds or 0)
+    return before + params.window_seconds
+
+
+def _defaults_among(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
+    return placement_for(servers) | ({"collect": True} if metric.column == HEAP else {})
 
 
 def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
@@ -117,9 +159,7 @@ KIND = Kind(
         "A load's file": LoadRecipe,
         "A load's `proofs`": LoadProof,
     },
-    expected_seconds=lambda params, server: (
-        _SECONDS_OF_SET_UP + params.warmup_ticks / 20 + params.window_seconds
-    ),
+    expected_seconds=_expected_seconds,
     procedure=run_load,
     assess=assess,
     figures=FIGURES,
@@ -142,24 +182,27 @@ KIND = Kind(
         Metric("worst_region_tps", "TPS, worst region"),
         Metric("median_region_tps", "TPS, median region"),
         *latency.METRICS.values(),
+        Metric(PACKETS, "packets a tick"),
         Metric("new_chunks", "new chunks received"),
         Metric("instability", "instability"),
         Metric("cores_busy", "cores busy"),
         Metric("bot_cores", "bots' cores"),
         Metric("rss_peak_mib", "peak RSS, MiB"),
-        Metric("heap_after_gc_mib", "heap, MiB", "heap after collection", "MiB", is_timed=False),
+        Metric(HEAP, "heap, MiB", "heap after collection", "MiB", is_timed=False),
         Metric("gc_pause_ms", "GC pauses, ms", "time in GC pauses", "ms"),
         Metric("core_speed", "core's speed"),
     ),
     describe=_describe,
     remark=_remark,
+    contrast=_less_movement,
     timeline=Timeline("tick time, ms", window_ticks, _MS_PER_TICK, window_pauses),
     judged_params=frozenset({"expect_regions"}),
     implied=LoadParams.implied,
     is_profiled=lambda params: bool(params.profile),
     takes_turns=lambda params: params.turns,
     obstacle_to_turns=_obstacle_to_turns,
-    defaults_among=defaults_among,
+    long_run=LoadParams.long_run,
+    defaults_among=_defaults_among,
     auto_params=_auto_params,
     checkup=CHECKUP,
 )

@@ -19,11 +19,14 @@ from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, finish_tick_figures, ti
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.kinds.terrain import check_terrain
 from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_reports
+from tickbench.statistics.freezes import freezes_in, slow_above
 from tickbench.statistics.ticks import drift, has_settled, instability_ratio
-from tickbench.trials.assessment import Assessment
+from tickbench.trials.assessment import FREEZES_PER_TICK, Assessment
 from tickbench.trials.evidence import MAIN_THREAD, REPORT, WINDOW, Evidence, Floats
+from tickbench.trials.memory import runtime_source_of
 from tickbench.trials.settings import Checks
 
+HEAP, PACKETS = "heap_after_gc_mib", "packets_per_tick"
 FIGURES = (
     *("tps", "client_tps", WORST_GROUP_MSPT),
     *("mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99", "mspt_max"),
@@ -32,10 +35,11 @@ FIGURES = (
     *("worst_region_mspt", "median_region_mspt"),
     *common.USAGE_FIGURES,
     *("cpu_ms_per_tick", "stall_ms", "bots_behind", "main_thread_ms_per_tick"),
-    *("load_work", *latency.FIGURES, "bot_processes"),
+    *("load_work", *latency.FIGURES, "bot_processes", FREEZES_PER_TICK, PACKETS),
 )
 _BEAN = "the game's JMX bean"
 _SMALLEST_DRIFT_MS = 1
+_LEAST_STATUSES = 3
 _SECONDS_TO_LEAVE_A_CHUNK, _SHORTEST_WAY = 4, 8
 _STALL_WORTH_A_WARNING_MS = 250
 _CHUNKS_BETWEEN_REGIONS, _CHUNKS_BEYOND_A_VIEW = 64, 13  # Folia's, by default and at worst
@@ -110,6 +114,11 @@ class Judge:
         seconds = self._window[1] - self._window[0]
         cpu_seconds = figures["cores_busy"] * seconds
         ticks = figures.get("ticks") or figures.get("tps", 0) * figures["window_s"]
+        source = runtime_source_of(self._server)
+        if self._params.collect and (heap := source.settled_heap(self._evidence, self._window)):
+            figures[HEAP] = heap
+        if packets := self._packets_per_tick():
+            figures[PACKETS] = packets
         if ticks and not self._server.has_regions:
             figures["cpu_ms_per_tick"] = 1000 * cpu_seconds / ticks
         if ticks and self._evidence.has_sampled(MAIN_THREAD):
@@ -118,6 +127,21 @@ class Judge:
         if ticks and len(self._evidence.pauses):
             # Alone, it would have taken this long for those ticks.
             figures["cores_busy"] = cpu_seconds / max(figures["window_s"], ticks / FULL_TPS)
+
+    def _packets_per_tick(self) -> float | None:
+        """The mean of what each bot receives."""
+        start, end = self._window
+        statuses = [e for e in self._evidence.bot_events("status") if start <= e["time"] <= end]
+        if len(statuses) < _LEAST_STATUSES or not (rate := self._figures.get("client_tps")):
+            return None
+        first, last = statuses[0], statuses[-1]
+        gains = [count - first["packets"].get(bot, 0) for bot, count in last["packets"].items()]
+        span = first["time"], last["time"]
+        traced = (
+            0 if self._server.has_regions else len(self._evidence.traced("tick").within(span).times)
+        )
+        ticks = traced or rate * self._evidence.own_seconds(span)
+        return float(np.mean(gains) / ticks) if gains else None
 
     def _check_difficulty(self) -> None:
         replies = self._evidence.replies(COUNT_BEFORE) + self._evidence.replies(COUNT_AFTER)
@@ -237,6 +261,8 @@ class Judge:
         p50, p95, p99 = np.percentile(durations, [50, 95, 99])
         self._figures.update(ticks=len(durations), mspt_mean=durations.mean())
         self._figures.update(mspt_p50=p50, mspt_p95=p95, mspt_p99=p99, mspt_max=durations.max())
+        self.result.freezes = freezes = freezes_in(ticks.times, durations)
+        self._figures[FREEZES_PER_TICK] = sum(each.ms for each in freezes) / len(durations)
         source = "pooled trace" if self._server.has_regions else "trace"
         self.result.tick_source = _BEAN if self._server.reads_tick_bean else source
         if not self._server.has_regions:  # pooled ticks are no series
@@ -248,7 +274,7 @@ class Judge:
                 f"the server stalled for {number(longest)} ms between two ticks, which counts "
                 "as a long tick"
             )
-        self._check_steadiness(durations)
+        self._check_steadiness(np.minimum(durations, slow_above(durations)))
 
     def _check_steadiness(self, durations: Floats) -> None:
         warm_up = self._evidence.spans[WARM_UP][0], self._window[0]
@@ -270,13 +296,14 @@ class Judge:
                 "its ticks had not settled when the warm-up ended; raise warmup_cap_seconds"
             )
         early, late = drift(durations)
+        advice = "it is still ageing" if self._params.age_seconds else "raise warmup_ticks"
         if all(
             abs(each - early) > max(self._checks.drift * min(early, each), _SMALLEST_DRIFT_MS)
             for each in (late, late * self._change_of_speed())
         ):
             self.result.warnings.append(
                 f"the mean tick drifted from {number(early)} to {number(late)} ms between the "
-                "halves of the window; raise warmup_ticks"
+                f"halves of the window; {advice}"
             )
 
     def _change_of_speed(self) -> float:

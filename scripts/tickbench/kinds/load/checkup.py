@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from tickbench.bots.protocols import protocol_refusal
 from tickbench.kinds.kind import Checkup
 from tickbench.kinds.load.assess import Judge
-from tickbench.kinds.load.groups import defaults_among
+from tickbench.kinds.load.groups import placement_for
 from tickbench.kinds.load.params import LoadParams
 from tickbench.servers.server import Server
 from tickbench.trials.evidence import Evidence
@@ -31,7 +31,7 @@ _AS_PLANNED = (
 
 def _params(server: Server, planned: Mapping[str, object]) -> dict[str, object]:
     load: dict[str, object] = {"warmup_ticks": 60, "window_seconds": 6}
-    load |= {"mobs": 20 * server.has_console, **defaults_among([server])}
+    load |= {"mobs": 20 * server.has_console, **placement_for([server])}
     if isinstance(positions := planned.get("positions"), list):
         load |= {"positions": positions[:2], "groups": len(positions[:2]), "mobs": 0}
     if not planned and protocol_refusal(server, None):

@@ -15,7 +15,7 @@ _CLEAR_OF_THE_SPAWN = 5000
 _SHIFT_STEP = 4096
 
 
-def defaults_among(servers: Sequence[Server]) -> dict[str, object]:
+def placement_for(servers: Sequence[Server]) -> dict[str, object]:
     return {"far_from_spawn": True} if any(server.has_regions for server in servers) else {}
 
 

@@ -1,5 +1,6 @@
 """The parameters of a `load` experiment."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -94,6 +95,10 @@ class LoadParams(Settings):
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks.
     With `repeats: auto` it is by default 10, or 60 for a `metric` of rare events."""
+    window_ticks: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
+    """The window also lasts for this many ticks, but at most twice `window_seconds`."""
+    age_seconds: Seconds | None = None
+    """The warm-up goes on, at the usual pace, until the server has run for this long."""
     turns: bool = False
     """The servers of a round are alive together, and take turns through their windows.
     It is the default with `repeats: auto`."""
@@ -101,6 +106,9 @@ class LoadParams(Settings):
     """Pins the server to this many cores, the fastest first. Put it in `matrix` for a sweep."""
     profile: bool | None = None
     """Samples the tick threads, to show where the time goes. It slows the server a little."""
+    collect: bool | None = None
+    """Forces a full collection after the window. `heap_after_gc_mib` is then what that leaves.
+    It is the default where that figure decides."""
     expect_regions: Annotated[int, Field(ge=1)] | None = None
     """On servers with regions, a trial with another count is invalid."""
 
@@ -170,6 +178,13 @@ class LoadParams(Settings):
         if self.has_chasers and (self.gamemode == "creative" or not can_be_chased):
             raise ValueError("chasing mobs need bots in survival mode that stand, wander or chat")
 
+    def long_run(self, seconds: float) -> dict[str, float]:
+        """Its window is a little longer than its ageing, to hold whatever has that period."""
+        lasting = (self.recipes[name].lasts_ticks for name in self.load_counts)
+        ticks = min([math.ceil(seconds * _TICKS_PER_SECOND * 1.02), *filter(None, lasting)])
+        window = {"window_seconds": ticks / _TICKS_PER_SECOND, "window_ticks": ticks}
+        return {"age_seconds": seconds, "turns": False, **window}
+
     def has_room_for(self, loads: list[LoadEntry]) -> bool:
         is_home = set(self.dimensions or []) <= {OVERWORLD}
         top = top_of(parts_of(loads, self.recipes), self.recipes, self.groups, self.pen_size)
@@ -234,5 +249,6 @@ class LoadParams(Settings):
             "repeat_ticks": 20,
             "client": DEFAULT_CLIENT,
             "profile": False,
+            "collect": False,
             "far_from_spawn": False,
         }

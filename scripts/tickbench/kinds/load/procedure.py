@@ -16,6 +16,7 @@ from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.kinds.terrain import Terrain
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
+from tickbench.trials.memory import runtime_source_of
 from tickbench.trials.session import Session
 
 WARM_UP = "warm-up"
@@ -44,6 +45,7 @@ def run_load(params: LoadParams, session: Session) -> None:
         cores=params.cores,
         add_to_world=functools.partial(add_packs, params.recipes.values()),
     )
+    started = session.clock()
     with session.phase("join"):
         set_rules(session, groups, params)
         session.join(
@@ -80,6 +82,9 @@ def run_load(params: LoadParams, session: Session) -> None:
             crowd.warm_up_until_settled()
         else:
             crowd.warm_up()
+        if params.age_seconds:
+            is_old = started + params.age_seconds
+            session.wait(lambda: crowd.act() or session.clock() >= is_old)
         if stay and session.server.has_console:  # Other bots roam, and ask for ever more.
             terrain.await_rest(crowd.act)
         if params.loads:
@@ -93,6 +98,8 @@ def run_load(params: LoadParams, session: Session) -> None:
         crowd.measure()
     with session.phase(COUNT_AFTER):
         works.read(AFTER)
+        if params.collect:
+            runtime_source_of(session.server).collect(session, list_holders=False)
         if dialect.counting_kills:
             session.ask_for_report()  # while the mobs are still there
         session.run_near(COUNT_AFTER, counts)
@@ -162,13 +169,15 @@ class _Crowd:
         since, start = time.time(), self._session.clock()
         self._works.open_window()
 
+        seconds = self._params.window_seconds
+        wanted = 2 + (self._params.window_ticks or 0) // TICKS_PER_TIME_PACKET
+
         def done() -> bool:
-            overtime = self._session.clock() - start - self._params.window_seconds
+            overtime = self._session.clock() - start - seconds
             if self.act() or overtime >= self._session.limits.phase:
                 return True
-            return (
-                overtime >= 0 and self._works.has_shown_all and self._have_timed(since, packets=2)
-            )
+            packets = wanted if overtime < seconds else 2
+            return overtime >= 0 and self._works.has_shown_all and self._have_timed(since, packets)
 
         while not self._session.wait(done, _SECONDS_PER_REPORT):
             if not self._session.turns:  # it would count the pauses

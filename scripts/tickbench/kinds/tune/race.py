@@ -24,8 +24,14 @@ class Race:
         self.raced: dict[str, list[float]] = {}
         self.winner: str | None = None
         self.fresh: list[float] = []
+        self.correct: Callable[[Ratio, float], Ratio] = lambda ratio, error_rate: ratio
+        """Turns the ratio of the fresh rounds into the one that counts."""
 
     def run(self, may_race_on: Callable[[], bool]) -> None:
+        self.choose(may_race_on)
+        self.confirm()
+
+    def choose(self, may_race_on: Callable[[], bool]) -> None:
         running = self._names
         while len(running) > 1 and may_race_on():
             for name in (name for name in running if may_race_on()):
@@ -34,6 +40,8 @@ class Race:
             valid = sorted(filter(self.raced.get, running), key=self.mean_of)
             running = valid[: math.ceil(len(running) / _ONE_STAYS_IN)]
         self.winner = next(iter(running), None)
+
+    def confirm(self) -> None:
         while self.winner and not self.is_settled and len(self.fresh) < MAX_ROUNDS:
             if not (ratio := self._next_round(self.winner, MIN_TRIALS)):
                 return
@@ -46,7 +54,7 @@ class Race:
     def confirmed(self) -> Ratio:
         """The best of many looks better than it is, so the rounds that chose it do not count."""
         rate = error_rate(look_at_round=max(1, len(self.fresh)))
-        return paired_ratio(self.fresh, [1] * len(self.fresh), error_rate=rate)
+        return self.correct(paired_ratio(self.fresh, [1] * len(self.fresh), error_rate=rate), rate)
 
     @property
     def verdict(self) -> Verdict:

@@ -9,6 +9,7 @@ from tickbench.base.machine import usable_cores
 from tickbench.base.settings_files import flattened
 from tickbench.base.words import command_line, number, plural
 from tickbench.kinds.kind import Sheet
+from tickbench.kinds.long_runs import fault_of, long_run_sentences
 from tickbench.kinds.section import (
     Block,
     Bullets,
@@ -65,6 +66,8 @@ def _finding(tuning: Tuning) -> Iterator[Text]:
     more_time: Text = ["Raise ", code("minutes"), " to carry on."]
     if not race.winner or not (span := race.confirmed.interval):
         cause = "its time ran out" if tuning.duels.is_out_of_time else "too few rounds were valid"
+        for run in (each for each in tuning.long_runs if each.status != "ok"):
+            cause = fault_of([run], run.trial.server.name)
         yield f"There is no answer yet for {tuning.present.name}: {cause}, after trying {of}."
         yield more_time if tuning.duels.is_out_of_time else ""
         return
@@ -87,6 +90,8 @@ def _finding(tuning: Tuning) -> Iterator[Text]:
     else:
         lead = "Nothing beat what you have." if race.is_settled else "Nothing has beaten it yet."
         yield [strong(lead), f" The best of {of} was {winner.variant}, and {measured}"]
+    if tuning.estimate:
+        yield from long_run_sentences(tuning.estimate, *tuning.long_runs)
     yield more_time if tuning.duels.is_out_of_time or tried < total else ""
 
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from tickbench.kinds.exploration.memory.source import MIB, Source
 from tickbench.servers.tools import java_program
 from tickbench.system.child import Child
 from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.memory.source import MIB, Source
 from tickbench.trials.session import Session
 
 HISTOGRAM = "histogram.txt"

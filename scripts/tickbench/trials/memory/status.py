@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tickbench.kinds.exploration.memory.source import CAPACITY, HEAP, MIB, TICKS, Source
 from tickbench.servers.server import Server
 from tickbench.servers.status import StatusPage
 from tickbench.trials.evidence import Evidence, EvidenceError, Floats, Series, Span
+from tickbench.trials.memory.source import CAPACITY, HEAP, MIB, TICKS, Source
 from tickbench.trials.session import Session
 
 STATUS_SAMPLES = "status.csv"

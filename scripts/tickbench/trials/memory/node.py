@@ -4,8 +4,8 @@ import re
 
 from pydantic import BaseModel
 
-from tickbench.kinds.exploration.memory.source import MIB, Source
 from tickbench.trials.evidence import Evidence, Span
+from tickbench.trials.memory.source import MIB, Source
 from tickbench.trials.session import Session
 
 HOLDERS = "holders.json"
@@ -29,7 +29,7 @@ class NodeSource(Source):
     def collect(self, session: Session, list_holders: bool) -> None:
         session.run_commands(COLLECT, ["heap collect"])
         if list_holders:
-            from tickbench.kinds.exploration.memory.snapshot import bytes_by_holder  # slow to load
+            from tickbench.trials.memory.snapshot import bytes_by_holder  # slow to load
 
             # A snapshot is larger than the heap, so only its sums are kept.
             session.run_commands("snapshot", ["heap snapshot"])
