@@ -30,7 +30,7 @@ test-quick: .venv/installed-dev
 
 # Too long for CI: twenty runs, each killed at a random moment and resumed.
 soak: .venv/installed-dev
-	$(BIN)/python -m tests.soak
+	$(BIN)/python -m benchmarks.kills
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 from tickbench.workflow.pipeline import open_pipeline
 
-min_version("9.27")
+min_version("9.19")
 
 pipeline = open_pipeline(workflow, config)
 
@@ -11,15 +11,13 @@ rule all:
     input:
         "results/SUMMARY.md",
         "results/report.html",
+        lambda wildcards: [report(it, category="Charts") for it in pipeline.charts()],
 
 
 include: "rules/setup.smk"
 include: "rules/trials.smk"
 include: "rules/kernels.smk"
 include: "rules/report.smk"
-
-
-pipeline.settle_rules()
 
 
 onstart:

@@ -8,6 +8,7 @@ vanilla: &vanilla
   # A harmless query that ends each batch: its reply shows that the batch has run.
   marker_command: difficulty
   marker_reply: 'The difficulty is (\w+)'
+  game_time: 'The (?:game )?time is (\d+)'
   count_command: 'execute if entity @e[type=minecraft:{mob},{space}]'
   mob_data: '{PersistenceRequired:1b}'  # or hostile mobs would despawn
   entity_count: 'Test passed[.,] [Cc]ount: (\d+)|Test failed'

@@ -16,7 +16,7 @@ Kernel = Any
 
 
 class GpuUnavailableError(RuntimeError):
-    """The message says why."""
+    """No GPU can be used. The message says why."""
 
 
 def compiler_options(defines: Mapping[str, object]) -> tuple[str, ...]:
@@ -45,7 +45,7 @@ class Device:
 
     @contextmanager
     def call(self) -> Iterator[None]:
-        """One caller's turn with the buffers. All its work has finished when it ends."""
+        """Gives one caller the GPU's buffers. All its work has finished when the block ends."""
         with self._lock, self._cupy.cuda.Device(self._number), self._stream:
             try:
                 yield
@@ -87,8 +87,7 @@ class Device:
         return target
 
     def download(self, source: DeviceArray, length: int) -> NDArray[Any]:
-        """Filled once the call ends. The caller gets the pinned memory itself, which saves a
-        copy; CuPy's pool takes it back when the array is dropped."""
+        """Copies device memory into a pinned array, which is filled once `call` ends."""
         target = self._pinned(length, source.dtype)
         kind = self._runtime.memcpyDeviceToHost
         self._runtime.memcpyAsync(

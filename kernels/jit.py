@@ -37,18 +37,17 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """For helpers that only compiled code calls. They count no references, so they can neither
-    make an array nor return one."""
+    """Compiles a helper that only compiled code calls. It can neither make nor return an array."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 
 def plain_too(function: Function) -> Function:
-    """For helpers that Python also calls, uncompiled."""
+    """Lets compiled code call a helper that Python also calls, uncompiled."""
     return cast(Function, register_jitable(function))
 
 
 def pasted(function: Function) -> Function:
-    """For helpers with much code, which each compiled layer would optimise all over again."""
+    """Inlines a long helper before compiling, so that it is optimised only once."""
     return _compile(function, inline="always")
 
 

@@ -60,7 +60,7 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, vector: Vector) 
 
 
 def _call(builder: Any, name: str, *values: Any) -> ir.Value:
-    """One of LLVM's functions, whose result is like its first argument."""
+    """Calls an LLVM intrinsic whose result has the type of its first argument."""
     vector = values[0].type
     if not name.startswith("x86"):
         name += f".v{vector.count}{vector.element.intrinsic_name}"
@@ -122,7 +122,7 @@ _define_comparison(operator.ne, "!=")
 
 @pasted
 def on_cache_line(memory: NDArray[Any]) -> NDArray[Any]:
-    """All but 64 bytes of it, starting on a cache line."""
+    """A view of the memory, 64 bytes shorter, that starts on a cache line."""
     line = 64 // memory.itemsize
     skip = -(np.int64(memory.ctypes.data) // memory.itemsize) % line
     return memory[skip : skip + len(memory) - line]
@@ -135,7 +135,7 @@ def _address(context: Any, builder: Any, array: Any, value: Any, index: Any, vec
 
 @intrinsic(prefer_literal=True)
 def load(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """`lanes` elements of a contiguous array, from a flat index on."""
+    """Loads `lanes` elements of a contiguous array, from a flat index on."""
     vector = Vector(array.dtype, lanes.literal_value)
 
     def emit(context: Any, builder: Any, values: Any, at: Any, _: Any) -> ir.Value:
@@ -215,7 +215,7 @@ def magnitude(_: Any, vector: Any) -> Any:
 
 @intrinsic
 def truncate(_: Any, vector: Any) -> Any:
-    """To uint32, from 0 up to 2 ** 31."""
+    """Converts each lane to uint32. It must lie between 0 and 2 ** 31."""
     whole = Vector(types.uint32, vector.lanes)
     return _emit(whole, (vector,), lambda c, b, x: b.fptosi(x, c.get_value_type(whole)))
 
@@ -305,7 +305,7 @@ def count_bits(_: Any, word: Any) -> Any:
 
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
-    """Its number. The word must not be 0."""
+    """The position of the lowest set bit. The word must not be 0."""
     return _emit(types.int64, (types.uint64,), lambda c, b, x: b.cttz(x, cgutils.true_bit))
 
 
@@ -326,7 +326,7 @@ def bytes_within(_: Any, words: Any, others: Any, reaches: Any) -> Any:
 
 @intrinsic
 def transpose_twos(_: Any, first: Any, second: Any) -> Any:
-    """Both vectors' even lanes by turns, and their odd ones. Doing it again undoes it."""
+    """Interleaves two vectors' even lanes, and their odd ones. Doing it again undoes it."""
     pair = types.UniTuple(first, 2)
     evens = [lane + side for lane in range(0, first.lanes, 2) for side in (0, first.lanes)]
 
@@ -350,7 +350,7 @@ def _twos(context: Any, builder: Any, kinds: Any, values: Any, at: Any, base: An
 
 @intrinsic
 def gather_twos(_: Any, array: Any, base: Any, indices: Any, at: Any) -> Any:
-    """Two doubles from each of the places that uint32 `indices` give, counted from `base`."""
+    """Loads two doubles from each of the places that uint32 `indices` give, counted from `base`."""
 
     def emit(context: Any, builder: Any, doubles: Any, start: Any, table: Any, at: Any) -> ir.Value:
         places = _twos(context, builder, (array, indices), (doubles, table), at, start)

@@ -7,7 +7,10 @@ rule benchmark_kernels:
         "results/logs/kernels/{benchmark}.log",
     wildcard_constraints:
         benchmark=r"(push|paths|storage)-(quick|study)-[0-9a-f]+",
+    localrule: True
     resources:
         machine=1,
+    params:
+        job=pipeline.job,
     shell:
-        "{JOB} {log} kernels {wildcards.benchmark}"
+        "{params.job} {log} kernels {wildcards.benchmark}"

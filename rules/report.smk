@@ -1,26 +1,67 @@
 rule reduce_trials:
-    # Figures and verdicts, the comparison of worlds, and the analysis of profiles.
+    # Figures, validity and verdicts.
     input:
-        lambda wildcards: pipeline.table_inputs(checkpoints),
+        lambda wildcards: pipeline.table_inputs(checkpoints, "figures"),
     output:
-        pipeline.tables,
+        pipeline.tables["figures"],
     log:
         "results/logs/tables.log",
+    localrule: True
     resources:
         machine=1,
+    params:
+        job=pipeline.job,
     shell:
-        "{JOB} {log} reduce"
+        "{params.job} {log} reduce figures"
+
+
+rule compare_worlds:
+    # The worlds that the servers generated, block by block.
+    input:
+        lambda wildcards: pipeline.table_inputs(checkpoints, "worlds"),
+    output:
+        "results/tables/parity.csv",
+    log:
+        "results/logs/analysis/worlds.log",
+    localrule: True
+    resources:
+        machine=1,
+    params:
+        job=pipeline.job,
+    shell:
+        "{params.job} {log} reduce worlds"
+
+
+rule analyse_profiles:
+    # Where the time of a tick goes, from JFR recordings and V8 profiles.
+    input:
+        lambda wildcards: pipeline.table_inputs(checkpoints, "profiles"),
+    output:
+        "results/tables/profiles.csv",
+    log:
+        "results/logs/analysis/profiles.log",
+    localrule: True
+    resources:
+        machine=1,
+    params:
+        job=pipeline.job,
+    shell:
+        "{params.job} {log} reduce profiles"
 
 
 rule write_summary:
+    # The findings, with their tables and charts.
     input:
         lambda wildcards: pipeline.summary_inputs(),
     output:
-        "results/SUMMARY.md",
-        "results/report.html",
+        report("results/SUMMARY.md", category="Summary"),
+        report("results/report.html", category="Summary"),
     log:
         "results/logs/summary.log",
+    localrule: True
     resources:
         machine=1,
+    params:
+        job=pipeline.job,
     shell:
-        "{JOB} {log} summarise"
+        "{params.job} {log} summarise"

@@ -1,7 +1,7 @@
 rule run_trial:
     # Waiting for all set-up keeps the rounds interleaved: priority only ranks ready jobs.
     input:
-        lambda wildcards: map(ancient, pipeline.inputs_of(wildcards.trial)),
+        lambda wildcards: pipeline.trial_inputs(wildcards.trial),
     output:
         "results/trials/{trial}/done",
     log:
@@ -9,8 +9,10 @@ rule run_trial:
     priority: lambda wildcards: pipeline.priority(wildcards.trial)
     resources:
         **pipeline.trial_resources,
+    params:
+        job=pipeline.job,
     shell:
-        "{JOB} {log} trial {wildcards.trial}"
+        "{params.job} {log} trial {wildcards.trial}"
 
 
 checkpoint choose_next_trials:
@@ -24,7 +26,10 @@ checkpoint choose_next_trials:
     wildcard_constraints:
         run=r"\w+",
         step=r"\d+",
+    localrule: True
     resources:
         machine=1,
+    params:
+        job=pipeline.job,
     shell:
-        "{JOB} {log} choose"
+        "{params.job} {log} choose"

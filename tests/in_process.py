@@ -16,6 +16,7 @@ from tickbench.analysis.next_trials import current_plan, pending_trials
 from tickbench.base.errors import UserError, explain
 from tickbench.planning.prerequisites import needed_for
 from tickbench.planning.runs import Run
+from tickbench.planning.sheets import table_names
 from tickbench.planning.sources import Sources
 from tickbench.system.child import tell_reaper
 from tickbench.workflow.jobs import JOBS
@@ -35,7 +36,8 @@ def run_jobs(project, *, code=0, charts=False):
             for trial in plan.trials.values():
                 trial.folder.mkdir(parents=True, exist_ok=True)
                 JOBS["trial"](trial.id)
-            JOBS["reduce"]()
+            for stage in (stage for stage, names in table_names(plan).items() if names):
+                JOBS["reduce"](stage)
             JOBS["summarise"]()
         except UserError as error:
             sys.exit(explain(error))

@@ -3,8 +3,7 @@
 own-kind.yaml, beside this file, uses it.
 """
 
-from statistics import fmean
-
+import polars as pl
 from pydantic import Field
 
 from tickbench import kinds
@@ -41,13 +40,9 @@ def assess(
 
 def where_the_wait_goes(study: kinds.Study) -> kinds.Section:
     """A section is data, which SUMMARY.md and report.html each render."""
-    rows = []
-    for host, there in study.by_host().items():
-        for server in study.experiment.servers:
-            trials = [each for each in there.valid if each.trial.server.name == server]
-            if figures := [each.assessment.figures for each in trials]:
-                means = (fmean(f[f"{name}_seconds"] for f in figures) for name in _PHASES.values())
-                rows.append([host, server, *(f"{mean:.2f}" for mean in means)])
+    seconds = [pl.col(f"{name}_seconds").mean().round(2) for name in _PHASES.values()]
+    by_server = study.frame.group_by("host", "server", maintain_order=True)
+    rows = by_server.agg(seconds).rows() if study.valid else []
     table = kinds.Table(["host", "server", "starting, s", "joining, s"], rows)
     return kinds.Section(f"{study.experiment.name}: where the wait goes", blocks=[table])
 

@@ -18,8 +18,8 @@ _RUN = 16 * LANES
 
 
 def push_limits(crowd: Crowd, pairs: int) -> Limits:
-    """Moving the input and output once; and each touching pair's sum once, with no lane empty.
-    The last two are one loop about as long as the kernel, which shares nothing between cores."""
+    """Loops that bound the push kernel's speed: moving its data once,
+    and summing each pair once."""
     positions, mobs = np.random.default_rng(0).random((3, _RUN)) / 2, len(crowd.x)
     return {
         "memory": partial(_stream, *crowd[1:]),
@@ -30,7 +30,8 @@ def push_limits(crowd: Crowd, pairs: int) -> Limits:
 
 
 def path_limits(chase: Chase, steps: int) -> Limits:
-    """Reading the map and writing a field once; and one dependent read a step of all paths."""
+    """Loops that bound the path kernels' speed: one pass over the map,
+    and one read for each step."""
     ring = np.roll(np.arange(1024, dtype=np.uint32), 1)
     return {
         "field_memory": partial(_widen, chase.walkable.view(np.uint8).ravel(), chase.starts),

@@ -43,7 +43,7 @@ def _sum_pairs(x: Floats, y: Floats, z: Floats, pairs: Longs) -> Floats:
 
 
 def path_peers(chase: Chase) -> dict[str, Callable[[], Result]]:
-    """For mobs after one target, which all can reach. A name begins with the method it rivals."""
+    """Other libraries' searches for one target. Each name begins with the method that it rivals."""
     import pyastar2d
     import tcod.path
 

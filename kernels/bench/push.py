@@ -53,7 +53,7 @@ def _in_both_precisions(x: Floats, y: Floats, z: Floats) -> tuple[PairSum, PairS
 
 
 def _error_measure(crowd: Crowd, double: PairSum) -> Callable[[Result], float]:
-    """Every mob against the sum over pairs, and as many as is affordable against brute force."""
+    """Returns a function that gives a result's error against the sum over pairs and brute force."""
     mobs = len(crowd.x)
     chosen = np.arange(0, mobs, -(-mobs * mobs // BRUTE_FORCE_PAIRS))
     exact, summed = brute_force(*crowd[1:], chosen), np.ascontiguousarray(double.changes)

@@ -112,7 +112,7 @@ def _reads(
 def _writes(
     cells: Values, places: Indices, values: Values, stores: Mapping[str, Store]
 ) -> dict[str, Contender]:
-    """Every call starts from `cells`, and every cell is checked afterwards."""
+    """The contenders for writing. Each call starts from `cells`, and is checked afterwards."""
     expected = cells.copy()
     expected.put(places, values)
 

@@ -37,7 +37,7 @@ class Contender(NamedTuple):
 
 
 def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict[str, Record]:
-    """Each contender's times in ms and worst error, over about `seconds` of rounds."""
+    """Times the contenders by turns. Returns each one's times in ms and its worst error."""
     times: dict[str, list[float]] = {name: [] for name in contenders}
     kernel_times: dict[str, list[float]] = {name: [] for name in contenders}
     errors = dict.fromkeys(contenders, 0.0)
@@ -90,7 +90,7 @@ def race_beside(
     limits: Mapping[str, Callable[[], Any]],
     seconds: float,
 ) -> dict[str, Record]:
-    """One race, with its records in those three groups. Limits have no result to check."""
+    """Races backends, peers and limits together, and returns the records in those three groups."""
     unchecked = {name: Contender(run, lambda _: 0, 0) for name, run in limits.items()}
     records = race(case, {**backends, **peers, **unchecked}, seconds)
     groups = {"backends": backends, "peers": peers, "limits": limits}

@@ -90,7 +90,7 @@ def clear(boards: Words, layer: int) -> None:
 
 @inlined
 def _worth(plane: int) -> int:
-    """A Gray bit stands for its own and all lower bits of its count."""
+    """The mask that a Gray code's bit stands for: its own bit, and all lower ones."""
     return (2 << plane) - (1 if plane < 2 else LAP)
 
 
@@ -119,7 +119,7 @@ def _decode(
 
 @compiled
 def write_steps(boards: Words, counted: Indices, home: int, columns: int, field: Ints) -> None:
-    """`counted` has each block's rounds. Stores 64 cells at a time, hence the SPARE_CELLS."""
+    """Writes each cell's distance into the field, 64 cells at a time, hence the SPARE_CELLS."""
     rows = (len(field) - SPARE_CELLS) // columns
     halves = boards.reshape(-1).view(np.uint32)
     length, board = strip_length(rows), 2 * boards.shape[2]
@@ -135,7 +135,7 @@ def write_steps(boards: Words, counted: Indices, home: int, columns: int, field:
 
 @inlined
 def read_steps(boards: Words, counted: Indices, home: int, row: int, column: int, rows: int) -> int:
-    """One cell's distance."""
+    """One cell's distance from the target, or -1 if it was not reached."""
     word, colour = word_at(row, column, strip_length(rows)), np.uint64((row + column) & 1)
     bit, rounds = np.uint64(column // 2 % 64), np.int64(counted[word // np.uint64(ROWS)])
     count, plane = rounds, 0

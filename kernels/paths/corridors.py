@@ -43,7 +43,7 @@ def looks_narrow(walkable: Bytes) -> bool:
 
 @compiled
 def turns_of(walkable: Bytes, stops: Longs) -> Shorts:
-    """Each flat cell's turn. The cells given are made stops."""
+    """For each cell, how a corridor turns there. The cells in `stops` are marked as stops."""
     rows, columns = walkable.shape
     fenced, turns = fence(walkable), np.empty(rows * columns + _LANES, np.int16)
     pitch = columns + 1

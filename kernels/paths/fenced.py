@@ -9,7 +9,7 @@ from kernels.jit import compiled, inlined
 
 @compiled
 def fence(walkable: Bytes) -> Bytes:
-    """1 for an open cell. Cell (row, column) lands at (row + 1) * (columns + 1) + column."""
+    """The map, flat, inside a wall. Cell (row, column) is at (row + 1) * (columns + 1) + column."""
     rows, columns = walkable.shape
     fenced = np.zeros((rows + 2) * (columns + 1) + 16, np.uint8)  # A vector may run past it.
     for row in range(rows):

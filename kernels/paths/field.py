@@ -14,7 +14,7 @@ from kernels.sharing import claim, new_counts
 
 @pasted
 def fill(walkable: Bytes, target: Longs, wanted: Longs, field: Ints) -> None:
-    """At least the wanted cells, or all if none is named. `target` has one row."""
+    """Fills in the distances to one target: of the wanted cells at least, or of all if none is."""
     if looks_narrow(walkable) and field_by_corridors(walkable, target, field):
         return
     if not field_by_wave(walkable, target, wanted, field):
@@ -30,7 +30,7 @@ def field_on_cpu(walkable: Bytes, target: Longs) -> Ints:
 
 @compiled
 def group_by_target(starts: Longs, chases: Longs, targets: int) -> tuple[Ints, Ints, Longs]:
-    """Target t is chased by mobs[bounds[t] : bounds[t + 1]]. Also gives their cells."""
+    """Sorts the mobs and their cells: target t is chased by mobs[bounds[t] : bounds[t + 1]]."""
     bounds = np.zeros(targets + 2, np.int32)
     mobs, cells = np.empty(len(chases), np.int32), np.empty((len(chases), 2), np.int64)
     for mob in range(len(chases)):

@@ -15,7 +15,7 @@ def heap_push(keys: Ints, cells: Ints, size: int, key: int, cell: int) -> None:
 
 @inlined
 def heap_pop(keys: Ints, cells: Ints, size: int) -> int:
-    """`size` is the heap's size afterwards."""
+    """Removes and returns the cell with the least key. `size` is the heap's size afterwards."""
     top, key, cell = cells[0], keys[size], cells[size]
     at = 0
     while 2 * at + 1 < size:

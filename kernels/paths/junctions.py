@@ -27,7 +27,7 @@ def suits_junctions(walkable: Bytes, starts: Longs, targets: Longs, chases: Long
 
 @inlined
 def _next_stop(turns: Shorts, start: int, step: int) -> tuple[int, int]:
-    """And how far it is. A ring without a stop leads back to the start."""
+    """The next stop along a corridor, and its distance. A ring without one leads to the start."""
     cell, steps = start + step, 1
     while not is_stop(turns[np.uint64(cell)]) and cell != start:
         step += turns[np.uint64(cell)]
@@ -63,7 +63,7 @@ def _close(stop: Ints, dead_end: int) -> bool:
 
 @compiled
 def _survey(walkable: Bytes, targets: Longs) -> tuple[Shorts, Ints, Ints]:
-    """Each flat cell's turn, and its number if it is a stop; and the stops, with one to spare."""
+    """Returns each cell's turn, each cell's number as a stop, and the stops with one to spare."""
     turns, columns = turns_of(walkable, targets), walkable.shape[1]
     numbers, cells, count = np.empty(walkable.size, np.int32), np.empty(walkable.size, np.int32), 0
     for cell in range(walkable.size):
@@ -86,7 +86,7 @@ def _survey(walkable: Bytes, targets: Longs) -> tuple[Shorts, Ints, Ints]:
 
 @inlined
 def _search(stops: Ints, target: int, best: Ints, seen: Ints, keys: Ints, heap: Ints) -> int:
-    """From the last stop. Leaves `best` as it found it."""
+    """The steps from the last stop to the target, or -1. It leaves `best` as it found it."""
     number, size, count = len(stops) - 1, 0, 0
     row, column, steps = stops[target, _ROW], stops[target, _COLUMN], 0
     while True:

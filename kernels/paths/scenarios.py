@@ -29,7 +29,7 @@ def scattered(random: Generator, side: int, walls: float) -> Bools:
 
 
 def rooms(random: Generator, side: int, room: int) -> Bools:
-    """Square rooms, with a door at a random place in each wall."""
+    """A map of square rooms, with a door at a random place in each wall."""
     walkable = np.ones((side, side), np.bool_)
     walkable[room - 1 :: room] = walkable[:, room - 1 :: room] = False
     for wall in range(room - 1, side - 1, room):
@@ -58,7 +58,7 @@ def maze(random: Generator, side: int) -> Bools:
 
 
 def caves(random: Generator, side: int) -> Bools:
-    """Noise that is smoothed four times, each cell following the majority of the nine around it."""
+    """A map of caves: noise, smoothed four times by the majority of each cell's nine neighbours."""
     walkable = scattered(random, side, 0.43)
     for _ in range(4):
         walkable = sliding_window_view(np.pad(walkable, 1), (3, 3)).sum(axis=(2, 3)) >= 5
@@ -76,7 +76,7 @@ MAPS: dict[str, Callable[[Generator], Bools]] = {
 
 
 def chases_on(map_name: str) -> Iterator[Chase]:
-    """More and more mobs after the centre, then a fixed number after more and more targets."""
+    """The cases on one map: ever more mobs after the centre, and then ever more targets."""
     random = np.random.default_rng(SEED)
     walkable = MAPS[map_name](random)
     middle = len(walkable) // 2
@@ -85,7 +85,8 @@ def chases_on(map_name: str) -> Iterator[Chase]:
 
 
 def chases_on_own(walkable: Bools) -> Iterator[Chase]:
-    """The same in the largest connected part of a map, from its cell nearest the centre."""
+    """The cases on a user's map: in its largest connected part,
+    from the cell nearest the centre."""
     parts = label(walkable)[0]
     cells = np.argwhere(parts == np.bincount(parts[walkable]).argmax())
     row, column = cells[np.abs(2 * cells - walkable.shape).sum(axis=1).argmin()]

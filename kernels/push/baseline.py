@@ -11,7 +11,7 @@ from kernels.push.rule import HEIGHT, NEAREST, STRENGTH, WIDTH
 
 @compiled
 def push_baseline(x: Floats, y: Floats, z: Floats) -> Floats:
-    """Needs at least one mob, and memory for the whole area."""
+    """The study's pushing. It needs at least one mob, and memory for the whole area."""
     mobs = len(x)
     west, east, north, south = x[0], x[0], z[0], z[0]
     for mob in range(mobs):

@@ -24,7 +24,7 @@ _CACHE_LINE = 16  # In counters; it keeps two threads' counters apart.
 
 
 class _Workspace(threading.local):
-    """Kept between calls, since fresh pages cost as much as the sort."""
+    """Buffers that are kept between calls, since fresh pages cost as much as the sort."""
 
     capacity = 0
 
@@ -71,7 +71,7 @@ def push_on_cpu(x: Floats, y: Floats, z: Floats, all_cores: bool) -> Floats:
 def _sort(
     x: Floats, z: Floats, extents: Floats, shares: int, entries: Words, starts: Indices
 ) -> bool:
-    """Returns whether the crowd suits sifting."""
+    """Sorts the mobs by cell, and returns whether the crowd suits sifting."""
     mobs = len(x)
     # numba cannot hand a named tuple to its threads, so each fits the grid for itself.
     cells = fit_grid(extents[0], mobs).cells

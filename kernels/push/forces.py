@@ -46,7 +46,7 @@ def rough_weight(dx: Lanes, dy: Lanes, dz: Lanes) -> tuple[Lanes, Lanes]:
 
 @inlined
 def exact_weight(distance: Lanes, rough: Lanes) -> Lanes:
-    """One fifth-order step gives full double precision."""
+    """Refines a rough 1 / sqrt(distance) to double precision, by one fifth-order step."""
     excess = distance * rough * rough - 1.0
     series = ((excess * 0.2734375 - 0.3125) * excess + 0.375) * excess - 0.5
     return rough + rough * excess * series
@@ -77,7 +77,7 @@ def meet_run(
 
 @inlined
 def sum_met(met: Floats, count: int) -> Lanes:
-    """A loop of its own: as one, the chain of dependent steps is too long for a core to overlap."""
+    """Sums the noted pushes. A single loop would chain too many steps for a core to overlap."""
     sum_x = sum_z = splat(0.0, LANES)
     for at in range(0, count, 4 * LANES):
         weight = exact_weight(load(met, at + 2 * LANES, LANES), load(met, at + 3 * LANES, LANES))

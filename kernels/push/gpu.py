@@ -41,7 +41,7 @@ OPTIONS = {
 
 
 def push_on_gpu(x: Floats, y: Floats, z: Floats, precision: Precision = "float64") -> NDArray[Any]:
-    """For at least one mob. The result has the given precision."""
+    """Each mob's change of velocity, in the given precision. There must be at least one mob."""
     gpu, mobs = device(), len(x)
     with gpu.call():
         staged = gpu.staging(3 * mobs, precision)

@@ -45,7 +45,7 @@ def winding_stride(cells: int) -> int:
 
 @inlined
 def fit_grid(extents: Floats, mobs: int) -> Grid:
-    """`extents` has a row of least and greatest for each of x, y and z."""
+    """Chooses the grid for a crowd. `extents` has the least and greatest of x, y and z."""
     flat = extents[1, 1] - extents[1, 0] < HEIGHT
     # An empty margin keeps every search clear of the ring's seam.
     west = extents[0, 0] - (REACH + 0.5) / COLUMNS_PER_BLOCK

@@ -79,7 +79,7 @@ def _fetch(
 
 @inlined
 def _low_byte(value: float) -> int:
-    """Of the nearest integer, which this sum leaves in a double's last bits."""
+    """The lowest byte of the nearest integer, which this sum leaves in a double's last bits."""
     return np.float64(value + 1.5 * 2**52).view(np.int64) & 255  # type: ignore[return-value]
 
 
@@ -112,7 +112,8 @@ def _offsets(places: Floats, row: int, pairs: Indices, at: int) -> tuple[Lanes, 
 def _push_pairs(
     places: Floats, flat: bool, pairs: Indices, count: int, work: Floats, sums: Floats
 ) -> None:
-    """In several loops: as one, its chain of dependent steps is too long for a core to overlap."""
+    """Adds the pairs' pushes to `sums`.
+    One loop would chain too many steps for a core to overlap."""
     half, others = DOUBLES // 2, pairs.shape[1]
     for side in (0, others):  # The last lanes pair a mob with itself.
         store(pairs, side + count, splat(np.uint32(0), DOUBLES))

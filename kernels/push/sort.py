@@ -43,7 +43,7 @@ def enter_mobs(
 
 @inlined
 def counts_to_cursors(counts: Indices, bands: int) -> None:
-    """From mobs per share and band to where each share starts writing in each band."""
+    """Turns the count of mobs per share and band into where each share starts writing there."""
     total = 0
     for band in range(bands):
         for share in range(len(counts)):

@@ -50,7 +50,7 @@ def _note(
     mask: int,
     notes: Indices,
 ) -> None:
-    """Each mob's cell, the first of the four around it, and its levels of 16 that repeat."""
+    """Notes each mob's cell, the first of the four around it, and its height levels modulo 16."""
     west, north = extents[0, 0] * ROWS_PER_BLOCK, extents[2, 0] * ROWS_PER_BLOCK
     floor = extents[1, 0] * _LEVELS_PER_BLOCK
     for step in range(0, count, FEWEST_MOBS):

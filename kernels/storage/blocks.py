@@ -33,7 +33,7 @@ class Sections(Store):
 
     @property
     def bits(self) -> Ints:
-        """Each section's width."""
+        """The bits per block of each section."""
         return self._headers[:, _BITS].copy()
 
     @property
@@ -79,7 +79,7 @@ def _unpack(indices: Bytes, palette: Values, bits: int, states: Values) -> None:
 def _encode(
     header: Ints, arena: Values, widths: Ints, slots: Values, used: int, states: Values
 ) -> int:
-    """In the first of `widths` that fits. Returns the arena's new end.
+    """Encodes a section in the first of `widths` that fits, and returns the arena's new end.
 
     `slots` holds zeros before and after, and meanwhile each state's palette index plus one.
     """

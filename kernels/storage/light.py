@@ -48,7 +48,7 @@ class Light(Store):
 
 
 def levels_of(arrays: Bytes) -> Values:
-    """From arrays as the game saves them: two cells to a byte, the first in its low half."""
+    """Unpacks light arrays as the game saves them: two cells to a byte, the low half first."""
     return np.stack([arrays & 15, arrays >> 4], axis=-1).reshape(-1, CELLS).astype(np.uint16)
 
 

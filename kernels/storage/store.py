@@ -15,7 +15,7 @@ Values = NDArray[np.uint16]
 
 
 def checked(given: ArrayLike, end: int, dtype: type[np.integer[Any]], what: str) -> NDArray[Any]:
-    """The compiled loops check no bounds."""
+    """The values as an array, refused unless below `end`: compiled loops check no bounds."""
     array = np.asarray(given)
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= end):
         raise ValueError(f"{what} must be whole numbers from 0 to {end - 1:,}")
@@ -23,13 +23,13 @@ def checked(given: ArrayLike, end: int, dtype: type[np.integer[Any]], what: str)
 
 
 class Store(ABC):
-    """A place is a row's number times 4,096, plus the number of a cell within it."""
+    """Rows of 4,096 cells. A place is a row's number times 4,096, plus the cell's number."""
 
     VALUES: int
-    """How many different ones a cell can hold."""
+    """How many different values a cell can hold."""
     _headers: NDArray[Any]
     _arena: NDArray[Any]
-    """It has room for all growth. The system backs only the part that has been used."""
+    """The memory for all rows, with room to grow. The system backs only the part in use."""
     _used: int
 
     def __len__(self) -> int:
@@ -38,7 +38,7 @@ class Store(ABC):
     @property
     @abstractmethod
     def nbytes(self) -> int:
-        """Of the contents, without headers or spare room."""
+        """The size of the contents, without headers or spare room."""
 
     def read(self, places: ArrayLike) -> Values:
         valid = self._places(places)
@@ -47,14 +47,14 @@ class Store(ABC):
         return values
 
     def write(self, places: ArrayLike, values: ArrayLike) -> None:
-        """In order, so the last write to a place stays."""
+        """Writes the values in order, so the last write to a place stays."""
         valid, new = self._places(places), checked(values, self.VALUES, np.uint16, "values")
         if valid.shape != new.shape:
             raise ValueError("there must be one value for each place")
         self._write(valid, new)
 
     def decode(self, rows: ArrayLike | None = None) -> Values:
-        """Whole rows; by default all."""
+        """The cells of the given rows, or of all."""
         chosen = np.arange(len(self)) if rows is None else rows
         valid = checked(chosen, len(self), np.uint32, "rows").ravel()
         cells = np.empty((len(valid), CELLS), np.uint16)

@@ -1,10 +1,8 @@
 """The `tickbench` command."""
 
-import ast
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import typer
@@ -35,7 +33,7 @@ _COMMANDS: dict[str, dict[str, Any]] = {
 }
 
 
-def make_app(commands: Iterable[str] = _COMMANDS, only_listed: bool = False) -> typer.Typer:
+def make_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
@@ -44,26 +42,17 @@ def make_app(commands: Iterable[str] = _COMMANDS, only_listed: bool = False) -> 
 
     for command in commands:
         name = command.replace("-", "_")
-        if only_listed:
-            app.command(command, help=_summary_of(name))(lambda: None)
-        else:
-            function = getattr(import_module(f"tickbench.commands.{name}"), name)
-            app.command(command, **_COMMANDS[command])(function)
+        function = getattr(import_module(f"tickbench.commands.{name}"), name)
+        app.command(command, **_COMMANDS[command])(function)
     return app
-
-
-def _summary_of(name: str) -> str | None:
-    module = ast.parse((Path(__file__).parent / "commands" / f"{name}.py").read_bytes())
-    functions = (each for each in module.body if isinstance(each, ast.FunctionDef))
-    return next(ast.get_docstring(each) for each in functions if each.name == name)
 
 
 def main() -> None:
     collect_rarely()
-    # Importing every command takes a second, which not even the list of commands needs.
+    # Importing every command takes a second, so only the named one is loaded.
     named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
         with refusing_foreign_exits():
-            make_app(named or _COMMANDS, only_listed=sys.argv[1:] in ([], ["--help"]))()
+            make_app(named or _COMMANDS)()
     except (UserError, OSError) as error:
         sys.exit(explain(error))

@@ -1,5 +1,5 @@
-"""The public paths. A workflow that uses tickbench as a module finds its Snakefile here."""
+"""A workflow that uses tickbench as a module finds its Snakefile in `WORKFLOW`."""
 
-from tickbench.base.paths import CHARTS, REPORT, RESULTS, SUMMARY, TABLES, TRIALS, WORKFLOW, cache
+from tickbench.base.paths import WORKFLOW
 
-__all__ = ["CHARTS", "REPORT", "RESULTS", "SUMMARY", "TABLES", "TRIALS", "WORKFLOW", "cache"]
+__all__ = ["WORKFLOW"]

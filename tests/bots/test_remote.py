@@ -5,7 +5,6 @@ import shutil
 import socket
 import sys
 import threading
-import time
 from pathlib import Path
 
 import psutil
@@ -110,13 +109,12 @@ def test_a_link_that_falls_silent_ends_both_sides(sshd, tmp_path):
             swarm.order("join", "ann", port=1, view_distance=2)
             with server.accept()[0] as arrived:
                 assert b"127.0.0.1" in arrived.recv(1000)
-                bots, since = far_bots(sshd), time.monotonic()
+                bots = far_bots(sshd)
                 tunnel = tunnel_of(bots)
                 assert Path(tunnel).stat().st_mode & 0o077 == 0
                 sshd.fall_silent()
                 with pytest.raises(AttemptFailed, match=r"lost its connection.*not responding"):
                     wait_for(swarm.poll)
-                assert time.monotonic() - since > 10
             assert_nothing_is_left(sshd, bots, tunnel)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.commits.repository import host_with_history
+from tests.kinds.bisect.repository import host_with_history
 from tests.project import BIN, QUICK_JVM, SMALL_LOAD
 from tickbench.base import paths
 from tickbench.servers.tools import JDK
@@ -31,7 +31,7 @@ def test_actionlint_takes_it_and_would_not_take_a_misspelling(tmp_path):
 def test_its_commands_measure_base_and_head_and_post_a_comment(tmp_path):
     host_with_history(tmp_path / "server", 3, slow_from=3, unbuildable=1)
     config = yaml.safe_load(WORKFLOW.with_name("pull-request.yaml").read_bytes())
-    # The commits of tests/commits, which are built already. The one between does not build.
+    # The commits of tests/kinds/bisect, which are built already. The one between does not build.
     config["servers"]["base"]["source"]["revision"] += "^1"
     config["servers"]["base"] |= {"jvm": QUICK_JVM, "heap": "512M"}
     check, speed = config["experiments"]

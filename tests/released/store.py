@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from tests.commits.repository import host_with_history
+from tests.kinds.bisect.repository import host_with_history
 from tests.stand_ins.jars import build_stand_in
 from tests.stand_ins.plugins import Plugin, write_plugins
 from tickbench.base import paths

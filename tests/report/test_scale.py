@@ -3,10 +3,10 @@ import cProfile
 
 import pytest
 
+from benchmarks.reports import made_up_run
 from tests.derived import (
     write_summary,
 )
-from tests.report.scale import made_up_run
 
 
 @pytest.mark.slow

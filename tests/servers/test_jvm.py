@@ -6,9 +6,9 @@ import shlex
 
 import pytest
 
+from benchmarks.tick_sources import both_sources
 from tests.in_process import run_jobs
 from tests.project import Project, load, quick
-from tests.servers.tick_sources import both_sources
 from tests.stand_ins.addons import write_files
 from tickbench.base.errors import UserError
 from tickbench.servers.jvm_flags import pasted_flags
@@ -154,7 +154,7 @@ def test_an_unknown_flag_is_named(measured):
 
 @pytest.mark.slow
 def test_the_bean_gives_the_ticks_that_the_trace_has(measured):
-    """`python -m tests.servers.tick_sources` measures how closely, on a quiet machine."""
+    """`python -m benchmarks.tick_sources` measures how closely, on a quiet machine."""
     row = measured.by("server")["bean"]
     assert (row["status"], row["tick_source"]) == ("ok", "the game's JMX bean")
     by_bean, by_trace = both_sources(measured.folder / row["evidence"])

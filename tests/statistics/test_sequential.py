@@ -19,13 +19,22 @@ def ever_misses(logs, rate_at):
     return (np.abs(sums / rounds) > bounds * errors).any(axis=-1)
 
 
-@pytest.mark.parametrize(("comparisons", "runs"), [(1, 10_000), (4, 4000)])
-def test_no_look_misses_the_truth_in_95_runs_of_100(comparisons, runs):
+# The rule's constants were chosen on normal noise, so none of these is normal.
+NOISES = {
+    "heavy tails": lambda random, size: random.standard_t(4, size),
+    "a slow side now and then": lambda random, size: np.subtract(*random.gamma(2, 1, (2, *size))),
+    "scatter that changes": lambda random, size: random.normal(0, random.uniform(1, 2, size)),
+}
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize(("comparisons", "runs"), [(1, 4000), (4, 1500)])
+def test_no_look_misses_the_truth_in_95_runs_of_100(comparisons, runs, noise):
     # With a baseline of its own for each, which is the worst case.
-    logs = np.random.default_rng(comparisons).normal(size=(runs, comparisons, MAX_ROUNDS))
+    logs = NOISES[noise](np.random.default_rng(comparisons), (runs, comparisons, MAX_ROUNDS))
     share = ever_misses(logs, lambda n: error_rate(comparisons, n)).any(axis=1).mean()
-    print(f"missed at some look: {share:.3f}")
-    assert 0.03 < share < 0.05 + 3 * np.sqrt(0.05 / runs)
+    print(f"{noise}: missed at some look: {share:.3f}")
+    assert 0.02 < share < 0.05 + 3 * np.sqrt(0.05 / runs)
 
 
 def test_an_ordinary_interval_would_not():

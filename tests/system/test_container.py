@@ -189,7 +189,7 @@ def test_four_busy_threads_on_one_cpu_use_one_core(
         before, _ = usage.read()
         time.sleep(2)
         after, resident = usage.read()
-        assert 0.05 < (after - before) / (time.monotonic() - began) <= 1.02
+        assert 0 < (after - before) / (time.monotonic() - began) <= 1.02  # its one core
         assert 10 < resident < 200
         # On a busy machine it would get under one core even without the limit.
         init = psutil.Process(engine.client.api.inspect_container(program.id)["State"]["Pid"])

@@ -7,17 +7,14 @@ import subprocess
 import sys
 import time
 
-import filelock
 import psutil
 import pytest
 
 from tests.in_process import run_jobs
 from tests.project import load, quick, wait_for
 from tests.quick_project import experiment
-from tickbench.base.digests import digest_of
 from tickbench.servers.originals import Original, check_for_interruption
 from tickbench.system.reaper import kill_orphans
-from tickbench.workflow.leftovers import clear_killed_trials
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 STARTER = """
@@ -85,21 +82,6 @@ def test_the_next_run_clears_up_after_a_kill_of_the_workflow_and_its_reaper(quic
 
 def jvm_of(project):
     return project.process_running("server.jar")
-
-
-def test_an_earlier_releases_copy_goes_unless_its_trial_runs(quick_project, monkeypatch):
-    quick_project.configure(experiment("e"))
-    run_jobs(quick_project)
-    trial, results = quick_project.attempts()[0].parent, quick_project.folder / "results"
-    copy = results / "work" / digest_of(trial.relative_to(results / "trials").as_posix())
-    for folder in (copy, users := copy.with_name("20260101")):
-        (folder / "world").mkdir(parents=True)
-    monkeypatch.chdir(quick_project.folder)
-    with filelock.FileLock(trial / "lock"):
-        clear_killed_trials()
-    assert copy.exists()
-    clear_killed_trials()
-    assert [*copy.parent.iterdir()] == [users]
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from tickbench.trials.assessment import Metric
 from tickbench.trials.attempts import Record
 
 Key = tuple[str, str, str]
-"""Experiment, config and server."""
+"""A cell's experiment, config and server."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Match:
 
     @property
     def ratio(self) -> Ratio:
-        """B over A. They share no round, so the interval knows nothing of a machine's drift."""
+        """The ratio of B to A. They share no round, so its interval knows nothing of drift."""
         return ratio_of(self.b.values(self.metric.column), self.a.values(self.metric.column))
 
     @property
@@ -36,13 +36,13 @@ class Match:
 
     @property
     def changes(self) -> list[str]:
-        """In what was measured, as "heap: 1G, now 2G"."""
+        """How the two trials' identities differ, each as "heap: 1G, now 2G"."""
         a, b = (stored_identity(cell.valid[0].trial) for cell in (self.a, self.b))
         return b.changes_since(a) if a and b else []
 
 
 class Side:
-    """Where a folder has several hosts, each cell is that of the one with the most trials."""
+    """One results folder. Of several hosts, each cell is that of the one with the most trials."""
 
     def __init__(self, results: Results) -> None:
         self.results = results
@@ -59,7 +59,7 @@ class Side:
 
     @property
     def facts(self) -> dict[str, str]:
-        """Of its hardware and its tools."""
+        """The hardware and the tools that this folder's trials ran on."""
         found: dict[str, dict[object, None]] = {}
         records = (each.attempt.record for cell in self.cells.values() for each in cell.valid)
         for record in filter(None, records):
@@ -85,5 +85,5 @@ def matches(a: Side, b: Side) -> Iterator[Match]:
         one, other = a.cells[key], b.cells[key]
         metric = primary_metric(a.results.studies[one.experiment.name])
         has_both = one.values(metric.column) and other.values(metric.column)
-        if has_both and not kind_of(one.experiment).is_check:
+        if has_both and not kind_of(one.experiment).measurement.is_check:
             yield Match(one, other, metric)

@@ -14,7 +14,7 @@ OPERATIONS = {"read": "read", "write": "write", "decode": "read all", "grow": "w
 
 
 def stored_benchmarks(plan: Plan, quoted: Callable[[str], str] = str) -> list[Record]:
-    """One that has no result says why under `not_run`, in the words that `quoted` leaves."""
+    """The kernels' stored results. A missing one says why under `not_run`, through `quoted`."""
     runs = []
     for stem, file in plan.benchmark_files.items():
         unrun = {"benchmark": plan.benchmarks[stem].name}

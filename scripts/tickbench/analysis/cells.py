@@ -38,7 +38,7 @@ class Cell:
 
     @property
     def aged(self) -> "Cell":
-        """With its long runs in the place of its rounds, if it has any."""
+        """This cell with its long runs in place of its rounds, if it has any."""
         return replace(self, outcomes=self.valid_long_runs or self.outcomes)
 
     @property
@@ -47,7 +47,7 @@ class Cell:
 
     @property
     def left_out(self) -> int:
-        """Invalid, failed, not run, or run on another host."""
+        """How many of its trials were invalid, failed, not run, or run on another host."""
         return self.asked - len(self.valid)
 
     @property
@@ -63,7 +63,7 @@ class Cell:
 
 
 def cells_of(study: Study) -> list[Cell]:
-    """Every server gets a cell, if an empty one, on each host where its config has run."""
+    """The cells of a study: one for each server, on each host where its config has run."""
     experiment = study.experiment
     found: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for outcome in (each for each in study.outcomes if each.host):
@@ -80,11 +80,3 @@ def primary_metric(study: Study) -> Metric:
     experiment = study.experiment
     servers = [study.servers[name] for name in experiment.servers]
     return experiment.metric or kind_of(experiment).primary_for(servers)
-
-
-def candidates_of(study: Study) -> list[str]:
-    """The servers that get a verdict against the baseline."""
-    experiment = study.experiment
-    if experiment.ladders or experiment.has_variants:  # a search's rounds are its own
-        return []
-    return [s for s in experiment.servers if s != experiment.baseline and study.is_same_game(s)]

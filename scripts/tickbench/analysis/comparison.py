@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from tickbench.analysis.cells import Cell, candidates_of, primary_metric
+from tickbench.analysis.cells import Cell, primary_metric
 from tickbench.analysis.pairing import Pair, pairs_of
 from tickbench.analysis.scopes import (
     different_scopes,
@@ -24,7 +24,7 @@ _MEASURED_APART = (
 
 
 @dataclass(frozen=True)
-class Sample:
+class Observations:
     """The values of one figure that may be set against each other."""
 
     own: list[float]
@@ -35,7 +35,7 @@ class Sample:
     """How many servers share the baseline, and so the error rate."""
     unfair_rounds: int
     long_runs: tuple[list[LongRun], list[LongRun]] | None = None
-    """With these, the values above have no freezes in them."""
+    """Each side's long runs. Where there are some, the values above leave out freezes."""
 
     def ratio(self, as_if_trials: int | None = None) -> Ratio:
         estimate = self.estimate(as_if_trials)
@@ -62,7 +62,7 @@ class Comparison:
     baseline: Cell
     pairs: list[Pair]
     metric: Metric
-    sample: Sample
+    sample: Observations
     ratio: Ratio
     verdict: Verdict
     objection: str | None = None
@@ -70,7 +70,7 @@ class Comparison:
     checks: dict[str, Verdict] = field(default_factory=dict)
     """What the experiments of `checked_by` found, by name."""
     repeats_needed: int | None = None
-    """About how many would settle an inconclusive verdict."""
+    """About how many repeats would settle an inconclusive verdict."""
 
     @property
     def is_noise_floor(self) -> bool:
@@ -89,7 +89,7 @@ class Comparison:
 
     @property
     def minutes_needed(self) -> float | None:
-        """About how many more would settle it, under `repeats: auto`."""
+        """About how many more minutes would settle the verdict, under `repeats: auto`."""
         if not self.repeats_needed or not self.sample.is_sequential:
             return None
         spent = seconds_spent(each for pair in self.pairs for each in (pair.own, pair.baseline))
@@ -98,6 +98,7 @@ class Comparison:
 
 def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
     kind, metric = kind_of(cell.experiment), primary_metric(study)
+    objects, doubts = kind.measurement.objection, kind.measurement.doubt
     pairs = pairs_of(cell.valid, baseline.valid, study.checks)
     sample = sample_of(study, cell, baseline, pairs, metric)
     ratio, same_within = sample.ratio(), study.checks.same_within
@@ -107,11 +108,11 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
     has_both = bool(cell.valid and baseline.valid)
     if has_both:
         params = kind.params.model_validate(cell.experiment.configs[cell.config])
-        if objection := kind.objection and kind.objection(params, cell.figures, baseline.figures):
+        if objection := objects and objects(params, cell.figures, baseline.figures):
             return replace(unsettled, verdict="broken", objection=objection)
-        if doubt := kind.doubt and kind.doubt(params, baseline.figures):
+        if doubt := doubts and doubts(params, baseline.figures):
             return replace(unsettled, objection=doubt)
-    if kind.is_check:
+    if kind.measurement.is_check:
         return replace(unsettled, verdict="same") if has_both else unsettled
     if older := hidden_waits(cell.valid + baseline.valid):
         return replace(unsettled, objection=older)
@@ -134,7 +135,7 @@ def compare_cells(study: Study, cell: Cell, baseline: Cell) -> Comparison:
 
 
 def _work_left_undone(cell: Cell, baseline: Cell) -> str | None:
-    """In most of its trials, and in none of the baseline's: else it may be the load's fault."""
+    """The work that a server skipped in most of its trials, if the baseline never skipped any."""
     own, other = ([o for o in c.outcomes if o.assessment.unworked] for c in (cell, baseline))
     is_its_fault = baseline.valid and not other and len(own) > len(cell.valid)
     return own[0].assessment.unworked[0] if is_its_fault else None
@@ -142,11 +143,11 @@ def _work_left_undone(cell: Cell, baseline: Cell) -> str | None:
 
 def sample_of(
     study: Study, cell: Cell, baseline: Cell, pairs: list[Pair], metric: Metric
-) -> Sample:
+) -> Observations:
     experiment = study.experiment
     is_sequential = experiment.minutes is not None
-    is_timed = metric.is_timed and not kind_of(experiment).is_check
-    is_paired = is_sequential or (experiment.is_paired and is_timed)
+    is_timed = metric.is_timed and not kind_of(experiment).measurement.is_check
+    is_paired = is_sequential or is_timed
     unfair = {p.own.trial.repeat for p in pairs if is_timed and not p.is_fair(study.checks)}
     sides = [cell.valid, baseline.valid]
     if is_paired:
@@ -165,9 +166,9 @@ def sample_of(
         ]
         for side in sides
     )
-    rivals = set(candidates_of(study)) - {experiment.twin} if experiment.is_paired else set()
+    rivals = set(study.candidates) - {experiment.twin}
     comparisons = max(1, len(rivals))
-    return Sample(own, other, is_paired, is_sequential, comparisons, len(unfair), long_runs)
+    return Observations(own, other, is_paired, is_sequential, comparisons, len(unfair), long_runs)
 
 
 def _long_runs_of(
@@ -191,8 +192,8 @@ def _lack_of_long_runs(cell: Cell, baseline: Cell, metric: Metric) -> str:
     return "their long runs are from different runs of the workflow. Retry them together"
 
 
-def _lack_of(metric: Metric, sample: Sample) -> str | None:
-    """Such as GC pauses, in a window that saw no collection."""
+def _lack_of(metric: Metric, sample: Observations) -> str | None:
+    """Why there is no ratio, such as for GC pauses in a window that saw no collection."""
     if not sample.own or not sample.baseline:
         return f"no round has a {metric.name} on both sides; try a longer window"
     if min(*sample.own, *sample.baseline) <= 0:

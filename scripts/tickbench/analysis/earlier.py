@@ -25,7 +25,7 @@ class Older:
 
     outcome: Outcome
     identities: tuple[Identity, Identity]
-    """Its own, and today's."""
+    """The stored trial's identity, and today's."""
 
     @property
     def changes(self) -> str:
@@ -34,7 +34,7 @@ class Older:
 
 
 def why_pending(trial: Trial) -> str:
-    """For a trial with no attempt on this machine. Nothing, if it never had a result."""
+    """Why a trial with an earlier result has none on this machine. Empty if it never had one."""
     if hosts := {attempt.record.host: None for attempt in _completed(trial) if attempt.record}:
         return "; ".join(f"measured on another machine: host {host.id} ({host})" for host in hosts)
     others = [

@@ -19,7 +19,7 @@ _FRAMES = 5
 
 
 class Shift(NamedTuple):
-    """In ms per tick, without the frame's callees."""
+    """A frame's own time on each side, in ms per tick."""
 
     frame: str
     baseline: float
@@ -39,7 +39,7 @@ class Judged:
 
     @property
     def is_check(self) -> bool:
-        return kind_of(self.comparison.cell.experiment).is_check
+        return kind_of(self.comparison.cell.experiment).measurement.is_check
 
     @property
     def is_from_elsewhere(self) -> bool:
@@ -81,7 +81,7 @@ class Gate:
         return "passed" if states == {"passed"} and not self.results.plan.left_out else "unsettled"
 
     def shifts(self, comparison: Comparison) -> list[Shift]:
-        """Largest first. None without profiles of both sides."""
+        """The frames whose time changed most, largest first. It needs profiles of both sides."""
         profiling = with_defaults(self.results.plan.profiling)
         old, new = (
             _frame_times(each, profiling) for each in (comparison.baseline, comparison.cell)
@@ -111,6 +111,6 @@ def _is_from_elsewhere(comparison: Comparison) -> bool:
 
 
 def _nearest(comparisons: list[Comparison]) -> list[Comparison]:
-    """Other machines' verdicts count only for a config that this one has not begun."""
+    """The comparisons that count here: another machine's only for a config not begun on this."""
     begun = {each.cell.config for each in comparisons if not _is_from_elsewhere(each)}
     return [c for c in comparisons if c.cell.config not in begun or not _is_from_elsewhere(c)]

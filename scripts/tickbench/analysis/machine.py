@@ -12,7 +12,7 @@ _SLOW_BELOW = 0.7
 
 
 def was_the_same_machine(one: Outcome, other: Outcome, checks: Checks) -> bool:
-    """Its cores were equally fast in both windows, and nothing else wanted them."""
+    """Whether the cores were equally fast in both windows, and no other program wanted them."""
     both = one.assessment.figures, other.assessment.figures
     if not all("core_speed" in each for each in both):
         return False

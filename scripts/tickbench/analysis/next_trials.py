@@ -7,7 +7,7 @@ from tickbench.analysis.rounds import next_rounds
 from tickbench.base.errors import UserError
 from tickbench.kinds.registry import fault_in, kind_of
 from tickbench.kinds.study import Study
-from tickbench.planning.plan import Plan, Probe
+from tickbench.planning.plan import AskedTrial, Plan
 from tickbench.planning.planner import MAX_TRIALS, make_plan
 from tickbench.planning.sources import Sources
 from tickbench.trials.attempts import finished_attempt, is_retry_requested, last_attempt_here
@@ -32,14 +32,16 @@ def with_next_trials(plan: Plan, tried: Container[str] = ()) -> Plan:
             and not is_retry_requested(trial)
             and (not attempt.failure or trial.id in tried)
         ]
-        asked = asked_by(Study(experiment, plan.servers, plan.checks, outcomes))
-        probes += [Probe(experiment.name, t.server.name, t.config, t.repeat) for t in asked]
+        asked = asked_by(plan.study_of(experiment, outcomes))
+        probes += [AskedTrial(experiment.name, t.server.name, t.config, t.repeat) for t in asked]
     return plan.changed(probes=probes)
 
 
 def asked_by(study: Study) -> list[Trial]:
     experiment, asked = study.experiment, dict[str, Trial]()
-    next_trials = kind_of(experiment).next_trials or (next_rounds if experiment.minutes else None)
+    next_trials = kind_of(experiment).search.next_trials or (
+        next_rounds if experiment.minutes else None
+    )
     if not next_trials:
         return []
     try:
@@ -55,7 +57,7 @@ def asked_by(study: Study) -> list[Trial]:
 
 
 def stored_trials(plan: Plan, experiment: Experiment) -> Iterator[Trial]:
-    """Those that it could ask for, and that have a folder."""
+    """The trials that an open experiment could ask for, and that have a folder."""
     for config, digests in experiment.digests.items():
         for server, digest in digests.items():
             stored = stored_in_cell(experiment, plan.servers[server], config)
@@ -63,5 +65,5 @@ def stored_trials(plan: Plan, experiment: Experiment) -> Iterator[Trial]:
 
 
 def pending_trials(plan: Plan) -> dict[str, Trial]:
-    """On this machine."""
+    """The trials that have no finished attempt on this machine."""
     return {key: trial for key, trial in plan.trials.items() if not finished_attempt(trial)}

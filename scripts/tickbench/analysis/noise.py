@@ -19,7 +19,7 @@ _FOUR_TIMES_IN_FIVE = 0.84  # standard errors beyond the bound
 
 @dataclass(frozen=True)
 class Noise:
-    """Each scatter is a standard deviation of logs, and so about a share."""
+    """The scatter of a server against itself, each as a standard deviation of logs."""
 
     pairs: Sequence[Pair]
     column: str
@@ -68,7 +68,7 @@ class Noise:
 
 
 def _change_within(outcome: Outcome) -> float | None:
-    timeline = kind_of(outcome.trial.experiment).timeline
+    timeline = kind_of(outcome.trial.experiment).presentation.timeline
     values = timeline.read(outcome.evidence()).values if timeline else np.empty(0)
     if len(values) < 2:
         return None

@@ -17,7 +17,7 @@ class Pair:
 
     @property
     def is_split(self) -> bool:
-        """Between two runs of the workflow."""
+        """Whether its two sides were measured in different runs of the workflow."""
         return _record(self.own).run != _record(self.baseline).run
 
     @property
@@ -29,7 +29,7 @@ class Pair:
 
 
 def pairs_of(own: Sequence[Outcome], baseline: Sequence[Outcome], checks: Checks) -> list[Pair]:
-    """Of valid outcomes, by round. Attempts of one run are preferred to the latest."""
+    """Pairs valid outcomes by round. Attempts of one run are preferred to the latest."""
     others = {(each.trial.repeat, each.host): each for each in baseline}
     latest = (Pair(o, others[key]) for o in own if (key := (o.trial.repeat, o.host)) in others)
     return [next(_of_one_run(pair, checks), pair) if pair.is_split else pair for pair in latest]
@@ -42,7 +42,7 @@ def _of_one_run(latest: Pair, checks: Checks) -> Iterator[Pair]:
 
 
 def _standing(latest: Outcome, checks: Checks) -> Iterator[Outcome]:
-    """Newest first. A retry replaces what came before it, and a companion does not."""
+    """A trial's attempts that still count, newest first. A retry ends the list."""
     for outcome in reversed(reduce_trial(latest.trial, checks)):
         if outcome.host == latest.host and outcome.status != "failed":
             yield from [outcome] if outcome.status == "ok" else []

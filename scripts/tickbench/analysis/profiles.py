@@ -13,7 +13,6 @@ from tickbench.profiling.rules import Profiling, with_defaults
 from tickbench.servers.recordings import profile_file
 from tickbench.trials.outcome import Outcome
 from tickbench.trials.stacks import window_profile
-from tickbench.trials.trial import Experiment
 
 _METHODS_LISTED = 20
 PROFILE_COLUMNS: dict[str, type] = {
@@ -35,25 +34,20 @@ class TrialProfile:
     breakdown: Breakdown
 
     def ms_per_tick(self, samples: int) -> float | None:
-        """Their share of the mean tick. Samplers skip beats, so a count is no clock."""
+        """The samples' share of the mean tick. Samplers skip beats, so a count is no clock."""
         figures = self.outcome.assessment.figures
         tick_ms = figures.get("mspt_mean", figures.get("own_mspt"))
         return None if tick_ms is None else tick_ms * self.breakdown.share(samples)
 
 
-def has_profiles(experiment: Experiment) -> bool:
-    kind = kind_of(experiment)
-    return any(kind.is_profiled(kind.params.model_validate(p)) for p in experiment.configs.values())
-
-
 def is_profiled(outcome: Outcome) -> bool:
     trial = outcome.trial
     is_shown = outcome.status == "ok" and not trial.server.variant
-    return is_shown and kind_of(trial.experiment).is_profiled(params_of(trial))
+    return is_shown and kind_of(trial.experiment).measurement.is_profiled(params_of(trial))
 
 
 def analyse(outcome: Outcome, profiling: Profiling) -> tuple[TrialProfile, Recording]:
-    """Of the tick threads, within the window."""
+    """The profile of the tick threads, within the window."""
     recording = window_profile(outcome.evidence(), outcome.trial.experiment.store)
     source = (
         f"The window of {outcome.attempt.folder / str(profile_file(outcome.trial.server.type))}"

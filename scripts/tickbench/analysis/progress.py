@@ -16,17 +16,17 @@ _SECONDS_BETWEEN_TRIALS = 1.5
 
 
 class Account(BaseModel):
-    """Of one experiment. Guesses are in seconds, and what was spent corrects them."""
+    """One experiment's time in seconds: what was guessed, and what was spent, which corrects it."""
 
     spent: float = 0
     guess_for_spent: float = 0
     guesses_left: dict[str, float] = Field(default_factory=dict)
-    """By trial."""
+    """The seconds guessed for each pending trial."""
     budget: float | None = None
-    """While it may go on under `repeats: auto`."""
+    """The seconds that it may take, while it goes on under `repeats: auto`."""
     may_search_on: bool = False
     first_long_runs: dict[str, float] = Field(default_factory=dict)
-    """By trial. They come on top of the budget."""
+    """The seconds of each first long run, by trial. They come on top of the budget."""
 
     @property
     def seconds_left(self) -> float:
@@ -44,7 +44,7 @@ class Progress(BaseModel):
     finished: int = 0
     accounts: dict[str, Account] = Field(default_factory=dict)
     failures: dict[str, list[str]] = Field(default_factory=dict)
-    """By server."""
+    """The reasons of failed attempts, by server."""
     last_trial: str = ""
     answers_told: int = 0
 
@@ -75,7 +75,7 @@ class Progress(BaseModel):
             account.may_search_on = trial.experiment.is_open and not minutes
 
     def count(self, trials: list[Trial], records: list[Record]) -> None:
-        """Those that have run together."""
+        """Books trials that have run together."""
         account, self.last_trial = self._account(trials[0]), trials[0].id
         self.finished += sum(account.guesses_left.pop(t.id, None) is not None for t in trials)
         if not any(record.failure for record in records):
@@ -112,6 +112,8 @@ class Progress(BaseModel):
 class _Guesses(dict[str, float]):
     def __call__(self, trial: Trial) -> float:
         if trial.cell not in self:
-            seconds = kind_of(trial.experiment).expected_seconds(params_of(trial), trial.server)
+            seconds = kind_of(trial.experiment).measurement.expected_seconds(
+                params_of(trial), trial.server
+            )
             self[trial.cell] = _SECONDS_BETWEEN_TRIALS + seconds
         return self[trial.cell]

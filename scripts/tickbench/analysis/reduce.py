@@ -46,7 +46,7 @@ def _digest_with(*files: Path) -> str:
 
 
 def reduce_trial(trial: Trial, checks: Checks) -> list[Outcome]:
-    """Of every attempt, oldest first."""
+    """The outcome of every attempt, oldest first."""
     attempts = attempts_at(trial)
     return [reduce_attempt(trial, a, checks, not is_replaced(a, attempts)) for a in attempts]
 

@@ -21,7 +21,7 @@ class Results:
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        """Of every attempt on every host, in the plan's order."""
+        """The outcome of every attempt on every host, in the plan's order."""
         by_experiment: dict[str, dict[str, Trial]] = {e.name: {} for e in self.plan.experiments}
         for trial in self.plan.trials.values():
             by_experiment[trial.experiment.name][trial.id] = trial
@@ -37,7 +37,7 @@ class Results:
 
     @cached_property
     def studies(self) -> dict[str, Study]:
-        """By the name of the experiment."""
+        """Each experiment with its outcomes, by name."""
         return {each.name: self._study(each, self.counted) for each in self.plan.experiments}
 
     @cached_property
@@ -51,14 +51,14 @@ class Results:
 
     def described(self, experiment: Experiment, params: dict[str, Any]) -> str:
         kind = kind_of(experiment)
-        return kind.describe(kind.params.model_validate(params))
+        return kind.presentation.describe(kind.params.model_validate(params))
 
     def _study(self, experiment: Experiment, outcomes: list[Outcome]) -> Study:
         own = [each for each in outcomes if each.counts and each.trial.experiment is experiment]
         return Study(experiment, self.plan.servers, self.plan.checks, own)
 
     def _asked_anywhere(self, experiment: Experiment) -> list[Trial]:
-        """A search takes another way on another machine."""
+        """The trials that a search asked for on any site, since each takes its own way."""
         stored = stored_trials(self.plan, experiment)
         outcomes = [each for trial in stored for each in reduce_trial(trial, self.plan.checks)]
         sites = self._study(experiment, outcomes).by_site().values()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tickbench.analysis.cells import Cell, candidates_of
+from tickbench.analysis.cells import Cell
 from tickbench.analysis.comparison import compare_cells
 from tickbench.kinds.study import Study, seconds_spent
 from tickbench.planning.plan import rotated
@@ -71,7 +71,7 @@ def _need_long_runs(study: Study, cells: dict[str, Cell], running: list[str]) ->
 
 
 def _still_running(study: Study, cells: dict[str, Cell], rounds: int) -> list[str]:
-    experiment, candidates = study.experiment, candidates_of(study)
+    experiment, candidates = study.experiment, study.candidates
     unsettled = {
         server
         for server in cells.keys() & candidates
@@ -94,5 +94,5 @@ def _needs_more(study: Study, cell: Cell, baseline: Cell, rounds: int) -> bool:
 
 
 def _is_working(*cells: Cell) -> bool:
-    """More rounds would not help a server whose last ones all failed, or were invalid."""
+    """Whether both sides had a valid trial lately. If not, more rounds would not help."""
     return all(any(o.status == "ok" for o in cell.outcomes[-MIN_TRIALS:]) for cell in cells)

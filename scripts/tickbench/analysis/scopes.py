@@ -28,7 +28,7 @@ def different_scopes(cell: Cell, baseline: Cell, metric: Metric) -> str | None:
 
 
 def hidden_waits(outcomes: Iterable[Outcome]) -> str | None:
-    """Before its second method, `load` paused any server, even one that may wait in a tick."""
+    """Why trials of `load`'s first method get no verdict: it paused servers that may wait."""
     for outcome in outcomes:
         record, server = outcome.attempt.record, outcome.trial.server
         is_older = record and record.identity and record.identity.method.get("method version") == 1
@@ -55,14 +55,12 @@ def saturation(metric: Metric, own: list[float], baseline: list[float]) -> str |
 def uncounted_difference(
     cell: Cell, baseline: Cell, metric: Metric, verdict: Verdict, same_within: float
 ) -> str | None:
-    """Work that has only moved out of the figure's sight must not pass for a gain."""
-    own, other = (
-        [each.assessment.uncounted_ms.get(metric.column) for each in side.valid]
-        for side in (cell, baseline)
-    )
-    if not own or not other or None in own + other:
+    """An objection, if the verdict could come from work that the metric does not count."""
+    sides = [[each.assessment.uncounted_ms for each in side.valid] for side in (cell, baseline)]
+    if not all(side and all(metric.column in each for each in side) for side in sides):
         return None
-    hidden = sum(filter(None, own)) / len(own) - sum(filter(None, other)) / len(other)
+    own, other = (fmean(each[metric.column] for each in side) for side in sides)
+    hidden = own - other
     mean, usual = (fmean(f[metric.column] for f in side.figures) for side in (cell, baseline))
     shown = mean - usual
     if verdict == "same":

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from tickbench.analysis.benchmark_tables import benchmark_tables
-from tickbench.analysis.profiles import PROFILE_COLUMNS, has_profiles, profile_rows
+from tickbench.analysis.profiles import PROFILE_COLUMNS, profile_rows
 from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import compare, verdict_row
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.base.words import timestamp
-from tickbench.kinds.kind import Sheet
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.registry import fault_in, kind_of
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
-from tickbench.planning.sheets import sheets_of
+from tickbench.planning.sheets import Stage, sheets_of, table_names
 from tickbench.trials.outcome import Outcome
 
 _ATTEMPT_COLUMNS: dict[str, type] = {
@@ -39,8 +39,20 @@ _VERDICT_COLUMNS: dict[str, type] = {
 }
 
 
-def tables_of(results: Results) -> dict[str, pl.DataFrame]:
-    """By name."""
+def tables_of(results: Results, stage: Stage) -> dict[str, pl.DataFrame]:
+    """The tables that one rule makes, by name."""
+    names, studies = table_names(results.plan)[stage], defaultdict(list)
+    for study in results.studies.values():
+        for sheet in kind_of(study.experiment).presentation.sheets:
+            studies[sheet.name].append(study)
+    sheets = (sheet for name, sheet in sheets_of(results.plan).items() if name in names)
+    tables = {sheet.name: _filled(sheet, studies[sheet.name]) for sheet in sheets}
+    if "profiles" in names:
+        tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
+    return tables | (_figure_tables(results) if stage == "figures" else {})
+
+
+def _figure_tables(results: Results) -> dict[str, pl.DataFrame]:
     plan = results.plan
     attempts = _attempt_table(plan, results.outcomes)
     verdicts = (
@@ -53,13 +65,6 @@ def tables_of(results: Results) -> dict[str, pl.DataFrame]:
         "trials": attempts.filter("counts").drop("counts"),
         "verdicts": _table(verdicts, _VERDICT_COLUMNS),
     }
-    studies = defaultdict(list)
-    for study in results.studies.values():
-        for sheet in kind_of(study.experiment).sheets:
-            studies[sheet.name].append(study)
-    tables |= {name: _filled(sheet, studies[name]) for name, sheet in sheets_of(plan).items()}
-    if any(map(has_profiles, plan.experiments)):
-        tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
     if older := results.older:
         rows = _attempt_table(plan, [each.outcome for each in older]).drop("counts")
         tables["older_methods"] = rows.with_columns(changes=pl.Series([o.changes for o in older]))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tickbench.analysis.cells import candidates_of, cells_of
+from tickbench.analysis.cells import cells_of
 from tickbench.analysis.comparison import Comparison, compare_cells
 from tickbench.analysis.results import Results
 from tickbench.kinds.study import Study
@@ -12,7 +12,7 @@ from tickbench.statistics.ratio import Verdict
 
 def compare(results: Results, study: Study) -> list[Comparison]:
     experiment = study.experiment
-    if not (candidates := candidates_of(study)):
+    if not (candidates := study.candidates):
         return []
     cells = cells_of(study)
     baselines = {(c.config, c.host): c for c in cells if c.server == experiment.baseline}
@@ -28,7 +28,7 @@ def compare(results: Results, study: Study) -> list[Comparison]:
 
 
 def _gated(comparison: Comparison, check: str, found: list[Comparison]) -> Comparison:
-    """Behaviour does not depend on the host, so every config and host of the check counts."""
+    """The comparison after a `checked_by` experiment's say, on whichever config and host."""
     if comparison.is_noise_floor:
         return comparison
     own = [each for each in found if each.cell.server == comparison.cell.server]

@@ -5,6 +5,6 @@ import gc
 
 
 def collect_rarely() -> None:
-    """Frequent collections would keep walking all that is loaded, and so would the one at exit."""
+    """Makes Python's garbage collector run rarely, since each run walks all that is loaded."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -37,7 +37,7 @@ def sha256_of(file: Path) -> str:
 
 
 def source_digest(source: Path) -> str:
-    """Of one of our own files or folders, whatever line ends git gave it."""
+    """A digest of one of our own files or folders, whatever line ends git gave it."""
     contents = {
         file.relative_to(source).as_posix(): hashlib.sha256(
             file.read_bytes().replace(b"\r\n", b"\n")
@@ -48,7 +48,7 @@ def source_digest(source: Path) -> str:
 
 
 def code_digest(source: Path) -> str:
-    """Of one of our own folders, whatever its comments, empty lines and notes say."""
+    """A digest of one of our own folders, whatever its comments, empty lines and notes say."""
 
     def code_in(file: Path) -> list[str]:
         text = file.read_text(encoding="utf-8", errors="replace")
@@ -73,13 +73,13 @@ def stamps_of(folder: Path, ignored: Container[str] = ()) -> list[tuple[str, int
 
 
 def content_digest(source: Path) -> str:
-    """Of a user's file, or of all in a folder but for the folders that it links to."""
+    """A digest of a user's file, or of all in a folder but for the folders that it links to."""
     files = [source] if source.is_file() else sorted(filter(Path.is_file, source.rglob("*")))
     return files_digest({file.relative_to(source).as_posix(): file for file in files})
 
 
 def files_digest(files: Mapping[str, Path]) -> str:
-    """Of names and contents. Worlds are large, so unchanged files are read only once."""
+    """A digest of files' names and contents. Unchanged files are read only once."""
     stamps = {
         name: (str(file), (stat := file.stat()).st_size, stat.st_mtime_ns, stat.st_ino)
         for name, file in files.items()

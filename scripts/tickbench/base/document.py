@@ -3,11 +3,9 @@
 Scalars stay text until a typed model converts them, so `1.20` and long seeds lose nothing.
 """
 
-import contextlib
 import functools
-import gc
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,11 +15,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tickbench.base.errors import UserError, suggest
-from tickbench.base.limits import MAX_BYTES, MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
+from tickbench.base.limits import MAX_BYTES, PastLimit, require_limits
 
 _MAX_PROBLEMS_SHOWN = 10
-# PyYAML's own parser explains mistakes better, but takes many seconds over the longest files.
-_LONG_TEXT = 10_000
 
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -48,7 +44,8 @@ class Document:
         return UserError(": ".join([*where, message]))
 
     def folder_of(self, place: Place) -> Path:
-        """Of the file in which it stands. What the command line sets has the working folder."""
+        """The folder of the file that sets this place,
+        or the working folder for the command line."""
         return Path(self._origin(place).rpartition(":")[0]).parent
 
     def _origin(self, place: Place) -> str:
@@ -63,9 +60,10 @@ class Document:
         place: Place,
         moved: Mapping[str | int, Place] | None = None,
     ) -> Model:
-        """`moved` gives the places of keys that came from somewhere else than `place`.
+        """Builds the model, or raises a UserError that names each mistake's line.
 
-        Validators find the folder of the file under `folder` in their context.
+        `moved` gives the places of keys that came from somewhere else than `place`. Validators
+        find the folder of the file under `folder` in their context.
         """
         try:
             return model.model_validate(value, context={"folder": self.folder_of(place)})
@@ -86,7 +84,7 @@ def _is_replaced(place: Place, over: Document) -> bool:
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """As Snakemake merges config: mappings deeply, while anything else replaces."""
+    """Merges as Snakemake does its config: mappings deeply, while anything else replaces."""
     result = dict(base)
     for key, value in over.items():
         both_mappings = isinstance(value, dict) and isinstance(result.get(key), dict)
@@ -94,33 +92,20 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-@contextlib.contextmanager
-def _no_collections() -> Iterator[None]:
-    """Each would walk all the nodes so far, and all that the libraries have loaded."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_no_collections()
 def read_document(path: Path) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
         text = path.read_text(encoding="utf-8-sig")
-        root = _compose(path, text)
+        root = _compose(text)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise UserError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise UserError(f"{path}: nested more than {MAX_DEPTH} levels deep") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if isinstance(error, PastLimit):
+            raise UserError(f"{path}:{line}: {error.problem}") from None
         hint = ". It has no-break spaces, which YAML takes for letters" if "\xa0" in text else ""
         raise UserError(f"{path}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError as error:
@@ -134,57 +119,22 @@ def read_document(path: Path) -> Document:
 
 
 @functools.lru_cache(maxsize=4)  # every plan reads the built-in types
-def _compose(path: Path, text: str) -> yaml.Node | None:
-    if not yaml.__with_libyaml__:
-        return _compose_slowly(text)
-    try:
-        return _compose_quickly(path, text)
-    except yaml.YAMLError:
-        if len(text) > _LONG_TEXT:
-            raise
-        return _compose_slowly(text)
-
-
-def _compose_slowly(text: str) -> yaml.Node | None:
-    root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
+def _compose(text: str) -> yaml.Node | None:
+    root: yaml.Node | None = yaml.compose(text, require_limits(text))
     return root
-
-
-def _compose_quickly(path: Path, text: str) -> yaml.Node | None:
-    # libyaml's composer recurses until it crashes, but its parser does not recurse.
-    depth = nodes = 0
-    for event in iter(yaml.CSafeLoader(text).get_event, None):
-        nodes += isinstance(event, yaml.NodeEvent)
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if nodes > 2 * MAX_VALUES or depth > MAX_DEPTH + 1:  # each value may have a key
-            raise _too_large(f"{path}:{event.start_mark.line + 1 if event.start_mark else 1}")
-    root: yaml.Node | None = yaml.compose(text, yaml.CSafeLoader)
-    return root
-
-
-def _too_large(line: str) -> UserError:
-    return UserError(f"{line}: more than {MAX_VALUES:,} values or {MAX_DEPTH} levels")
 
 
 class _NodeReader:
     def __init__(self, path: Path) -> None:
         self.path = str(path)
         self.origins: dict[Place, str] = {}
-        self.values_read = 0
-        self.characters_read = 0
 
     def read(self, node: yaml.Node, place: Place) -> Any:
-        self.values_read += 1
-        # Aliases let a small file stand for an endless one.
-        if self.values_read > MAX_VALUES or len(place) > MAX_DEPTH:
-            raise _too_large(self._line(node))
         self.origins.setdefault(place, self._line(node))
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node.value, place)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*place, index)) for index, item in enumerate(node.value)]
-        self._count_characters(node)
         if isinstance(node, yaml.ScalarNode) and node.style:
             return Quoted(node.value)
         return None if node.tag.endswith(":null") else node.value
@@ -196,7 +146,6 @@ class _NodeReader:
             key = key_node.value
             if not isinstance(key, str):
                 raise UserError(f"{self._line(key_node)}: a key must be plain text")
-            self._count_characters(key_node)
             if key in own:
                 first = self.origins[(*place, key)]
                 raise UserError(f"{self._line(key_node)}: duplicate key '{key}', first at {first}")
@@ -211,14 +160,6 @@ class _NodeReader:
         inherited = {key: value for parent in reversed(merges) for key, value in parent.items()}
         # A key with nothing after it, such as a section whose lines are commented out, is unset.
         return {key: value for key, value in (inherited | own).items() if value is not None}
-
-    def _count_characters(self, node: yaml.Node) -> None:
-        self.characters_read += len(node.value)
-        if self.characters_read > MAX_CHARACTERS:
-            raise UserError(
-                f"{self._line(node)}: with its aliases written out, the file is longer than the "
-                f"limit of {MAX_CHARACTERS:,} characters. Repeat this text less, or shorten it."
-            )
 
     def _line(self, node: yaml.Node) -> str:
         return f"{self.path}:{node.start_mark.line + 1}"
@@ -237,7 +178,7 @@ def _explain(problem: ErrorDetails) -> str:
 
 
 def as_it_looks(value: Any) -> Any:
-    """No model knows the keys of a server's own files, so their values go by how they look."""
+    """Turns unquoted text into booleans and numbers, for files whose keys no model knows."""
     if isinstance(value, dict):
         return {key: as_it_looks(inner) for key, inner in value.items()}
     if isinstance(value, list):

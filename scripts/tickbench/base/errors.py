@@ -22,7 +22,7 @@ class AttemptFailed(Exception):
 
 
 def explain(error: Exception) -> str:
-    """Its cause and the way out, safe for a terminal."""
+    """An error's cause and the way out, safe for a terminal."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return disk_full(error.filename)
     return printable(error)
@@ -41,7 +41,7 @@ def described(error: BaseException) -> str:
 
 @contextlib.contextmanager
 def refusing_foreign_exits() -> Iterator[None]:
-    """A user's kind that calls sys.exit() would otherwise choose our exit code, such as 0."""
+    """Keeps a user's kind that calls sys.exit() from choosing our exit code."""
     try:
         yield
     except SystemExit as end:

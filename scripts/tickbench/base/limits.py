@@ -11,29 +11,36 @@ MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
 MAX_DEPTH = 20
 MAX_CHARACTERS = 1_000_000
-"""Of keys and values, with every alias written out."""
+"""The most characters of keys and values, with every alias written out."""
 
 
 class PastLimit(yaml.MarkedYAMLError):
-    """It is a YAML error, so that whoever reads a file names it as for any other."""
+    """A file is too large or too deep. As a YAML error, it is reported like any other."""
 
 
 def load_yaml(text: str, loader: Any = yaml.SafeLoader) -> Any:
-    """For a YAML file of the user's that is no config. It has the same limits as one."""
+    """Reads a user's YAML file that is no config, within the same limits as one."""
+    require_limits(text)
+    return yaml.load(text, loader)
+
+
+def require_limits(text: str) -> Any:
+    """Raises a YAML error if the text is invalid or too large. Returns a loader that reads it."""
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise PastLimit(problem=f"larger than the limit of {MAX_BYTES:,} bytes")
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        _require_limits(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+        _require_limits(yaml.parse(text, loader))
     except PastLimit:
         raise
     except yaml.YAMLError:  # PyYAML's own parser takes a little more, and explains better
-        _require_limits(yaml.parse(text, yaml.BaseLoader))
-    return yaml.load(text, loader)
+        _require_limits(yaml.parse(text, loader := yaml.SafeLoader))
+    return loader
 
 
 @dataclass
 class _Extent:
-    """Of a node, with its aliases written out."""
+    """The size of a node, with its aliases written out."""
 
     nodes: int = 1
     characters: int = 0
@@ -84,7 +91,7 @@ def read_limited(file: Path) -> str:
 
 
 def require_shallow(value: object, levels: int = MAX_DEPTH) -> None:
-    """For JSON and TOML, which have no aliases. Raises ValueError."""
+    """Raises ValueError for JSON or TOML that is nested too deeply."""
     if isinstance(value, Mapping | list):
         if not levels:
             raise ValueError(f"nested more than {MAX_DEPTH} levels deep")

@@ -43,7 +43,7 @@ def cache() -> Path:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """A kill at any moment leaves the old content or the new, never a part."""
+    """Writes a file so that a kill at any moment leaves the old content or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
@@ -56,7 +56,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def remove_tree(folder: Path) -> None:
-    """As far as it can be. Windows removes no read-only file, and git's objects are such."""
+    """Removes what it can, even read-only files such as git's objects on Windows."""
     shutil.rmtree(folder, ignore_errors=True)
     if folder.is_dir() and not folder.is_symlink():
         _make_removable(folder)
@@ -101,7 +101,8 @@ def is_claimed(folder: Path) -> bool:
 
 @contextlib.contextmanager
 def _claimed(folder: Path, wait: bool) -> Iterator[None]:
-    """The file beside the folder shows that it is ours, and its lock that it is in use."""
+    """Claims a scratch folder by a locked file beside it,
+    which shows that it is ours and in use."""
     import filelock  # slow to load, and every command loads this module
 
     claim = folder.with_name(folder.name + _CLAIM)
@@ -126,7 +127,7 @@ def _is_refused(folder: Path) -> bool:
 
 
 def _spare_parents() -> list[Path]:
-    """/var/tmp is on a disk, where /tmp is often in memory."""
+    """Other places for scratch folders. /var/tmp is on a disk, where /tmp is often in memory."""
     if sys.platform == "win32":
         return [cache() / "work", Path(tempfile.gettempdir(), "tickbench-work")]
     return [cache() / "work", Path("/var/tmp", f"tickbench-{os.getuid()}")]

@@ -28,7 +28,7 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
-        """As extra="forbid" does, but the error carries the known keys, for a suggestion."""
+        """Refuses unknown keys with an error that carries the known ones, for a suggestion."""
         known = [field.alias or name for name, field in cls.model_fields.items()]
         if isinstance(data, dict) and (unknown := [key for key in data if key not in known]):
             error = PydanticCustomError("unknown_key", "unknown key", {"known": " ".join(known)})
@@ -38,7 +38,7 @@ class Settings(BaseModel):
 
 
 def folded(value: object) -> object:
-    """For words from a fixed list, which may be typed in any letter case."""
+    """A word from a fixed list in lower case, since it may be typed in any."""
     return value.strip().lower() if isinstance(value, str) else value
 
 

@@ -57,7 +57,7 @@ def write_settings(file: Path, settings: Keys) -> None:
 def edit_settings(
     folder: Path, name: str, keys: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
 ) -> None:
-    """A section that the file lacks starts as it is in `defaults`: a server may need it whole."""
+    """Sets keys in a settings file. A section that it lacks starts as it is in `defaults`."""
     settings = read_settings(folder / name)
     before = flattened(settings)
     if name.lower().endswith(".properties"):
@@ -91,7 +91,7 @@ def _set_keys(settings: Keys, keys: Mapping[str, Any], defaults: Mapping[str, An
 
 
 def _cause(error: Exception) -> str:
-    """Without the line itself, which YAML's errors quote, and which may hold a password."""
+    """A parser's complaint without the line that it quotes, which may hold a password."""
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return f"line {error.problem_mark.line + 1}: {error.problem}"
     return "it is not UTF-8 text" if isinstance(error, UnicodeDecodeError) else str(error)

@@ -21,7 +21,7 @@ def one_line(value: object) -> str:
 
 
 def number(value: float | None) -> str:
-    """Three significant digits, or all the whole ones."""
+    """A number with three significant digits, or all the whole ones."""
     if value is None:
         return "n/a"
     if abs(value) >= 99.95:
@@ -70,5 +70,5 @@ def duration(seconds: float) -> str:
 
 
 def command_line(words: Sequence[str]) -> str:
-    """Quoted for this system's shell."""
+    """The words as one command, quoted for this system's shell."""
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

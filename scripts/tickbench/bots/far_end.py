@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 20
 
 
 def _relay_orders() -> None:
-    """A link that is cut closes nothing here, so silence must end the bots: pings never stop."""
+    """Passes orders on to the bots, and ends them on silence: a cut link closes nothing here."""
     link, (reading, writing) = os.dup(0), os.pipe()
     os.dup2(reading, 0)
     backlog: queue.SimpleQueue[bytes] = queue.SimpleQueue()

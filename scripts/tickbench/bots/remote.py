@@ -31,9 +31,9 @@ class BotMachine(Settings):
     """Where the bots run. A plain word stands for `host`."""
 
     host: Annotated[str, matching(r"[^\s-]\S{0,254}", "a host as ssh takes it, such as me@host")]
-    """As `ssh` takes it. It must let you in without a question."""
+    """The machine's name, as `ssh` takes it. It must let you in without a question."""
     python: Line = "python3"
-    """Its Python, 3.11 or later, with llvmlite."""
+    """The machine's Python, 3.11 or later, with llvmlite."""
     ssh_config: Path | None = None
     """A file for `ssh -F`, in place of your own."""
 
@@ -84,7 +84,7 @@ class Link:
         threading.Thread(target=self._ping, args=(ssh,), daemon=True).start()
 
     def hear(self, pong: dict[str, Any]) -> None:
-        """As soon as it arrives, and so on the thread that reads."""
+        """Notes a pong's round trip. The reading thread calls this, so that no delay is added."""
         now = time.time()
         self._trips.append((now - pong["sent"], (now + pong["sent"]) / 2 - pong["own_time"]))
         self._has_answered.set()

@@ -66,7 +66,7 @@ class Swarm:
         processes: int = 1,
         tunnel: tuple[BotMachine, int] | None = None,
     ) -> None:
-        """`tunnel` has the machine for light bots, and the server's port."""
+        """Starts the bots. `tunnel` has another machine for them, and the server's port."""
         self._protocol = protocol_of(server, client)
         self._view_shape = server.view_shape
         self._on_chat = on_chat
@@ -76,7 +76,7 @@ class Swarm:
         self.inspected: dict[str, dict[str, Any]] = {}
         """Each bot's answer to its last `inspect`, once it has come."""
         self.status: dict[str, Any] = {}
-        """The last such event."""
+        """The last `status` event."""
         self.entities: dict[str, int] = {}
         self.unanswered: set[tuple[str, int]] = set()
         self.last_answers: dict[str, str] = {}
@@ -189,7 +189,7 @@ class Swarm:
 
 
 def parse_event(line: str) -> dict[str, Any] | None:
-    """None for the other lines of the log, which libraries print."""
+    """The event in a line of the bots' log, or None for a line that a library printed."""
     if not (line.startswith('{"event"') and line.endswith("}")):
         return None
     event: dict[str, Any] = json.loads(line)

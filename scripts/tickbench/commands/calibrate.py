@@ -60,7 +60,7 @@ def calibrate(
 
 
 def _plan_against_itself(sources: Sources, name: str | None) -> Plan:
-    """Under the load of the config's first experiment that has one for it."""
+    """A plan that runs one server against itself, under its first load in the config."""
     experiments, document = make_plan(sources).experiments, sources.read()
     servers = read_servers(document)
     loads = [each for each in experiments if each.kind == LOAD]
@@ -104,7 +104,7 @@ def _measure(plan: Plan, study: Study, minutes: float) -> Iterator[Pair]:
 def _report(study: Study, noise: Noise) -> Iterator[str]:
     experiment, metric, first = study.experiment, primary_metric(study), noise.pairs[0].own
     yield f"{experiment.baseline} against itself, on {this_host()}."
-    load = kind_of(experiment).describe(params_of(first.trial))
+    load = kind_of(experiment).presentation.describe(params_of(first.trial))
     yield f"The load: {load}. {study.caveat}".strip()
     if reason := first.attempt.record and first.attempt.record.no_turns_because:
         yield f"They ran one after the other, which is noisier than turns: {reason}."
@@ -134,7 +134,7 @@ def _disturbances(noise: Noise, metric: Metric) -> Iterator[str]:
     yield f"What is left: the ratio scatters by {whole:.1%} a round."
     if (
         window is not None
-        and metric.column == kind_of(noise.pairs[0].own.trial.experiment).primary.column
+        and metric.column == kind_of(noise.pairs[0].own.trial.experiment).measurement.primary.column
     ):
         process = math.sqrt(whole**2 - window**2)
         yield f"  {window:.1%} comes and goes in a window; a longer 'window_seconds' lessens it."

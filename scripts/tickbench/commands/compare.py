@@ -90,7 +90,9 @@ def _blocks(a: Side, b: Side) -> Iterator[Block]:
 
 def _searches(letter: str, side: Side, other: Side) -> Iterator[str]:
     for name, study in side.results.studies.items():
-        if name in other.results.studies and (section := kind_of(study.experiment).section):
+        if name in other.results.studies and (
+            section := kind_of(study.experiment).presentation.section
+        ):
             yield from (f"{letter}: {gist_of(each)}" for each in section(study).findings)
 
 
@@ -103,7 +105,7 @@ def _shown(ratio: Ratio) -> str:
 
 
 def _verdict(comparison: Comparison) -> str:
-    is_check = kind_of(comparison.cell.experiment).is_check
+    is_check = kind_of(comparison.cell.experiment).measurement.is_check
     return comparison.verdict + f" {_shown(comparison.ratio)}" * (not is_check)
 
 
@@ -113,11 +115,8 @@ def _means(match: Match) -> list[float]:
 
 def _row(match: Match) -> list[object]:
     cell, metric = match.a, match.metric
-    place = (
-        f"{cell.experiment.name}, {cell.config}"
-        if cell.experiment.ladders
-        else place_of(cell, False)
-    )
+    config = kind_of(cell.experiment).search.config_in_words(cell.experiment, cell.config)
+    place = ", ".join(filter(None, [cell.experiment.name, config]))
     return [
         *(place, cell.server, metric.name),
         *(f"{number(mean)} {metric.unit}" for mean in _means(match)),

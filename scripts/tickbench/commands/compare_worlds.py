@@ -63,10 +63,11 @@ def compare_worlds(
         amulet_version=amulet_version or PINNED,
     )
     if map_file:
-        from tickbench.report.maps import save_map
+        from tickbench.report.maps import draw_map
 
         try:
-            save_map({f"{a}\nagainst {b}": [found]}, map_file, "Where the terrain differs")
+            panels = {f"{a}\nagainst {b}": [found]}
+            map_file.write_bytes(draw_map(panels, "Where the terrain differs"))
         except OSError as error:
             raise UserError(f"{map_file} cannot be written: {error.strerror}.") from None
     if as_json:

@@ -15,6 +15,7 @@ from tickbench.base.errors import UserError, suggest
 from tickbench.base.words import printable
 from tickbench.bots.protocols import DEFAULT_CLIENT
 from tickbench.commands.options import ConfigFiles, chosen_sources
+from tickbench.commands.own_load import LOAD
 from tickbench.kinds.proof import Proof
 from tickbench.kinds.registry import KINDS, kind_of, params_of
 from tickbench.planning.plan import Plan
@@ -33,9 +34,9 @@ from tickbench.trials.outcome import Outcome
 from tickbench.workflow.interrupts import interrupt_only_once
 from tickbench.workflow.runner import make_attempt
 
-_KIND, _CHECKUP = next((name, kind.checkup) for name, kind in KINDS.items() if kind.checkup)
 _FAILED = "FAILED"
 _CRASHES = ("crash-*.txt", "hs_err_*.log")
+_CHECKUP = next(filter(None, [KINDS[LOAD].measurement.checkup]))
 
 
 def doctor(
@@ -75,7 +76,7 @@ def doctor(
 
 
 def _small_plan(sources: Sources, name: str) -> Plan:
-    """One trial for each client that the config's experiments give this server."""
+    """A plan with one trial for each client that the config's experiments give this server."""
     real = make_plan(sources)  # its messages name the places of any mistakes
     servers = read_servers(sources.read())
     if name not in servers:
@@ -84,10 +85,10 @@ def _small_plan(sources: Sources, name: str) -> Plan:
     for experiment in (each for each in real.experiments if name in each.servers):
         kind = kind_of(experiment)
         for params in experiment.configs.values():
-            if kind.tools(kind.params.model_validate(params)):
+            if kind.measurement.tools(kind.params.model_validate(params)):
                 by_client.setdefault(params.get("client", DEFAULT_CLIENT), params)
     experiments = [
-        {"name": f"doctor-{index}" if index else "doctor", "kind": _KIND, "servers": [name]}
+        {"name": f"doctor-{index}" if index else "doctor", "kind": LOAD, "servers": [name]}
         | {"repeats": 1, "params": _CHECKUP.params(servers[name], planned)}
         for index, planned in enumerate(by_client.values() or [{}])
     ]
@@ -113,7 +114,8 @@ def _findings(plan: Plan, outcome: Outcome) -> Iterator[str]:
     trial, record, server = outcome.trial, outcome.attempt.record, outcome.trial.server
     assert record
     client = trial.params.get("client", DEFAULT_CLIENT)
-    yield f"With the {client} client: {kind_of(trial.experiment).describe(params_of(trial))}."
+    load = kind_of(trial.experiment).presentation.describe(params_of(trial))
+    yield f"With the {client} client: {load}."
     for phase, assumption in _CHECKUP.phases(server).items():
         if phase in record.spans:
             yield _line(assumption, None)

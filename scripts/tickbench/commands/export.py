@@ -54,7 +54,7 @@ def _lies_beside_its_config(experiment: Experiment) -> bool:
 
 
 def _require_the_same(original: Results, bundled: Results) -> None:
-    """Hiding edits the evidence, so every figure is derived again from what is passed on."""
+    """Refuses an export whose figures differ from the original's, since hiding edits evidence."""
 
     def basis(outcome: Outcome) -> object:
         found = outcome.assessment

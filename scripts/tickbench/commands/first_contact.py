@@ -46,7 +46,7 @@ def first_contact(
 
 
 def _examine(name: str, files: list[Path]) -> list[str]:
-    """A process for each server, so that nothing which one does can end the others' turn."""
+    """Examines one server in a process of its own, so that its failure spares the others."""
     print(f"Trying {name}", file=sys.stderr)
     options = [word for file in files for word in ("--configfile", str(file))]
     done = subprocess.run(

@@ -30,7 +30,7 @@ def run_over_commits(
     minutes: float | None,
     **params: object,
 ) -> NoReturn:
-    """Named after its first commit, so that the same command carries on where it was."""
+    """Runs `bisect` or `history` under its first commit's name, so that a second call resumes."""
     overrides = {key: it for key, it in sources.overrides.items() if key != "experiments"}
     sources = Sources(files=sources.files, overrides=overrides)
     experiments, document = make_plan(sources).experiments, sources.read()

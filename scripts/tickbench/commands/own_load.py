@@ -1,11 +1,10 @@
 """For commands that make an experiment of their own, under a load from the user's config."""
 
 from tickbench.base.document import Document
-from tickbench.kinds.registry import KINDS
 from tickbench.planning.amendments import amended_experiments
 from tickbench.trials.trial import Experiment
 
-LOAD = next(name for name, kind in KINDS.items() if kind.checkup)
+LOAD = "load"
 
 
 def load_for(server: str, experiments: list[Experiment], document: Document) -> dict[str, object]:

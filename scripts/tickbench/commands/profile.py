@@ -95,7 +95,7 @@ def profile(
 
 
 def _sparks_tick_threads(recording: Recording, kinds: Collection[ServerType]) -> str | None:
-    """Every thread allocates, and where none is known to tick, the user chose those that it has."""
+    """The pattern of a spark profile's tick threads, or None where all its threads count."""
     known = re.compile("|".join(kind.tick_threads for kind in kinds if kind.tick_threads))
     names = [
         n for n in recording.samples_by_thread() if any(map(known.fullmatch, thread_spellings(n)))

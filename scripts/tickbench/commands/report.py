@@ -40,7 +40,7 @@ def report(
             for group, files in made.items():
                 Output(group, target).require_room_for(files)
             for group, files in made.items():
-                Output(group, target).replace(files, sweep=is_in_place)
+                Output(group, target).replace(files)
         except OSError as error:
             if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
                 raise

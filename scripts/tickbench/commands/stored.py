@@ -62,7 +62,7 @@ def _unpacked(results: Path) -> Iterator[Path]:
 
 
 def _require_within_limits(file: Path, members: list[zipfile.ZipInfo], room: int) -> None:
-    """zipfile unpacks no more than a member's stated size, but holds bzip2's and LZMA's whole."""
+    """Refuses a zip file that would unpack to too much, or that zipfile would hold in memory."""
     size = sum(member.file_size for member in members)
     most = min(MOST_BYTES, max(_ALWAYS_UNPACKED, _MOST_GROWTH * file.stat().st_size))
     faults = {
@@ -82,7 +82,7 @@ def _require_within_limits(file: Path, members: list[zipfile.ZipInfo], room: int
 
 
 def _require_plannable(file: Path, plan: Plan) -> None:
-    """A stored plan gets the limits of a config, before its trials are listed."""
+    """Applies a config's limits to a stored plan, before its trials are listed."""
     fixed = (each for each in plan.experiments if not each.is_open)
     total = sum(max(e.repeats, 0) * max(len(e.configs) * len(e.servers), 1) for e in fixed)
     if total > MAX_TRIALS:
@@ -104,7 +104,7 @@ def _root_in(folder: Path, named: Path) -> Path:
 
 
 def _find_own_kinds(run: Run, is_trusted: bool) -> None:
-    """Someone else's results must not have us run a file that they name."""
+    """Loads the run's own kinds where that is safe: a stranger's results must run no file."""
     for experiment in run.plan.experiments:
         if own := experiment.own_kind:
             own.folder = own.folder if is_trusted else None

@@ -4,7 +4,10 @@ from tickbench.base.errors import AttemptFailed
 from tickbench.base.settings import Settings
 from tickbench.bots.protocols import client_tools
 from tickbench.kinds.checks import check_bots, check_commands, measure_usage
-from tickbench.kinds.kind import Breakdown, Kind, Sheet, Timeline
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Breakdown, Presentation, Sheet, Timeline
+from tickbench.kinds.search import Search, SizeSearch, VariantSearch
 from tickbench.kinds.section import Chart, Point, Section, Table, aside, code, strong
 from tickbench.kinds.study import Study
 from tickbench.trials.assessment import Assessment, Figures, Metric
@@ -21,16 +24,21 @@ __all__ = [
     "Evidence",
     "Figures",
     "Kind",
+    "Measurement",
     "Metric",
     "Point",
+    "Presentation",
+    "Search",
     "Section",
     "Series",
     "Session",
     "Settings",
     "Sheet",
+    "SizeSearch",
     "Study",
     "Table",
     "Timeline",
+    "VariantSearch",
     "aside",
     "check_bots",
     "check_commands",

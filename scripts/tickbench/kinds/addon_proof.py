@@ -29,7 +29,7 @@ class AddonProof:
             self._loaded[name_key(found["name"])].append(found["version"])
 
     def run(self, result: Assessment) -> dict[str, str]:
-        """Returns the version of each that was in effect."""
+        """Checks the mods and plugins, and returns the version of each that was in effect."""
         # A loader's list has the game in it. A loader with no list does not start without a mod.
         has_list = self._is_plugin or any(key in self._loaded for key in _IN_EVERY_LIST)
         in_effect, faults, unproven = {}, [], []
@@ -60,7 +60,8 @@ class AddonProof:
         return in_effect
 
     def _versions(self, addon: Addon) -> list[str]:
-        """Sinytra Connector makes a Fabric mod's id fit to name a Java module."""
+        """The versions in which an addon was loaded,
+        also under Sinytra Connector's names for it."""
         renamed = [need_key(addon.key), f"{addon.key}_nojpms"] if self._is_forge else []
         return next((self._loaded[key] for key in (addon.key, *renamed) if key in self._loaded), [])
 
@@ -97,7 +98,7 @@ class AddonProof:
         return list(_matches(self._dialect.plugin_threw, self._messages))
 
     def _is_disabled(self, addon: Addon) -> bool:
-        """The version tells the server's line from a plugin's own "Disabling Pets vanish"."""
+        """Whether the server disabled it. A plugin's own "Disabling Pets vanish" has no version."""
         for found in reversed(self._switches):
             name, version = found.group("name", "version")
             if name_key(name) == addon.key and self._is_same_version(addon.version, version):
@@ -131,7 +132,7 @@ def _without_zeros(numbers: str) -> str:
 
 
 def _printable(version: str) -> str:
-    """A console drops colours, and prints a question mark for a letter that it lacks."""
+    """A version as a console prints it: with no colours, and `?` for a letter that it lacks."""
     return re.sub(r"§.|[^!->@-~]", "", version)
 
 

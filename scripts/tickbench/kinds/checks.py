@@ -45,7 +45,7 @@ def cores_refusal(cores: int | None, server: Server) -> str | None:
 
 
 def check_pinning(cores: Allotment, result: Assessment) -> None:
-    """A server can change its own affinity, and a sweep would then measure nothing."""
+    """Checks that the server kept to its cores, since it can change its own affinity."""
     busy, given = result.figures.get("cores_busy", 0), len(cores.server)
     if busy > given * _PINNING_TOLERANCE:
         result.problems.append(f"it was pinned to {given} cores, but kept {number(busy)} busy")
@@ -63,7 +63,7 @@ def check_commands(evidence: Evidence, result: Assessment) -> None:
 
 
 def departures(evidence: Evidence, window: Span, rejoiners: Container[str]) -> list[dict[str, Any]]:
-    """Of the bots that were meant to stay."""
+    """The `left` events, up to the window's end, of bots that were meant to stay."""
     return [
         event
         for event in evidence.bot_events("left")
@@ -98,7 +98,7 @@ def check_bots(
 
 
 def _is_too_long(evidence: Evidence, silence: Span, checks: Checks) -> bool:
-    """A slow server is silent too. But no bot should miss two time packets in a row."""
+    """Whether a silence is too long even for a slow server: no bot should miss two time packets."""
     seconds = evidence.own_seconds(silence)
     if evidence.server.has_regions or not evidence.server.is_traced:
         # The ticks of the bot's own surroundings are unknown.

@@ -18,29 +18,29 @@ _MOST_ROUNDS = 10 * MAX_ROUNDS
 
 
 class NoAnswer(Exception):
-    """The round has yet to run, or the time is spent."""
+    """A round has no answer: it has yet to run, or the time is spent."""
 
 
 @dataclass
 class Duels:
     study: Study
-    """With the outcomes of one site."""
+    """The experiment, with the outcomes of one site."""
     metric: Metric
     trials: list[Trial] = field(default_factory=list)
     is_out_of_time: bool = False
     last_round: tuple[Outcome, ...] = ()
     _rounds: Counter[str] = field(default_factory=Counter)
     _seconds: Counter[str] = field(default_factory=Counter)
-    """Both by config, so that short rounds and long runs are counted apart."""
+    """The seconds spent by config, so that short rounds and long runs are counted apart."""
     _first_long_runs: float = 0
-    """Their seconds, which come on top of `minutes`."""
+    """The seconds of the first long runs, which come on top of `minutes`."""
 
     @property
     def has_long_runs(self) -> bool:
         return bool(self.study.experiment.long_run)
 
     def share_of_time(self, is_long: bool = False) -> float:
-        """What would be spent after one more round."""
+        """The share of `minutes` that would be spent after one more round."""
         config = self._config(is_long)
         if not self._rounds[config]:
             return 0
@@ -49,7 +49,8 @@ class Duels:
         return (spent + self._seconds[config] / self._rounds[config]) / budget
 
     def run(self, *servers: str, is_long: bool = False) -> tuple[Outcome, ...] | None:
-        """One more round of these servers. None if it gives no figure to compare."""
+        """Asks for one more round of these servers.
+        Returns None if it gives no figure to compare."""
         config = self._config(is_long)
         repeat = self._rounds[config] + 1
         if self.share_of_time(is_long) > 1 or repeat > _MOST_ROUNDS:
@@ -69,13 +70,14 @@ class Duels:
         return outcomes if has_figures and len(runs) == 1 else None
 
     def figure(self, outcome: Outcome) -> float:
-        """A freeze in a short window is left out where long runs give its true weight."""
+        """A trial's figure, without its freezes where long runs give their true weight."""
         run = self.parts_of(outcome)
         is_left_out = self.has_long_runs and not outcome.trial.is_long_run
         return run.usual + (0 if is_left_out else run.freezes)
 
     def parts_of(self, outcome: Outcome) -> LongRun:
-        """Work between ticks counts too, or a change that only moved work there would win."""
+        """A trial's usual tick and freezes, with work between ticks,
+        or moving work there would win."""
         run = long_run_of(outcome, self.metric)
         uncounted = outcome.assessment.uncounted_ms.get(self.metric.column, 0)
         return run._replace(usual=run.usual + uncounted)

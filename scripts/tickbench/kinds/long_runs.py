@@ -25,7 +25,7 @@ def noticeable(freezes: Sequence[Freeze]) -> list[Freeze]:
 
 
 def freezes_in_words(freezes: Sequence[Freeze], outcome: Outcome) -> str:
-    """Such as "for 3.00 s every 60 s". Empty if the window had none that players would notice."""
+    """The freezes as in "for 3.00 s every 60 s". Empty if players would notice none."""
     if not (series := costliest_series(noticeable(freezes))):
         return ""
     ms = median(each.ms for each in series)

@@ -38,11 +38,12 @@ class Group:
 
     @property
     def stayers(self) -> list[str]:
-        """Those that can time its ticks: the others get a time packet at each join."""
+        """The bots that stay, and so can time its ticks.
+        The others get a time packet at each join."""
         return self.bots[: len(self.bots) - self.roles.count("rejoining")]
 
     def within(self, command: str) -> str:
-        """Its dimension."""
+        """The command, made to run in this group's dimension."""
         is_home = self.dimension == OVERWORLD
         return command if is_home else f"execute in minecraft:{self.dimension} run {command}"
 
@@ -55,7 +56,7 @@ class Group:
         return [self.place_of(bot)[::2] for bot in self.bots]
 
     def block_of(self, builder: str) -> tuple[int, int, int]:
-        """Above its head, where it is in nobody's way."""
+        """Where a builder places its block: above its head, in nobody's way."""
         x, _, z = self.place_of(builder)
         return x, ROOF_Y - 1, z
 
@@ -129,7 +130,7 @@ class Pen(Group):
         ]
 
     def _counted_space(self) -> str:
-        """Only the inside, so that a village nearby cannot make up for a loss."""
+        """A selector for the pen's inside, so that a village nearby cannot make up for a loss."""
         x, z = self.corner
         side = self.size - 1
         return f"x={x},y={FLOOR_Y},z={z},dx={side},dy={ROOF_Y - FLOOR_Y},dz={side}"

@@ -21,7 +21,8 @@ _COLLECTORS = ("G1", "Parallel", "Serial", "Z", "Shenandoah")  # JFR takes Epsil
 
 
 class Proof:
-    """Evidence from before a file was kept has nothing to prove by it."""
+    """Checks that a server ran as configured.
+    Evidence that lacks a file skips that file's checks."""
 
     def __init__(self, evidence: Evidence, host_cores: int, result: Assessment) -> None:
         self._evidence, self._host_cores, self._result = evidence, host_cores, result
@@ -29,7 +30,7 @@ class Proof:
         self.in_effect: dict[str, str] = {}
 
     def steps(self) -> dict[str, Callable[[], None]]:
-        """By what each one tests. `tickbench doctor` shows them."""
+        """The checks that apply, by what each one tests. `tickbench doctor` shows them."""
         kind, has = self._server.type, self._evidence.has
         has_moved_keys = has(CONTENTS) and self._contents.moved_keys
         steps = {
@@ -58,7 +59,7 @@ class Proof:
 
     @cached_property
     def _messages(self) -> list[str]:
-        """Up to its first stop."""
+        """The console's messages up to the server's first stop."""
         messages = self._evidence.console_messages
         return [*itertools.takewhile(lambda each: not self._dialect.stopping.match(each), messages)]
 
@@ -66,7 +67,7 @@ class Proof:
         self._result.warnings += self._contents.moved_keys
 
     def _threads(self) -> None:
-        """A key in the wrong place is ignored without a word, so the server must say it back."""
+        """Checks that the server states its thread count: it ignores a misplaced key silently."""
         server, problems = self._server, self._result.problems
         asked = {key: count for key, (_, count) in server.knobs(self._host_cores).items()}
         knobs = {"threads": server.type.threads, "chunk_threads": server.type.chunk_threads}
@@ -136,7 +137,7 @@ class Proof:
 
     @cached_property
     def _distances_printed(self) -> dict[str, str]:
-        """Of the main world, whose settings come first."""
+        """The view and simulation distances that the server printed for its main world."""
         printed, worlds = {}, 0
         for message in self._messages:
             worlds += bool(self._dialect.world_settings.match(message))

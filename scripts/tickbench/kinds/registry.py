@@ -18,7 +18,7 @@ from tickbench.base.settings import Settings
 from tickbench.kinds.kind import Kind
 from tickbench.trials.trial import Experiment, OwnKind, Trial
 
-KINDS: dict[str, Kind[Any]] = {
+KINDS: dict[str, Kind] = {
     folder.name: import_module(f"{__package__}.{folder.name}").KIND
     for folder in pkgutil.iter_modules([str(Path(__file__).parent)])
     if folder.ispkg
@@ -27,7 +27,7 @@ _OWN = re.compile(r"(\w[\w-]*(?:\.\w+)*?)(?:\.py)?: *(\w+)")
 
 
 def kind_name(typed: object) -> object:
-    """Ours may be typed in any letter case. Python's names may not."""
+    """A kind's name as typed: ours in any letter case, and a user's as Python spells it."""
     if not isinstance(typed, str):
         return typed
     own = _OWN.fullmatch(typed.strip())
@@ -38,7 +38,7 @@ def is_own(name: str) -> bool:
     return bool(_OWN.fullmatch(name))
 
 
-def kind_of(experiment: Experiment) -> Kind[Any]:
+def kind_of(experiment: Experiment) -> Kind:
     if not (own := experiment.own_kind):
         if experiment.kind not in KINDS:
             raise UserError(f"The kind '{experiment.kind}' needs a newer tickbench.")
@@ -50,8 +50,8 @@ def params_of(trial: Trial) -> Any:
     return kind_of(trial.experiment).params.model_validate(trial.params)
 
 
-def load_own(name: str, folder: Path | None) -> Kind[Any]:
-    """From a file in `folder`, or else from an installed package."""
+def load_own(name: str, folder: Path | None) -> Kind:
+    """Loads a user's kind from a file in `folder`, or else from an installed package."""
     module, _, attribute = name.partition(":")
     found = own_module(module, folder)
     if not isinstance(kind := getattr(found, attribute, None), Kind):
@@ -100,8 +100,8 @@ class _AnyParams(Settings):
         return data
 
 
-def _outlined(own: OwnKind) -> Kind[Any]:
-    """It can show the figures that the real kind has derived, and do nothing else."""
+def _outlined(own: OwnKind) -> Kind:
+    """A stand-in for a user's kind that is not here. It can only show the stored figures."""
 
     def absent(*_: object) -> Any:
         raise UserError("its kind is not installed here, and left no figures for it")

@@ -12,7 +12,7 @@ class Styled:
     style: Literal["strong", "aside", "code", "link"]
     words: str
     address: str = ""
-    """Of a link: a file within the results folder."""
+    """A link's target: a file within the results folder."""
 
 
 Text: TypeAlias = "str | Styled | Sequence[Text]"
@@ -32,7 +32,7 @@ def strong(words: object) -> Styled:
 
 
 def aside(words: str) -> Text:
-    """For a caveat. Nothing, where there is none."""
+    """Styles a caveat. Empty words give no text."""
     return Styled("aside", words) if words else ""
 
 
@@ -45,7 +45,7 @@ def link(words: str, address: str) -> Styled:
 
 
 def spaced(*texts: Text) -> Text:
-    """Leaves out the empty ones."""
+    """Joins texts with spaces, and leaves out the empty ones."""
     return [piece for text in texts if text for piece in (" ", text)][1:]
 
 
@@ -98,24 +98,24 @@ class Point(NamedTuple):
 @dataclass(frozen=True)
 class Chart:
     name: str
-    """Of its file, without the ending."""
+    """The name of its file, without the ending."""
     title: str
     x_label: str
     y_label: str
     dots: Sequence[Point] = ()
     lines: Sequence[Point] = ()
     bars: Sequence[Point] = ()
-    """With these, or wherever x is a name, the chart lies on its side."""
+    """Horizontal bars. With these, or wherever x is a name, the chart lies on its side."""
     guides: Sequence[Point] = ()
     """Dashed lines, for comparison."""
     limits: Sequence[float] = ()
     """Dashed lines, at these values of y."""
     series: Sequence[str] = ()
-    """Their order, which gives their colours. By default, as they come."""
+    """The order of the series, which gives their colours. By default, as they come."""
     is_logarithmic: bool = False
     caveat: str = ""
     has_logarithmic_values: bool = False
-    """For y alone."""
+    """Whether y alone has a logarithmic scale."""
     band: tuple[float, float] | None = None
     """A shaded range of y."""
     panels_across: int = 1
@@ -147,8 +147,9 @@ Block: TypeAlias = "Text | Heading | Bullets | Table | Picture"
 class Section:
     title: str
     findings: list[Text] = field(default_factory=list)
-    """They go to the top of the summary."""
+    """The sentences that go to the top of the summary."""
     blocks: list[Block] = field(default_factory=list)
     not_run: list[Text] = field(default_factory=list)
     ratios: list[Point] = field(default_factory=list)
-    """For the chart of all ratios: x says what was compared, and the series is the verdict."""
+    """Points for the chart of all ratios: x says what was compared,
+    and the series is the verdict."""

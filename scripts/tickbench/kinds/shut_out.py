@@ -17,7 +17,8 @@ _MOST_NAMED = 5
 
 
 def name_shut_out(evidence: Evidence, result: Assessment) -> None:
-    """No host or path is named, since warnings are passed on."""
+    """Reports the addons that the sandbox hindered, with no host or path:
+    warnings are passed on."""
     if not (evidence.has(SANDBOX_LOG) and evidence.contents and evidence.contents.addons):
         return
     mentions = {each.name or each.file: _mention_of(each) for each in evidence.contents.addons}
@@ -43,13 +44,14 @@ def name_shut_out(evidence: Evidence, result: Assessment) -> None:
 
 
 def _mention_of(addon: Addon) -> re.Pattern[str]:
-    """In a log's prefix, a sentence or a stack frame, but not as part of a path or a host."""
+    """A pattern for an addon's name in a prefix, a sentence or a frame,
+    but not a path or a host."""
     name, file = re.escape(addon.name or addon.file), re.escape(addon.file)
     return re.compile(rf"(?<![\w./\\-])({name}(?![\w-]|\.\w)|{file})|(?<=/){name}@")
 
 
 def _log_entries(evidence: Evidence) -> Iterator[str]:
-    """Each is a message with the stack trace that follows it."""
+    """The console's messages, each with the stack trace that follows it."""
     entry: list[str] = []
     for line in evidence.text(CONSOLE_LOG).split("\n"):
         message = evidence.dialect.message(line)

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tickbench.servers.server import Server
 from tickbench.trials.attempts import Record
 from tickbench.trials.outcome import Outcome
 from tickbench.trials.settings import Checks
 from tickbench.trials.trial import Experiment, Trial
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _SECONDS_BEFORE_A_TRIAL = 4  # Snakemake's, and the start of the job
 
@@ -18,7 +22,7 @@ def seconds_spent(outcomes: Iterable[Outcome]) -> float:
 
 
 def seconds_of_records(records: Iterable[Record]) -> float:
-    """By the clock, so that trials which ran together count once."""
+    """The seconds that these attempts took. Those that ran together count once."""
     spans = sorted(
         (record.started - record.quiet_wait_seconds - _SECONDS_BEFORE_A_TRIAL, record.ended)
         for record in records
@@ -37,11 +41,37 @@ class Study:
     servers: Mapping[str, Server]
     checks: Checks
     outcomes: list[Outcome]
-    """Those that count: for each trial, the last on each host or cluster."""
+    """The outcomes that count: for each trial, the last on each host or cluster."""
 
     @property
     def valid(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.status == "ok"]
+
+    @property
+    def given_servers(self) -> list[str]:
+        """The servers that the config names, without those that a search derived."""
+        return [name for name in self.experiment.servers if not self.servers[name].variant]
+
+    @property
+    def candidates(self) -> list[str]:
+        """The servers that get a verdict against the baseline."""
+        others = (name for name in self.given_servers if name != self.experiment.baseline)
+        return [] if self.experiment.ladders else [*filter(self.is_same_game, others)]
+
+    @cached_property
+    def frame(self) -> "pl.DataFrame":
+        """A row for each valid trial: its host, server, config and repeat, and its figures."""
+        import polars as pl  # slow to load, and no trial needs it
+
+        keys = {"host": str, "server": str, "config": str, "repeat": int}
+        figures = {name: float for each in self.valid for name in each.assessment.figures}
+        rows = [
+            each.assessment.figures
+            | {"host": each.host, "server": each.trial.server.name}
+            | {"config": each.trial.config, "repeat": each.trial.repeat}
+            for each in self.valid
+        ]
+        return pl.DataFrame(rows, schema=keys | figures)
 
     @property
     def caveat(self) -> str:
@@ -59,14 +89,14 @@ class Study:
         return Trial(self.experiment, self.servers[server], config, repeat)
 
     def outcome_of(self, trial: Trial) -> Outcome | None:
-        """For a study of one host or site."""
+        """A trial's outcome, if it has one. The study must be of one host or site."""
         return self._by_trial.get(trial.id)
 
     def by_host(self) -> dict[str, "Study"]:
         return self._split(lambda outcome: outcome.host)
 
     def by_site(self) -> dict[str, "Study"]:
-        """As by host, but all nodes of a cluster stay together."""
+        """Splits the study as `by_host` does, but keeps all nodes of a cluster together."""
         return self._split(lambda outcome: outcome.attempt.site)
 
     @cached_property

@@ -53,9 +53,9 @@ class Terrain:
         self._was_complete = time.time()
 
     def await_rest(self, act: Callable[[], object] = bool, *, watch: bool = False) -> None:
-        """A view that is larger than its type says goes on filling, and this waits for that.
+        """Waits until no more chunks come, as they do where a view is larger than its type says.
 
-        It shows only some seconds after `await_views`. With `watch`, those are waited for too.
+        That shows only some seconds after `await_views`. With `watch`, those are waited for too.
         """
         counted = self._was_complete + _COUNT_LAG_SECONDS
         if watch:
@@ -65,7 +65,8 @@ class Terrain:
             self._session.wait(lambda: act() or self._is_quiet(leaders, 0, _QUIET_SECONDS))
 
     def _tour(self, group: Group) -> list[_Place]:
-        """Servers load a square and may send only a circle, so these views tile the square."""
+        """Places whose views tile a group's square: servers load a square,
+        and may send a circle."""
         if "exploring" in group.roles:
             return []
         offsets = set(view_offsets(self._session.server.view_shape, self._view))
@@ -124,7 +125,7 @@ class Terrain:
 def check_terrain(
     evidence: Evidence, window: Span, bots: Collection[str], view: int, result: Assessment
 ) -> None:
-    """Each bot held its whole view before the window, and then got only what it asked for."""
+    """Checks that each bot held its view before the window, and then got no unasked chunks."""
     if TERRAIN not in evidence.spans:
         return  # Older releases did not wait, and their trials keep their status.
     viewed = {each["bot"]: each["time"] for each in evidence.bot_events("viewed")}
@@ -162,7 +163,7 @@ def _unasked_chunks(
 
 
 def _brought_into_view(places: Collection[tuple[float, float]], view: int) -> int:
-    """At most, whatever the shape of the server's view."""
+    """The most chunks that moves to these places can bring into view, whatever its shape."""
     if len(places) == 1:
         return 0
     slack, side = (-_UNSEEN_BLOCKS, _UNSEEN_BLOCKS), range(-view - 2, view + 3)

@@ -12,7 +12,7 @@ _WHAT_IS_MEASURED = {"kind", "params", "matrix", "servers", "world_from"}
 def amended_experiments(
     document: Document, entries: list[dict[str, Any]], amendments: Mapping[str, dict[str, Any]]
 ) -> list[dict[str, Any]]:
-    """Also moves the origins in `document`, so that an error names the amendment's line."""
+    """Applies `amend`, and moves the origins in `document` so that errors name its lines."""
     names = [str(entry.get("name")) for entry in entries]
     entries = list(entries)
     for name, changes in amendments.items():

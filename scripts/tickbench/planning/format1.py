@@ -44,7 +44,7 @@ _METHOD: dict[str, Any] = {
 
 
 def method_of_record(record: Record, today: dict[str, Any]) -> dict[str, Any]:
-    """`today` is the method that this release would use for the same config."""
+    """The method of a format 1 attempt. `today` is this release's for the same config."""
     method = {key: _METHOD[key] for key in today if key in _METHOD} | {"kind": record.kind}
     for tool, released in _SOURCES.items():
         if (used := record.versions.get(f"{tool} source", released)) != released:

@@ -13,19 +13,19 @@ from tickbench.planning.format1 import method_of_record
 from tickbench.servers.identity import method_of, settings_of
 from tickbench.servers.server import Server
 from tickbench.servers.tools import TOOLS
-from tickbench.trials.attempts import Record, attempts_at, finished_attempt
+from tickbench.trials.attempts import Record, attempts_at
 from tickbench.trials.identity import Identity
 from tickbench.trials.trial import Experiment, Trial, stored_in_cell
 
 
 def identity_of(trial: Trial) -> Identity:
-    """What it would measure, if it ran now."""
+    """What a trial would measure, if it ran now."""
     experiment = trial.experiment
     return _identity(experiment, trial.params, trial.server, experiment.world_trial)
 
 
 def stored_identity(trial: Trial) -> Identity | None:
-    """What it did measure, by its last readable record."""
+    """What a trial did measure, by its last readable record."""
     records = (attempt.record for attempt in reversed(attempts_at(trial)))
     if not (record := next(filter(None, records), None)):
         return None
@@ -37,7 +37,8 @@ def stored_identity(trial: Trial) -> Identity | None:
 
 
 def digest_for(experiment: Experiment, server: Server, config: str) -> str:
-    """That of the stored trials which measured the same, whichever release named them."""
+    """A trial's digest.
+    Stored trials that measured the same keep theirs, from whichever release."""
     identity = identity_of(Trial(experiment, server, config, 1))
     by_digest: dict[str, list[Trial]] = defaultdict(list)
     for trial in stored_in_cell(experiment, server, config):
@@ -47,10 +48,8 @@ def digest_for(experiment: Experiment, server: Server, config: str) -> str:
         for digest, trials in by_digest.items()
         if (found := next(filter(None, map(stored_identity, trials)), None))
     }
-    equal = [digest for digest, found in stored.items() if found == identity]
-    if equal:
-        # Format 1 gave each spelling its own digest.
-        return _most_finished(sorted(equal), by_digest) if equal[1:] else equal[0]
+    if equal := [digest for digest, found in stored.items() if found == identity]:
+        return min(equal)
     # Without defaults, a new optional key changes no name. A changed default must.
     defaults = _defaults(kind_of(experiment))
     chosen = {k: v for k, v in identity.params.items() if k not in defaults or v != defaults[k]}
@@ -58,32 +57,32 @@ def digest_for(experiment: Experiment, server: Server, config: str) -> str:
     return digest_of(identity.model_dump()) if digest in stored else digest
 
 
-def _most_finished(digests: list[str], trials: dict[str, list[Trial]]) -> str:
-    return max(digests, key=lambda digest: len([*filter(finished_attempt, trials[digest])]))
-
-
 def _identity(
     experiment: Experiment, values: dict[str, Any], server: Server, world_trial: str | None
 ) -> Identity:
     kind = kind_of(experiment)
     params = kind.params.model_validate(values)
-    measured = params.model_dump(mode="json", exclude=set(kind.judged_params))
-    measured |= {key: None for key, it in kind.implied(params).items() if measured[key] == it}
-    tools = [TOOLS[name] for name in kind.tools(params)]
+    measured = params.model_dump(mode="json", exclude=kind.judged_params)
+    measured |= {
+        key: None for key, it in kind.measurement.implied(params).items() if measured[key] == it
+    }
+    tools = [TOOLS[name] for name in kind.measurement.tools(params)]
     world = {"world_from": world_trial.rpartition("-")[2]} if world_trial else {}
     return Identity(
         params=measured,
         server=settings_of(server, has_bots=bool(tools)) | world,
         method={
             "kind": experiment.kind,
-            "method version": kind.method_version,
+            "method version": kind.measurement.method_version,
             **{name: digest for tool in tools for name, digest in tool.identity.items()},
-            **method_of(server, has_bots=bool(tools), profiled=kind.is_profiled(params)),
+            **method_of(
+                server, has_bots=bool(tools), profiled=kind.measurement.is_profiled(params)
+            ),
         },
     )
 
 
-def _defaults(kind: Kind[Any]) -> dict[str, Any]:
+def _defaults(kind: Kind) -> dict[str, Any]:
     return {
         name: to_jsonable_python(field.get_default(call_default_factory=True))
         for name, field in kind.params.model_fields.items()

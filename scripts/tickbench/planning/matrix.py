@@ -39,7 +39,7 @@ def expand(
     for key in entry.params.keys() & entry.matrix.keys():
         raise document.error((*place, "matrix", key), "is also set under 'params:'")
     _check_published(document, place, entry, kind)
-    if entry.world_from and kind.keeps_world:
+    if entry.world_from and kind.measurement.keeps_world:
         raise document.error((*place, "world_from"), f"{entry.kind} makes its own world")
     world = _world_trial(document, place, entry, available, earlier)
 
@@ -47,9 +47,9 @@ def expand(
         raise document.error((*place, "minutes"), "has no effect unless 'repeats' is 'auto'")
     measured = list(servers.values())
     metric = _chosen_metric(document, place, entry, kind, measured)
-    is_auto = repeats == AUTO and not kind.is_check  # a check has no interval to narrow
+    is_auto = repeats == AUTO and not kind.measurement.is_check  # a check has no interval to narrow
     deciding = metric or kind.primary_for(measured)
-    defaults = dict(kind.defaults_among(deciding, measured))
+    defaults = dict(kind.measurement.defaults_among(deciding, measured))
     if is_auto:
         defaults |= kind.auto_params(deciding, measured)
     long_run_seconds = _long_run_seconds(document, place, entry, kind, repeats, measured)
@@ -62,19 +62,19 @@ def expand(
     for point, variants in _configs(document, place, entry, kind):
         if point in configs or point in ladders:
             raise document.error((*place, "matrix"), f"gives the config '{point}' twice")
-        if kind.ladder:
+        if point not in variants:
             ladders[point] = list(variants)
         for label, params in variants.items():
-            if metric and (refusal := kind.metric_refusal(params, metric)):
+            if metric and (refusal := kind.measurement.metric_refusal(params, metric)):
                 raise document.error((*place, "metric"), refusal)
             for name, server in servers.items():
-                if refusal := kind.refusal(params, server):
+                if refusal := kind.measurement.refusal(params, server):
                     index = entry.servers.index(baseline if name == entry.twin else name)
                     message = f"'{name}' cannot do this experiment: {refusal}"
                     raise document.error((*place, "servers", index), message)
             configs[label] = params.model_dump(mode="json", exclude_none=True, by_alias=True)
-            if long_run_seconds and kind.long_run:
-                own = kind.long_run(params, long_run_seconds)  # what suits all configs is least
+            if long_run_seconds:
+                own = kind.long_run_params(params, long_run_seconds)  # the least suits all configs
                 long_run = {key: min(it, long_run.get(key, it)) for key, it in own.items()}
     experiment = Experiment(
         name=entry.name,
@@ -83,16 +83,14 @@ def expand(
         servers=list(servers),
         baseline=baseline,
         repeats=MIN_TRIALS if repeats == AUTO else repeats,
-        minutes=(entry.minutes or kind.minutes) if is_auto else None,
+        minutes=(entry.minutes or kind.search.minutes) if is_auto else None,
         metric=metric,
-        is_paired=True,
         axes=list(entry.matrix),
         configs=configs,
         long_run_seconds=long_run_seconds,
         long_run=long_run,
         digests={},
-        is_open=is_auto or bool(kind.next_trials),
-        has_variants=bool(kind.variants),
+        is_open=is_auto or bool(kind.search.next_trials),
         ladders=ladders,
         world_trial=world.id if world else None,
         checked_by=entry.checked_by,
@@ -110,12 +108,12 @@ def _long_run_seconds(
     document: Document,
     place: Place,
     entry: ExperimentSettings,
-    kind: Kind[Any],
+    kind: Kind,
     repeats: int | Literal["auto"],
     servers: list[Server],
 ) -> float:
-    """Fixed repeats have no long run if they are too few for a verdict, or choose their window."""
-    if not kind.long_run:
+    """How long a long run ages. It is 0 for fixed repeats that are few, or choose their window."""
+    if not kind.measurement.long_run:
         if entry.long_run_seconds:
             raise document.error((*place, "long_run_seconds"), f"{entry.kind} has no long runs")
         return 0
@@ -132,13 +130,13 @@ def _chosen_metric(
     document: Document,
     place: Place,
     entry: ExperimentSettings,
-    kind: Kind[Any],
+    kind: Kind,
     servers: list[Server],
 ) -> Metric | None:
     if entry.metric is None:
         return None
     place = (*place, "metric")
-    if kind.is_check or kind.ladder:
+    if not kind.gives_ratios:
         raise document.error(place, f"no figure decides a {entry.kind} experiment")
     by_word = {column.lower(): metric for column, metric in kind.metrics.items()}
     if not (metric := by_word.get(entry.metric)):
@@ -153,7 +151,7 @@ def _chosen_metric(
 
 
 def _configs(
-    document: Document, place: Place, entry: ExperimentSettings, kind: Kind[Any]
+    document: Document, place: Place, entry: ExperimentSettings, kind: Kind
 ) -> Iterator[tuple[str, dict[str, Settings]]]:
     """Each point of the matrix by label, with its one config, or all those that a search has."""
     for point in itertools.product(*map(enumerate, entry.matrix.values())):
@@ -163,19 +161,15 @@ def _configs(
             key: (*place, "matrix", key, index) for key, (index, _) in chosen.items()
         }
         params = document.validate(kind.params, values, (*place, "params"), places)
-        label = _label(params, entry.matrix)
-        if not kind.ladder:
-            yield label, {label: params}
-            continue
-        axis, sizes = kind.ladder(params)
-        if axis in values:
-            where = places.get(axis, (*place, "params", axis))
-            raise document.error(where, "is what the search sets. Give 'start' or 'most' instead")
-        rungs = (
-            document.validate(kind.params, values | {axis: size}, (*place, "params"), places)
-            for size in sizes
-        )
-        yield label, {_label(rung, [*entry.matrix, axis]): rung for rung in rungs}
+        configs = {}
+        for searched in kind.search.settings_to_try(params):
+            for key in searched.keys() & values.keys():
+                where = places.get(key, (*place, "params", key))
+                message = "is what the search sets. Give 'start' or 'most' instead"
+                raise document.error(where, message)
+            config = document.validate(kind.params, values | searched, (*place, "params"), places)
+            configs[_label(config, [*entry.matrix, *searched])] = config
+        yield _label(params, entry.matrix), configs
 
 
 def _world_trial(
@@ -214,19 +208,19 @@ def sharing_trial(
 
 def _leaves_one_world(experiment: Experiment) -> bool:
     kind = kind_of(experiment)
-    if not kind.keeps_world or len(configs := [*experiment.configs.values()]) != 1:
+    if not kind.measurement.keeps_world or len(configs := [*experiment.configs.values()]) != 1:
         return False
-    return kind.keeps_world(kind.params.model_validate(configs[0]))
+    return kind.measurement.keeps_world(kind.params.model_validate(configs[0]))
 
 
 def _check_published(
-    document: Document, place: Place, entry: ExperimentSettings, kind: Kind[Any]
+    document: Document, place: Place, entry: ExperimentSettings, kind: Kind
 ) -> None:
     for index, runs in enumerate(entry.published.runs if entry.published else []):
         for key, given, known in (
             ("server", [runs.server], entry.measured),
             ("where", runs.where, entry.matrix),
-            ("figures", runs.figures, [*kind.figures, kind.primary.column]),
+            ("figures", runs.figures, [*kind.figures, kind.measurement.primary.column]),
         ):
             for word in (word for word in given if word not in known):
                 message = f"this experiment has no '{word}'. {suggest(word, known)}"
@@ -234,7 +228,7 @@ def _check_published(
 
 
 def _label(params: Settings, axes: Iterable[str]) -> str:
-    """Readable where it can be, and always short and safe as a folder name."""
+    """A config's label: readable where it can be, and always short and safe as a folder name."""
     values = params.model_dump(mode="json")
     parts = []
     for axis in sorted(axes):

@@ -92,7 +92,7 @@ class KernelSettings(Settings):
     """Benchmarks of mob work and chunk storage outside any server."""
 
     name: Name
-    """Only has to be unique."""
+    """The entry's name, which only has to be unique."""
     kind: Annotated[Literal["kernels"], BeforeValidator(folded)]
     """Marks this entry of `experiments`."""
     sizes: Annotated[Literal["quick", "study"], BeforeValidator(folded)] = "quick"

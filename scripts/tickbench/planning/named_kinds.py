@@ -1,7 +1,6 @@
 """The kind that an entry of `experiments` names."""
 
 from pathlib import Path
-from typing import Any
 
 from tickbench.base.document import Document, Place
 from tickbench.base.errors import UserError, suggest
@@ -10,10 +9,10 @@ from tickbench.kinds.registry import KINDS, is_own, load_own
 from tickbench.trials.trial import OwnKind
 
 KERNELS = "kernels"
-"""It stands where a kind does, but has benchmarks in place of trials."""
+"""The `kind` of an entry that has benchmarks in place of trials."""
 
 
-def named_kind(document: Document, place: Place, name: str) -> Kind[Any]:
+def named_kind(document: Document, place: Place, name: str) -> Kind:
     try:
         if is_own(name):
             return load_own(name, _folder_of(document, place))
@@ -31,10 +30,10 @@ def outline_of(document: Document, place: Place, name: str) -> OwnKind | None:
     return OwnKind(
         folder=_folder_of(document, place),
         figures=kind.figures,
-        primary=kind.primary,
-        shown=kind.shown,
-        is_check=kind.is_check,
-        may_object=bool(kind.objection),
+        primary=kind.measurement.primary,
+        shown=kind.measurement.shown,
+        is_check=kind.measurement.is_check,
+        may_object=bool(kind.measurement.objection),
         is_at_hand=True,
     )
 

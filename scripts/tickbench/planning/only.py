@@ -54,7 +54,7 @@ def as_last_planned(last: Plan, name: str, servers: dict[str, Server]) -> list[E
 
 
 def partial_plan(plan: Plan, entries: list[Entry], needed: set[str], excused: set[str]) -> Plan:
-    """It runs the `needed` entries, and also reports each of the others that has results."""
+    """A plan that runs the `needed` entries, and also reports the others that have results."""
     planned = {each.name for each in plan.experiments} | {each.name for each in plan.kernels}
     for name in (name for name in plan.sources.only or () if name not in planned):
         raise UserError(f"{name} cannot run on this machine: {'; '.join(plan.left_out)}.")

@@ -28,7 +28,7 @@ def missing_checkout(document: Document, server: Server) -> UserError | None:
 
 
 def with_own_files(document: Document, server: Server, has_program: bool = True) -> Server:
-    """Only servers that are in use come here."""
+    """The server with the user's files checked and identified. Only servers in use need this."""
     settings, contents = server.settings, dict[str, str]()
     update: dict[str, object] = {}
     found: dict[str, object] = {"contents": contents}

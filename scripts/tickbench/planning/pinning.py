@@ -10,7 +10,7 @@ from tickbench.servers.server import Origin, Server
 
 
 def with_artifacts(server: Server, apis: Apis | None) -> Server:
-    """Without `apis` it stays offline, and leaves out what the lock file lacks."""
+    """The server with its downloads pinned. Without `apis`, only what the lock file has."""
     lock = Lock(paths.LOCK)
     pinned = server.model_copy(update={"artifacts": {}})
 

@@ -1,24 +1,26 @@
 """The plan: every trial that a config asks for, in the order in which they run."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, InstanceOf
 
+from tickbench.kinds.study import Study
 from tickbench.planning.models import KernelSettings
 from tickbench.planning.sources import Sources
 from tickbench.profiling.rules import Profiling
 from tickbench.servers.downloads.requests import Apis
 from tickbench.servers.refusals import warnings_about
 from tickbench.servers.server import Server
+from tickbench.trials.outcome import Outcome
 from tickbench.trials.settings import Checks, Limits
 from tickbench.trials.store import Store
 from tickbench.trials.trial import LONG_RUN, Experiment, Trial
 
 
-class Probe(NamedTuple):
+class AskedTrial(NamedTuple):
     """A trial that an open experiment has asked for."""
 
     experiment: str
@@ -49,11 +51,11 @@ class Plan(BaseModel):
     servers: dict[str, Server]
     experiments: list[Experiment]
     kernels: list[KernelSettings]
-    probes: list[Probe] = Field(default_factory=list)
+    probes: list[AskedTrial] = Field(default_factory=list)
     kernel_worlds: dict[str, KernelWorld] = Field(default_factory=dict)
-    """By the name of the `kernels` entry."""
+    """The world of each `kernels` entry, by the entry's name."""
     benchmarks: dict[str, Benchmark] = Field(default_factory=dict)
-    """By the stems of their files."""
+    """The kernel benchmarks, by the stems of their files."""
     profiling: Profiling = Profiling()
     apis: Apis = Apis()
     left_out: list[str] = Field(default_factory=list)
@@ -63,11 +65,11 @@ class Plan(BaseModel):
     store: InstanceOf[Store] = Field(Store(), exclude=True)
 
     def changed(self, **fields: Any) -> "Plan":
-        """Unlike a copy, it lists its trials anew."""
+        """A plan with these fields changed. Unlike a copy, it lists its trials anew."""
         return Plan(**{key: getattr(self, key) for key in Plan.model_fields} | fields)
 
     def narrowed(self, names: Container[str]) -> "Plan":
-        """With only these entries of `experiments`."""
+        """A plan with only these entries of `experiments`."""
         experiments = [each for each in self.experiments if each.name in names]
         used = {name for each in experiments for name in each.servers}
         plan = self.changed(
@@ -89,6 +91,9 @@ class Plan(BaseModel):
     @cached_property
     def _narrowed_to_only(self) -> "Plan":
         return self.narrowed(self.only or ())
+
+    def study_of(self, experiment: Experiment, outcomes: Iterable[Outcome] = ()) -> Study:
+        return Study(experiment, self.servers, self.checks, list(outcomes))
 
     def asked_benchmarks(self) -> Iterator[Benchmark]:
         for entry in self.kernels:
@@ -115,7 +120,8 @@ class Plan(BaseModel):
 
     @cached_property
     def trials(self) -> dict[str, Trial]:
-        """Round by round, with the servers' order rotating, so that drift hits all alike."""
+        """The trials by id, round by round.
+        The servers' order rotates, so that drift hits all alike."""
         trials = []
         for experiment in self.experiments:
             trials += [

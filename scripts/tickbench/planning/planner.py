@@ -37,11 +37,10 @@ from tickbench.system.host import has_gpu
 from tickbench.trials.trial import Experiment
 
 MAX_TRIALS = 10_000
-_PROBES_PER_SEARCH = 10  # for each repeat, towards that limit
 
 
 def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
-    """Offline, unless `for_real`: that needs the EULA, and resolves what the lock file lacks.
+    """Plans a config, offline unless `for_real`, which needs the EULA and resolves downloads.
 
     Open experiments have no trials in it yet: `analysis.next_trials` adds those.
     """
@@ -51,7 +50,7 @@ def make_plan(sources: Sources, *, for_real: bool = False) -> Plan:
 
 
 class Planner:
-    """Making one finds every mistake, before the EULA or the network is asked for."""
+    """Plans a config. It finds every mistake before the EULA or the network is asked for."""
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
@@ -72,11 +71,11 @@ class Planner:
         self._excused: set[str] = set()
         """The entries that cannot be planned, and that this run can do without."""
         self._with_trials = [(at, it) for at, it in entries if isinstance(it, ExperimentSettings)]
-        self._kinds: dict[str, Kind[Any]] = {}
+        self._kinds: dict[str, Kind] = {}
         self._servers: dict[str, Server] = {}
         self._lacking_gpu: list[str] = []
         self.missing_checkouts: dict[str, UserError] = {}
-        """By server. A preview of the run does without them."""
+        """The error of each server whose checkout is missing. A dry run does without them."""
         self._check_experiments()
         self._find_files()
         self.offline = self._assemble(None)
@@ -121,7 +120,7 @@ class Planner:
                 _check_server_names(document, place, entry, config.servers)
                 _check_gates(document, place, entry, with_kinds, kinds)
             configs = math.prod(map(len, entry.matrix.values()))
-            configs *= _PROBES_PER_SEARCH if kinds[entry.name].ladder else 1
+            configs *= kinds[entry.name].search.trials_per_repeat
             repeats = entry.repeats_under(config.repeats)
             total += configs * len(entry.measured) * (MIN_TRIALS if repeats == AUTO else repeats)
             if total > MAX_TRIALS:
@@ -199,12 +198,11 @@ class Planner:
             pinned[entry.twin] = baseline.model_copy(update={"name": entry.twin})
         if not pinned.keys() & entry.servers:
             return []
-        repeats = entry.repeats_under(self._config.repeats)
-        if (kind := self._kinds[entry.name]).variants:
-            derived = variants_of(self._document, place, entry, kind, pinned[entry.servers[0]])
-            pinned |= derived
-            entry = entry.model_copy(update={"servers": [*entry.servers, *derived]})
-            repeats = AUTO
+        kind = self._kinds[entry.name]
+        repeats = kind.search.repeats or entry.repeats_under(self._config.repeats)
+        derived = variants_of(self._document, place, entry, kind, pinned)
+        pinned |= derived
+        entry = entry.model_copy(update={"servers": [*entry.servers, *derived]})
         return [expand(self._document, place, entry, repeats, pinned, earlier)]
 
     @cached_property
@@ -254,15 +252,15 @@ def _check_gates(
     place: Place,
     entry: ExperimentSettings,
     entries: list[ExperimentSettings],
-    kinds: dict[str, Kind[Any]],
+    kinds: dict[str, Kind],
 ) -> None:
     place = (*place, "checked_by")
-    checks = {each.name: each for each in entries if kinds[each.name].is_check}
-    if entry.checked_by and (entry.name in checks or kinds[entry.name].ladder):
+    checks = {each.name: each for each in entries if kinds[each.name].measurement.is_check}
+    if entry.checked_by and not kinds[entry.name].gives_ratios:
         raise document.error(place, f"a {entry.kind} experiment has no speed verdict to overrule")
     for name in entry.checked_by:
         if name not in checks:
-            known = " or ".join(key for key, kind in KINDS.items() if kind.is_check)
+            known = " or ".join(key for key, kind in KINDS.items() if kind.measurement.is_check)
             raise document.error(place, f"no {known} experiment '{name}'. {suggest(name, checks)}")
         if checks[name].baseline_name != entry.baseline_name:
             raise document.error(place, f"'{name}' needs the same baseline, {entry.baseline_name}")

@@ -31,7 +31,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "`servers.NAME.status`": Status,
     "`experiments`": models.ExperimentSettings,
     **{f"`params` and `matrix` of kind `{name}`": kind.params for name, kind in KINDS.items()},
-    **{title: model for kind in KINDS.values() for title, model in kind.nested.items()},
+    **{title: model for kind in KINDS.values() for title, model in kind.measurement.nested.items()},
     "`experiments` of kind `kernels`": models.KernelSettings,
     "`published`": Published,
     "`published.runs`": PublishedRuns,
@@ -68,7 +68,7 @@ def _meanings(model: type[BaseModel]) -> dict[str, str]:
 
 
 def schema() -> dict[str, Any]:
-    """For editors. tickbench itself also takes quoted numbers, and words in any letter case."""
+    """The JSON schema for editors. tickbench also takes quoted numbers, and any letter case."""
     _, generated = models_json_schema([(model, "validation") for model in _SECTIONS.values()])
     definitions = generated["$defs"]
 

@@ -12,7 +12,7 @@ from tickbench.trials.trial import Experiment
 
 
 def config_of(plan: Plan) -> dict[str, Any]:
-    """It never accepts the EULA: each person does that for themselves."""
+    """A config that repeats the plan. It never accepts the EULA: each person does that."""
     twins = {experiment.twin for experiment in plan.experiments}
     servers = {n: s for n, s in plan.servers.items() if not s.variant and n not in twins}
     shipped = read_types(Sources(as_module=True).read())
@@ -21,7 +21,7 @@ def config_of(plan: Plan) -> dict[str, Any]:
         "server_types": {name: _changed(each) for name, each in types.items()},
         "servers": {name: _server(each) for name, each in servers.items()},
         "experiments": [
-            *map(_experiment, plan.experiments),
+            *(_experiment(plan, each) for each in plan.experiments),
             *(_changed(each) for each in plan.kernels),
         ],
         **{key: _changed(getattr(plan, key)) for key in ("checks", "limits", "profiling")},
@@ -50,18 +50,18 @@ def _server(server: Server) -> dict[str, Any]:
     return {key: value for key, value in _changed(server.settings).items() if key != "extends"}
 
 
-def _experiment(experiment: Experiment) -> dict[str, Any]:
+def _experiment(plan: Plan, experiment: Experiment) -> dict[str, Any]:
     kind, configs = kind_of(experiment), list(experiment.configs.values())
     params = kind.params.model_validate(configs[0])
-    searched = kind.ladder(params)[0] if kind.ladder else ""
-    fixed = {k: v for k, v in configs[0].items() if k != searched and k not in experiment.axes}
+    searched = [*kind.search.settings_to_try(params)[0], *experiment.axes]
+    fixed = {key: value for key, value in configs[0].items() if key not in searched}
     matrix: dict[str, list[object]] = {axis: [] for axis in experiment.axes}
     for config in configs:
         for axis, values in matrix.items():
             values += [] if config.get(axis) in values else [config.get(axis)]
         # Such a value follows from one in the matrix.
         fixed = {key: value for key, value in fixed.items() if config.get(key) == value}
-    servers = experiment.servers[:1] if experiment.has_variants else experiment.servers
+    servers = plan.study_of(experiment).given_servers
     entry = {
         "name": experiment.name,
         "kind": experiment.kind,
@@ -76,5 +76,7 @@ def _experiment(experiment: Experiment) -> dict[str, Any]:
         "checked_by": experiment.checked_by,
         "noise_floor": bool(experiment.twin),
     }
-    long_run = {"long_run_seconds": experiment.long_run_seconds} if kind.long_run else {}
+    long_run = (
+        {"long_run_seconds": experiment.long_run_seconds} if kind.measurement.long_run else {}
+    )
     return {key: value for key, value in entry.items() if value} | long_run

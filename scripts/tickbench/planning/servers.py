@@ -29,7 +29,7 @@ def read_types(document: Document) -> dict[str, ServerType]:
 
 
 def read_servers(document: Document, names: Iterable[str] = ()) -> dict[str, Server]:
-    """Without `names` it checks every server, used or not."""
+    """Reads and checks the named servers, or without `names` every one, used or not."""
     types = read_types(document)
     servers = {}
     for name in names or document.data.get("servers", {}):

@@ -17,13 +17,14 @@ class Sources(BaseModel):
     files: list[Path] = []
     overrides: dict[str, Any] = {}
     as_module: bool = False
-    """Then the folder's config/config.yaml and the command line are another workflow's."""
+    """Whether another workflow uses ours, and so owns config/config.yaml and the command line."""
     only: list[str] | None = None
     """The experiments that `--only` names. Then the others need not have their files."""
 
     @classmethod
     def of_module(cls, config: Mapping[str, Any]) -> "Sources":
-        """Its key `configfile` names our file, and its other keys override that."""
+        """The sources of a module's config: `configfile` names our file,
+        and other keys override it."""
         overrides = dict(config)
         file = overrides.pop("configfile", None)
         return cls(files=[Path(str(file))] if file else [], overrides=overrides, as_module=True)
@@ -49,13 +50,15 @@ class Sources(BaseModel):
         return document
 
     def arguments(self) -> list[str]:
-        """For Snakemake. These go last, since it reads whatever follows as another file."""
+        """Snakemake's arguments for this config.
+        They go last, or it reads what follows as a file."""
         files = ["--configfile", *map(_as_typed, self.files)] if self.files else []
         pairs = [f"{key}={_as_yaml(value)}" for key, value in self.overrides.items()]
         return files + (["--config", *pairs] if pairs else [])
 
     def file_options(self) -> list[str]:
-        """For `tickbench retry`, which takes overrides from the last run only."""
+        """The `--configfile` options for `tickbench retry`,
+        which takes the last run's overrides."""
         files = [] if self.overrides or self.as_module or self.only else self.files
         return [word for file in files for word in ("--configfile", _as_typed(file))]
 

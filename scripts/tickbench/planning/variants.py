@@ -1,7 +1,5 @@
 """The servers that an experiment derives from the one in its config."""
 
-from typing import Any
-
 from tickbench.base.digests import digest_of
 from tickbench.base.document import Document, Place, as_it_looks, merged
 from tickbench.base.errors import UserError
@@ -13,22 +11,28 @@ from tickbench.servers.settings import ServerSettings
 
 
 def variants_of(
-    document: Document, place: Place, entry: ExperimentSettings, kind: Kind[Any], server: Server
+    document: Document,
+    place: Place,
+    entry: ExperimentSettings,
+    kind: Kind,
+    servers: dict[str, Server],
 ) -> dict[str, Server]:
-    """Each is named after its changes, so that a choice more leaves the others' trials alone."""
-    assert kind.variants
-    refused = {
+    """The servers that a search derives. Each is named by its changes, not by its place."""
+    server = next(servers[name] for name in entry.servers if name in servers)
+    given = {
         "servers": entry.servers[1:],
         "repeats": entry.repeats not in (None, AUTO),
         **{key: getattr(entry, key) for key in ("matrix", "noise_floor", "checked_by")},
     }
-    for key in (key for key, is_given in refused.items() if is_given):
+    for key in filter(given.get, kind.search.refused_keys):
         message = f"{entry.kind} takes one server and one load, and chooses its own rounds"
         raise document.error((*place, key), f"{message} within 'minutes'")
     place = (*place, "params")
-    params = document.validate(kind.params, entry.params, place)
+    first_point = {key: values[0] for key, values in entry.matrix.items()}
+    places: dict[str | int, Place] = {key: (*place[:-1], "matrix", key, 0) for key in first_point}
+    params = document.validate(kind.params, entry.params | first_point, place, places)
     try:
-        wanted = list(kind.variants(params, server))
+        wanted = list(kind.search.derived_servers(params, server))
     except UserError as error:
         raise document.error(place, str(error)) from None
     own, derived = server.settings.model_dump(by_alias=True, exclude_unset=True), {}

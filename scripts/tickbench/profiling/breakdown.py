@@ -37,7 +37,7 @@ class Breakdown:
     """Every count is of samples."""
 
     categories: Counter[Category] = field(default_factory=Counter)
-    """Each sample is in exactly one."""
+    """The samples by kind of work. Each sample is in exactly one."""
     truncated: int = 0
     methods: Counter[str] = field(default_factory=Counter)
     """Busy samples by their innermost frame."""
@@ -77,8 +77,15 @@ class Breakdown:
                 kinds[category.kind] += samples
         return kinds
 
+    def share_of(self, work: Category) -> float:
+        return self.share(self.samples_of(work))
+
+    def shift_from(self, before: "Breakdown", work: Category) -> float:
+        """How far the share of this work has moved since another profile."""
+        return self.share_of(work) - before.share_of(work)
+
     def samples_of(self, work: Category) -> int:
-        """Of a part, or of a whole kind."""
+        """The samples of one kind of work, or of one part of it."""
         return self.categories[work] if work.part else self.kinds[work.kind]
 
     @property
@@ -96,7 +103,7 @@ class Breakdown:
 
     @property
     def amdahl_bound_mobs(self) -> float:
-        """Likewise, with one core for the mobs and one for the rest."""
+        """The Amdahl bound with one core for the mobs and one for the rest."""
         mobs = sum(samples for category, samples in self.categories.items() if category.is_mobs)
         return self.busy / max(mobs, self.busy - mobs)
 
@@ -123,7 +130,7 @@ class Breakdown:
 
 
 def break_down(recording: Recording, profiling: Profiling, source: object) -> Breakdown:
-    """`source` names the recording in a message."""
+    """Sorts a recording's samples into kinds of work. `source` names it in a message."""
     classify = Classifier(profiling.rules, recording.names)
     named = {each: frames_matching([each], recording.names) for each in profiling.named_frames}
     any_named = frozenset().union(*named.values())
@@ -189,5 +196,5 @@ def percent(share: float) -> str:
 
 
 def points(change: float) -> str:
-    """Of a share."""
+    """A change of a share, in percentage points."""
     return f"{change * 100:+z.1f}"

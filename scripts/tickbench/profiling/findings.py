@@ -29,7 +29,8 @@ def on_addons(found: Breakdown) -> list[str]:
 
 
 def _on_culprits(found: Breakdown) -> Iterator[str]:
-    """One that only wraps the game's own work, as a crash guard does, is not to blame for it."""
+    """Sentences on costly addons.
+    One that only wraps the game's own work is not to blame for it."""
     own = found.addons - found.addons_in_the_game
     ranked = [(name, n) for name, n in own.most_common() if name.lower() not in _PLATFORMS]
     culprits = [name for name, n in ranked[:_MOST_CULPRITS] if found.share(n) >= _CULPRIT_SHARE]

@@ -37,15 +37,15 @@ _Sample = tuple[tuple[int, ...], int, Category]
 @dataclass(frozen=True)
 class _Box:
     path: tuple[int, ...]
-    """Its callers, and then its own frame."""
+    """The frames of its callers, and then its own."""
     start: int
     samples: int
     category: Category | None
-    """None where its samples are of several."""
+    """Its kind of work, or None where its samples are of several."""
 
 
 def flame_graph(recording: Recording, rules: Sequence[ProfileRule], title: str, note: str) -> str:
-    """Of the busy samples."""
+    """An SVG flame graph of the busy samples."""
     stacks = _busy(recording, rules)
     sizes: Counter[Category] = Counter()
     for _, samples, category in stacks:
@@ -76,7 +76,7 @@ def difference_graph(
     title: str,
     note: str,
 ) -> str:
-    """From the first to the second: in ms per tick if both are known, and otherwise in shares.
+    """A flame graph of the change: in ms per tick if both are known, and otherwise in shares.
 
     A frame's width is the sum of both sides, so that what has gone is seen as well as what came.
     """
@@ -115,7 +115,7 @@ def _drawn(
     about: str,
     legend: Sequence[tuple[str, str]],
 ) -> str:
-    """`look` gives a box's colour and its size in words. report/flame.js reads the data."""
+    """The SVG that report/flame.js reads. `look` gives a box's colour and its size in words."""
     total, full_width = sum(samples for _, samples, _ in stacks), _WIDTH - 2 * _MARGIN
     scale = full_width / total
     boxes = list(_lay_out(stacks, names, _NARROWEST / scale))
@@ -149,12 +149,12 @@ def _drawn(
 
 
 def short_name(frame: str) -> str:
-    """Without its package or folder."""
+    """A frame's name without its package or folder."""
     return frame.rpartition("/")[2] if ":" in frame else ".".join(frame.split(".")[-2:])
 
 
 def _assign_colours(shown: list[Category], order: list[Category]) -> dict[Category | None, str]:
-    """By the order of the rules, so that a kind mostly keeps its colour from graph to graph."""
+    """Colours kinds of work in the rules' order, so that each mostly keeps its colour."""
     colours: dict[Category | None, str] = {}
     for category in shown:
         wheel = itertools.islice(itertools.cycle(_COLOURS), order.index(category), None)
@@ -196,5 +196,5 @@ def _inert(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """XML has no way to write a control character, and a terminal would obey it."""
+    """Replaces control characters, which XML cannot hold and a terminal would obey."""
     return "".join(character if character.isprintable() else "\ufffd" for character in text)

@@ -67,7 +67,7 @@ def _frame_of(cause: str) -> str:
 
 
 class WaitFinder:
-    """For the stacks of one recording."""
+    """Finds what a stack waits for, in the stacks of one recording."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names

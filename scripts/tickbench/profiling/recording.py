@@ -43,7 +43,7 @@ class Recording(BaseModel):
     owners: dict[str, str] = Field(default_factory=dict)
     """The plugin or mod of a class, or of a whole package."""
     lists_every_class: bool = False
-    """As spark does. Nothing is then inferred, so that our figures are those of its viewer."""
+    """Whether `owners` lists every class, as spark's does. No owner is then inferred."""
 
     def owner_of(self, frame: str) -> str | None:
         name = frame.rpartition(".")[0]
@@ -59,7 +59,7 @@ class Recording(BaseModel):
         return counts
 
     def on_threads(self, pattern: str | None, source: object) -> "Recording":
-        """Without a pattern, every thread counts. `source` names the recording in a message."""
+        """The recording on the threads that match, or on all. `source` names it in a message."""
         found = self.samples_by_thread()
         if not found:
             raise UserError(f"{source} holds no samples.")

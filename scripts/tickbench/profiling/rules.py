@@ -30,14 +30,15 @@ class ProfileRule(Settings):
     frames: Annotated[list[Pattern], Field(min_length=1)]
     """The stack must have one of these frames, such as `Brain.tick` or `com.example`."""
     within: list[Pattern] = Field(default_factory=list)
-    """If given, the stack must also have one of these."""
+    """Patterns of which the stack must also match one, if any are given."""
 
 
 class Profiling(Settings):
     """How profiles are analysed. Changing these repeats no trial."""
 
     rules: list[ProfileRule] = Field(default_factory=list)
-    """Tried in order, before those of `config/profile-rules.yaml`. The first match wins."""
+    """Your rules, tried in order before those of `config/profile-rules.yaml`.
+    The first match wins."""
     named_frames: list[Pattern] = Field(default_factory=list)
     """More frames whose inclusive share is reported."""
 
@@ -78,7 +79,7 @@ def _defaults() -> Profiling:
 
 
 class Classifier:
-    """For the stacks of one recording."""
+    """Gives each stack of one recording its kind of work."""
 
     def __init__(self, rules: Sequence[ProfileRule], names: Sequence[str]) -> None:
         self._rules = [

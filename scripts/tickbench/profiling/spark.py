@@ -26,13 +26,13 @@ class BusyChunk(BaseModel):
     world: str
     x: int
     z: int
-    """Of its middle, in blocks."""
+    """With x, the middle of the chunk in blocks."""
     entities: int
     types: dict[str, int]
 
 
 class Facts(BaseModel):
-    """Older versions of spark leave most of these out."""
+    """What a spark profile says about its server. Older versions leave most of it out."""
 
     platform: str
     minecraft: str
@@ -42,7 +42,7 @@ class Facts(BaseModel):
     only_ticks_over_ms: float | None
     tps: float | None
     mspt: dict[str, float]
-    """Like `tps`, over the last minute."""
+    """Tick times over the last minute, by statistic."""
     players: int | None
     mean_gc_pause_ms: dict[str, float]
     entities: dict[str, int]
@@ -50,7 +50,8 @@ class Facts(BaseModel):
 
 
 def is_spark(file: Path) -> bool:
-    """Its viewer saves them under any name. What is neither JFR nor JSON starts in one way."""
+    """Whether a file is spark's, by its name or its first bytes:
+    its viewer saves under any name."""
     with file.open("rb") as stream:
         return ".spark" in file.name.lower() or stream.read(2).startswith((_GZIP, _FIRST_FIELD))
 
@@ -84,7 +85,7 @@ def read_spark(file: Path) -> tuple[Recording, Facts]:
 
 
 def thread_spellings(name: str) -> list[str]:
-    """spark may put a pool's threads together, under their name without its number."""
+    """The names that a thread may have had, since spark drops the numbers of a pool's threads."""
     pool = re.sub(r" \((x\d+|Combined)\)$", "", name)
     return [name, pool, f"{pool} #0", f"{pool}-0"]
 

@@ -35,7 +35,7 @@ _MESSAGES = {
 
 @functools.cache
 def messages() -> dict[str, Any]:
-    """Their classes, by name."""
+    """The protobuf classes of spark's messages, by name."""
     fields = descriptor_pb2.FieldDescriptorProto
     file = descriptor_pb2.FileDescriptorProto(name="spark", syntax="proto3")
     for title, listed in _MESSAGES.items():

@@ -27,7 +27,7 @@ class _CallFrame(_Part):
 
     @property
     def name(self) -> str:
-        """Without the folder that it was installed in, which differs between servers."""
+        """The frame's name without its installation's folder, which differs between servers."""
         function = self.function_name or f"line {self.line_number + 1}"
         _, in_package, path = self.url.replace("\\", "/").rpartition("node_modules/")
         if not in_package and not path.startswith("node:"):
@@ -46,11 +46,11 @@ class _Profile(_Part):
     samples: list[int]
     start_time: float
     time_deltas: list[float]
-    """In microseconds, each since the sample before."""
+    """The microseconds from each sample to the one before."""
 
 
 def read_v8(file: Path, window: tuple[float, float] = WHOLE) -> Recording:
-    """As in JFR, the collector's time counts as pauses and not as samples."""
+    """Reads a V8 profile. As in JFR, the collector's time counts as pauses and not as samples."""
     profile = _load(file)
     names = {node.id: node.call_frame.name for node in profile.nodes}
     if len(profile.samples) != len(profile.time_deltas) or set(profile.samples) - names.keys():

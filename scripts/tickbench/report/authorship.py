@@ -27,7 +27,7 @@ _HEADERS = {
     **{
         sheet.name: ",".join(list(sheet.columns)[:5])
         for kind in KINDS.values()
-        for sheet in kind.sheets
+        for sheet in kind.presentation.sheets
     },
 }
 _CHART = re.compile(
@@ -64,7 +64,7 @@ def is_named_as_a_chart(file: Path) -> bool:
 
 
 def is_our_run(file: Path) -> bool:
-    """A damaged run.json counts as ours, since writing it again is the remedy."""
+    """Whether a run.json is ours. A damaged one is, since writing it again is the remedy."""
     try:
         content = json.loads(file.read_bytes())
     except (ValueError, RecursionError):
@@ -73,7 +73,7 @@ def is_our_run(file: Path) -> bool:
 
 
 def is_our_export(file: Path) -> bool:
-    """An export that has since been given other files is no longer only ours."""
+    """Whether a zip file is our export, with no files added since."""
     ours = (f"{paths.RESULTS}/", f"{paths.OWN_CONFIG.parent}/", paths.LOCK.name)
     try:
         with zipfile.ZipFile(file) as archive, archive.open(paths.OWN_CONFIG.as_posix()) as config:

@@ -27,7 +27,7 @@ _TRACE_WIDTH, _TRACE_HEIGHT = 600, 100
 class Trace:
     heading: str
     points: str
-    """Of an SVG polyline."""
+    """The points of an SVG polyline."""
     highest: str
     seconds: str
 
@@ -43,7 +43,7 @@ class Card:
 
     @property
     def log_address(self) -> str:
-        """As the summary links to it."""
+        """The address of its console log, as the summary links to it."""
         return f"{self.outcome.address}/{CONSOLE_LOG}"
 
     @property
@@ -87,7 +87,7 @@ class Card:
         }
 
     def trace(self) -> Trace | None:
-        timeline = kind_of(self.study.experiment).timeline
+        timeline = kind_of(self.study.experiment).presentation.timeline
         if not timeline or not self.outcome.assessment.figures:
             return None
         try:
@@ -116,7 +116,7 @@ class Card:
 
 
 def cards_of(results: SharedResults) -> list[Card]:
-    """In the plan's order. Past the limit, attempts that went wrong are kept first."""
+    """A card for each attempt, in the plan's order. Past the limit, faulty ones are kept first."""
     outcomes = results.shared_outcomes
 
     def is_plain(index: int) -> bool:

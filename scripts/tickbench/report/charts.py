@@ -1,19 +1,18 @@
-"""Pictures, from their specifications."""
+"""Draws charts from their specifications, with plotnine."""
 
-import io
 import itertools
-import textwrap
-from collections.abc import Iterator, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+import pandas as pd
+import plotnine as p9
+from mizani.breaks import breaks_extended
 
-from tickbench.base.words import printable
 from tickbench.kinds.section import Chart, Drawing, Picture, Point, WorldMap
-from tickbench.report.canvas import Canvas
-from tickbench.report.maps import save_map
+from tickbench.report.maps import draw_map
+from tickbench.report.theme import as_png, wrapped
 
 # Okabe and Ito's, and then some of Paul Tol's: colour-blind readers can tell them apart.
 _PALETTE = (
@@ -21,7 +20,6 @@ _PALETTE = (
     *("#332288", "#999933", "#882255", "#44aa99", "#000000"),
 )
 _MARKERS = "oXs^Dv"
-_GREY = "#666666"
 _LONGEST_NAME = 38
 _MOST_BEYOND_AN_ESTIMATE = 1.6
 
@@ -29,137 +27,148 @@ _MOST_BEYOND_AN_ESTIMATE = 1.6
 def draw(picture: Picture) -> bytes:
     if isinstance(picture, Drawing):
         return picture.svg.encode()
-    file = io.BytesIO()
     if isinstance(picture, WorldMap):
-        save_map(picture.panels, file, picture.title, picture.caveat)
-    else:
-        _Plot(picture).canvas().save(file)
-    return file.getvalue()
+        return draw_map(picture.panels, picture.title, picture.caveat)
+    return _Plot(picture).png()
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))
 
 
 class _Plot:
+    """A chart whose x values are names lies on its side, with one row for each name."""
+
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
         self._points = points = [*chart.bars, *chart.lines, *chart.dots, *chart.guides]
-        self._panels = list(dict.fromkeys(point.panel for point in points)) or [""]
-        order = dict.fromkeys([*chart.series, *(point.series for point in points)])
-        self._colours = dict(zip(order, itertools.cycle(_PALETTE)))
-        shapes = dict.fromkeys(point.shape for point in chart.dots)
-        self._markers = dict(zip(shapes, itertools.cycle(_MARKERS)))
-        names = (str(p.x) for p in points if chart.bars or isinstance(p.x, str))
-        self._rows = {name: row for row, name in enumerate(dict.fromkeys(names))}
+        self._panels = _distinct(point.panel for point in points) or [""]
+        self._series = _distinct([*chart.series, *(point.series for point in points)])
+        self._shapes = _distinct(point.shape for point in chart.dots)
+        self._rows = _distinct(str(p.x) for p in points if chart.bars or isinstance(p.x, str))
+        self._across = min(len(self._panels), 3 if chart.is_logarithmic else chart.panels_across)
+        self._has_log_values = chart.is_logarithmic or chart.has_logarithmic_values
+        coloured = {p.series for p in (*chart.lines, *([] if chart.bars else chart.dots))}
+        self._legend = [s for s in self._series if s in coloured and s not in self._panels]
+        self._extent = self._extent_of_values()
 
-    def canvas(self) -> Canvas:
-        chart = self._chart
-        names = [_wrapped(name) for name in self._rows]
-        across = min(len(self._panels), 3 if chart.is_logarithmic else chart.panels_across)
-        if names:
-            lines = max(name.count("\n") for name in names) + 1
-            height = 0.15 + len(names) * (0.1 + 0.15 * lines)
-            widest = max(len(line) for name in names for line in name.split("\n"))
-            margin, labels = 0.2 + 0.075 * widest, (chart.y_label, "")
-        else:
-            height = 2.2 if across == 1 and len(self._panels) < 3 else 1.5
-            margin, labels = 0.85, (chart.x_label, chart.y_label)
-        canvas = Canvas(chart.title, chart.caveat, self._panels, across, height, margin, labels)
-        for name, axes in zip(self._panels, canvas.panels([*self._legend()]), strict=True):
-            self._fill(axes, name)
-            self._scale(axes, names)
-        return canvas
+    def png(self) -> bytes:
+        chart, (low, high) = self._chart, self._extent
+        anchors = [p._replace(y=low) for p in self._points[:1]] or [Point("", "", 1, low)]
+        plot = p9.ggplot(self._frame(anchors), p9.aes("x", "y")) + p9.geom_blank()
+        plot += [*self._layers(), *self._scales(), *self._legends()]
+        plot += (
+            p9.coord_flip(ylim=(low, high)) if self._rows else p9.coord_cartesian(ylim=(low, high))
+        )
+        if any(self._panels):
+            width = 70 // self._across
+            plot += p9.facet_wrap(
+                "panel", ncol=self._across, labeller=lambda it: wrapped(it, width, 2)
+            )
+        no_grid = "panel_grid_major_y" if self._rows else "panel_grid_major_x"
+        looks = {no_grid: p9.element_blank(), "legend_title": p9.element_blank()}
+        looks |= {"legend_position": "bottom", "legend_box_spacing": 0.01}
+        return as_png(plot, chart.title, chart.caveat, self._inches(), **looks)
 
-    def _legend(self) -> Iterator[Line2D]:
-        chart = self._chart
-        used = {p.series for p in (*chart.lines, *([] if chart.bars else chart.dots))}
-        for name in (name for name in self._colours if name in used and name not in self._panels):
-            yield Line2D([], [], color=self._colours[name], linewidth=4, label=printable(name))
-        for shape, marker in self._markers.items():
-            if shape:
-                yield Line2D([], [], color=_GREY, ls="", marker=marker, label=printable(shape))
-
-    def _place(self, points: Sequence[Point]) -> tuple[list[Any], list[Any]]:
-        values = [point.y for point in points]
+    def _frame(self, points: Sequence[Point]) -> pd.DataFrame:
+        if self._has_log_values:
+            points = [point for point in points if point.y > 0]
+        frame = pd.DataFrame(points, columns=Point._fields)
+        for end, name in enumerate(("low", "high")):
+            ends = pd.Series([point.span[end] if point.span else math.nan for point in points])
+            frame[name] = ends.clip(*self._extent)
+        frame["panel"] = pd.Categorical(frame["panel"], self._panels)
         if self._rows:
-            return values, [self._rows[str(point.x)] for point in points]
-        return [point.x for point in points], values
+            frame["x"] = pd.Categorical(frame["x"].astype(str), self._rows[::-1])
+        return frame.drop(columns="span")
 
-    def _fill(self, axes: Axes, panel: str) -> None:
+    def _layers(self) -> Iterator[Any]:
+        chart, dashed = self._chart, {"linetype": "dashed", "size": 0.5}
+        if band := chart.band:
+            across = {"xmin": -math.inf, "xmax": math.inf}
+            yield p9.annotate("rect", ymin=band[0], ymax=band[1], fill="#dfe6ee", **across)
+        if chart.limits:
+            yield p9.geom_hline(yintercept=list(chart.limits), color="#666666", **dashed)
+        if chart.guides:
+            guides = self._frame(chart.guides)
+            yield p9.geom_path(p9.aes(group="series"), guides, color="#aaaaaa", **dashed)
+        if chart.bars:
+            bars = self._frame(chart.bars)
+            yield p9.geom_col(p9.aes(fill="series"), bars, position="identity", width=0.6)
+        if chart.lines:
+            longest = max(Counter((point.panel, point.series) for point in chart.lines).values())
+            size = 0.45 if longest > 150 else 0.8
+            coloured = p9.aes(color="series", group="series")
+            yield p9.geom_path(coloured, self._frame(chart.lines), size=size)
+        if chart.dots:
+            dots = self._frame(chart.dots)
+            colour = {} if chart.bars else {"color": "series"}
+            if len(spans := dots.dropna(subset="low")):
+                ends = p9.aes(ymin="low", ymax="high", **colour)
+                yield p9.geom_linerange(ends, spans, size=0.8, show_legend=False)
+            yield p9.geom_point(p9.aes(shape="shape", **colour), dots, size=3, alpha=0.85, stroke=0)
+
+    def _scales(self) -> Iterator[Any]:
         chart = self._chart
-        rule, band = (axes.axvline, axes.axvspan) if self._rows else (axes.axhline, axes.axhspan)
-        if chart.band:
-            band(*chart.band, color="#dfe6ee", linewidth=0, zorder=0)
-        for limit in chart.limits:
-            rule(limit, color=_GREY, linestyle="dashed", linewidth=0.9)
-        for _, _, points in _by_look(chart.guides, panel):
-            axes.plot(*self._place(points), color="#aaaaaa", linestyle="dashed", linewidth=1)
-        for series, _, points in _by_look(chart.bars, panel):
-            widths, rows = self._place(points)
-            axes.barh(rows, widths, 0.6, color=self._colours[series])
-        for series, _, points in _by_look(chart.lines, panel):
-            width = 0.7 if len(points) > 150 else 1.3
-            axes.plot(*self._place(points), color=self._colours[series], linewidth=width)
-        for series, shape, points in _by_look(chart.dots, panel):
-            colour = "#222222" if chart.bars else self._colours[series]
-            if spans := [(point, point.span) for point in points if point.span]:
-                places = self._place([point for point, _ in spans])[1 if self._rows else 0]
-                lows, highs = zip(*(span for _, span in spans), strict=True)
-                (axes.hlines if self._rows else axes.vlines)(places, lows, highs, colors=colour)
-            looks: dict[str, Any] = {"marker": self._markers[shape], "ms": 5, "mew": 0}
-            axes.plot(*self._place(points), ls="", color=colour, alpha=0.85, **looks)
-
-    def _scale(self, axes: Axes, names: list[str]) -> None:
-        """All panels have one scale of values, so that they can be compared."""
-        chart, low, high = self._chart, *self._extent()
-        values, other = (axes.xaxis, axes.yaxis) if names else (axes.yaxis, axes.xaxis)
-        if chart.is_logarithmic or chart.has_logarithmic_values:
-            (axes.set_xscale if names else axes.set_yscale)("log")
-            pad = max(1.02, (high / low) ** 0.06)
-            low, high = low / pad, high * pad
-            values.set_major_locator(_ticks_for_logs(low, high))
+        yield _number_scale("y", chart.y_label, self._has_log_values)
+        if self._rows:
+            names = [wrapped(name, _LONGEST_NAME, 3) for name in self._rows[::-1]]
+            yield p9.scale_x_discrete(name="", limits=self._rows[::-1], labels=names)
         else:
-            pad = 0.05 * (high - min(0, low)) or 1
-            low, high = low - pad if low < 0 else 0, high + pad
-            values.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        (axes.set_xlim if names else axes.set_ylim)(low, high)
-        if chart.is_logarithmic:
-            axes.set_xscale("log")
-            other.set_major_locator(_ticks_for_logs(*axes.get_xlim()))
-        elif guided := sorted({float(point.x) for point in chart.guides}):
-            other.set_major_locator(FixedLocator(guided))
-        else:
-            other.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
-        for axis in (values, other):
-            axis.set_minor_locator(NullLocator())
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-        if names:
-            axes.set_yticks(range(len(names)), names)
-            axes.set_ylim(len(names) - 0.5, -0.5)
-        values.grid(color="#e8e8e8", linewidth=0.7)
+            guided = [] if chart.is_logarithmic else sorted({float(p.x) for p in chart.guides})
+            yield _number_scale("x", chart.x_label, chart.is_logarithmic, guided)
 
-    def _extent(self) -> tuple[float, float]:
-        chart = self._chart
-        is_log = chart.is_logarithmic or chart.has_logarithmic_values
+    def _legends(self) -> Iterator[Any]:
+        colours = dict(zip(self._series, itertools.cycle(_PALETTE)))
+        markers = dict(zip(self._shapes, itertools.cycle(_MARKERS)))
+        yield p9.scale_fill_manual(colours, guide=None)
+        for scale, looks, listed in (
+            (p9.scale_color_manual, colours, self._legend),
+            (p9.scale_shape_manual, markers, [*filter(None, self._shapes)]),
+        ):
+            guide = p9.guide_legend(ncol=_columns_for(listed)) if listed else None
+            labels = [wrapped(name, 80, 1) for name in listed]
+            yield scale(looks, breaks=listed, labels=labels, guide=guide)
+
+    def _inches(self) -> float:
+        if self._rows:
+            lines = max(len(wrapped(name, _LONGEST_NAME, 3).splitlines()) for name in self._rows)
+            panel = 0.15 + len(self._rows) * (0.1 + 0.15 * lines)
+        else:
+            panel = 2.2 if self._across == 1 and len(self._panels) < 3 else 1.5
+        legends = filter(None, (self._legend, [*filter(None, self._shapes)]))
+        legend = sum(0.2 + 0.22 * math.ceil(len(each) / _columns_for(each)) for each in legends)
+        rows = math.ceil(len(self._panels) / self._across)
+        return 0.7 + legend + rows * (panel + 0.35 * any(self._panels))
+
+    def _extent_of_values(self) -> tuple[float, float]:
+        """The range of values, which all panels share so that they can be compared."""
+        chart, is_log = self._chart, self._has_log_values
         values = [*(point.y for point in self._points), *chart.limits, *(chart.band or ())]
         values = [value for value in values if value > 0 or not is_log] or [1]
         ends = [end for p in chart.dots for end in p.span or () if end > 0 or not is_log]
         low, high = min(values + ends), max(values + ends)
-        if chart.band:  # a very wide interval runs off the edge, or it would flatten the rest
+        if chart.band:  # a very wide interval is cut off, or it would flatten the rest
             low = max(low, min(values) / _MOST_BEYOND_AN_ESTIMATE)
             high = min(high, max(values) * _MOST_BEYOND_AN_ESTIMATE)
-        return low, high
+        return (low / 1.02, high * 1.02) if is_log else (min(0, low), high or 1)
 
 
-def _by_look(points: Sequence[Point], panel: str) -> Iterator[tuple[str, str, list[Point]]]:
-    groups: dict[tuple[str, str], list[Point]] = {}
-    for point in (point for point in points if point.panel == panel):
-        groups.setdefault((point.series, point.shape), []).append(point)
-    return ((*look, own) for look, own in groups.items())
+def _columns_for(names: Sequence[str]) -> int:
+    return max(1, min(len(names), 85 // (8 + max(map(len, names)))))
 
 
-def _ticks_for_logs(low: float, high: float) -> LogLocator | MaxNLocator:
-    if high / low < 8:
-        return MaxNLocator(5, steps=[1, 2, 5, 10])
-    return LogLocator(subs=(1, 2, 5) if high / low < 120 else (1,), numticks=8)
+def _number_scale(axis: str, label: str, is_log: bool, breaks: Sequence[float] = ()) -> Any:
+    def ticks(limits: tuple[float, float]) -> Any:
+        low, high = limits
+        if not is_log or high < 8 * low:
+            return breaks_extended(5, Q=(1, 5, 2))(limits)
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        steps = (1, 2, 5) if high < 120 * low else (1,)
+        return [step * 10.0**power for power in powers for step in steps]
 
-
-def _wrapped(name: str) -> str:
-    return printable(textwrap.fill(name, _LONGEST_NAME, max_lines=3, placeholder="…"))
+    return getattr(p9, f"scale_{axis}_{'log10' if is_log else 'continuous'}")(
+        name=wrapped(label, 70, 2),
+        breaks=list(breaks) or ticks,
+        labels=lambda values: [f"{value:,g}" for value in values],
+    )

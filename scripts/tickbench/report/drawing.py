@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from tickbench.base.machine import usable_cores
 from tickbench.kinds.section import Chart, Picture
 
-# Each process takes as long to load matplotlib as to draw about 20 panels.
-_PANELS_PER_PROCESS, _MOST_PROCESSES = 60, 8
+# A process takes as long to load plotnine as to draw about 15 panels.
+_PANELS_PER_PROCESS, _MOST_PROCESSES = 30, 8
 
 
 def drawn(pictures: Mapping[str, Picture]) -> dict[str, bytes]:
@@ -36,7 +36,7 @@ def _draw(picture: Picture) -> bytes:
 
 
 def _serve() -> None:
-    """Ctrl-C is for the parent to answer, and however that ends, this must end too."""
+    """Sets a drawing process up to ignore Ctrl-C, and to end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent

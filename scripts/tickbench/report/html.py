@@ -77,10 +77,10 @@ def html_of(results: SharedResults, sections: list[Section], pictures: Mapping[s
 
 @dataclass(frozen=True)
 class _Renderer:
-    """Its HTML refers to no other file: the report travels without those beside it."""
+    """Renders sections as HTML that refers to no other file, since the report travels alone."""
 
     anchors: Mapping[str, str]
-    """By the address of an attempt's log."""
+    """The anchor of each attempt's card, by the address of its log."""
     pictures: Mapping[str, bytes]
 
     def body(self, section: Section) -> Markup:

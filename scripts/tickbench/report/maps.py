@@ -1,53 +1,48 @@
-"""A map of where two worlds differ."""
+"""Draws a map of where two worlds differ."""
 
 import math
 from collections.abc import Mapping, Sequence
-from io import BytesIO
-from pathlib import Path
 
-import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
-from numpy.typing import NDArray
+import pandas as pd
+import plotnine as p9
+import polars as pl
 
-from tickbench.report.canvas import Canvas
+from tickbench.report.theme import WIDTH_INCHES, as_png, wrapped
 from tickbench.worlds.comparison import MEASURES, Comparison
 
 _MAX_TILES_ACROSS = 128
 _COLUMNS = 3
-_COLOURS = LinearSegmentedColormap.from_list("difference", ["#e4e9ee", "#9c1006"])
-_X_Z_AND_STATE = [0, 1, 2 + list(MEASURES).index("state")]
+_CHUNK = 16
+_STATE = 2 + list(MEASURES).index("state")
 
 
-def save_map(
-    panels: Mapping[str, Sequence[Comparison]], file: Path | BytesIO, title: str, caption: str = ""
-) -> None:
+def draw_map(panels: Mapping[str, Sequence[Comparison]], title: str, caveat: str = "") -> bytes:
     """Each panel shows the mean of its comparisons. In a large world a tile holds many chunks."""
-    chunks = [
-        np.array([chunk for each in own for chunk in each.chunks], np.int64)[:, _X_Z_AND_STATE]
-        for own in panels.values()
+    rows = [
+        (name, chunk[0], chunk[1], chunk[_STATE])
+        for name, comparisons in panels.items()
+        for each in comparisons
+        for chunk in each.chunks
     ]
-    places = np.concatenate(chunks)[:, :2]
-    step = math.ceil((np.ptp(places, axis=0).max() + 1) / _MAX_TILES_ACROSS)
-    first, last = places.min(axis=0) // step, places.max(axis=0) // step + 1
-    edges = [np.arange(start, end + 1) * step for start, end in zip(first, last, strict=True)]
-    tiles = [_means(each, edges) for each in chunks]
-    shades = PowerNorm(0.5, 0, max(1, float(np.nanmax(tiles))))
-
-    labels = "x, blocks", "z, blocks (north is up)"
-    canvas = Canvas(title, caption, list(panels), min(_COLUMNS, len(panels)), 0, 0.9, labels, 1.2)
-    canvas.panel_height = min(4.5, canvas.panel_width)
-    (west, north), (east, south) = first * step * 16, last * step * 16
-    for axes, means in zip(canvas.panels(), tiles, strict=True):
-        image = axes.imshow(means, _COLOURS, shades, extent=(west, east, south, north))
-        axes.locator_params(nbins=4)
-    bar = canvas.figure.add_axes((0.86, 0.25, 0.02, 0.5))
-    canvas.figure.colorbar(image, bar, label="blocks per chunk that differ")
-    canvas.save(file)
-
-
-def _means(chunks: NDArray[np.int64], edges: list[NDArray[np.int64]]) -> NDArray[np.float64]:
-    """By z and x. NaN where there is no chunk."""
-    x, z, differing = chunks.T
-    sums, counts = (np.histogram2d(x, z, edges, weights=each)[0].T for each in (differing, None))
-    means: NDArray[np.float64] = sums / np.where(counts, counts, np.nan)
-    return means
+    chunks = pl.DataFrame(rows, schema=["panel", "x", "z", "differing"], orient="row")
+    places = pl.col("x", "z")
+    step = math.ceil(
+        (max(chunks.select(places.max() - places.min()).row(0)) + 1) / _MAX_TILES_ACROSS
+    )
+    centres = (places // step + 0.5) * step * _CHUNK
+    means = chunks.with_columns(centres).group_by("panel", "x", "z").mean().sort("x", "z")
+    tiles = pd.DataFrame(means.to_dict(as_series=False))
+    tiles["panel"] = pd.Categorical(tiles["panel"], list(panels))
+    across, limits = min(_COLUMNS, len(panels)), (0, max(1, tiles["differing"].max()))
+    plot = (
+        p9.ggplot(tiles, p9.aes("x", "z", fill="differing"))
+        + p9.geom_tile(width=step * _CHUNK, height=step * _CHUNK)
+        + p9.scale_fill_gradient("#e4e9ee", "#9c1006", trans="sqrt", limits=limits)
+        + p9.scale_y_reverse()
+        + p9.coord_fixed()
+        + p9.facet_wrap("panel", ncol=across, labeller=lambda it: wrapped(it, 60 // across, 2))
+        + p9.labs(x="x, blocks", y="z, blocks (north is up)", fill="blocks per\nchunk that\ndiffer")
+    )
+    panel = min(4.5, (WIDTH_INCHES - 2) / across) + 0.4
+    inches = 0.7 + panel * math.ceil(len(panels) / across)
+    return as_png(plot, title, caveat, inches, panel_grid_major=p9.element_blank())

@@ -28,7 +28,7 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)] |[.)]$)|(?=(?:#+|-+|\+)(?: |$)))")
 
 
 def markdown_of(sections: Iterable[Section], to_evidence: str = "") -> str:
-    """`to_evidence` leads from the summary's folder to the results folder, if that is another."""
+    """The summary as Markdown. `to_evidence` leads from its folder to the results folder."""
     parts = ["# tickbench summary"]
     for section in sections:
         parts.append(f"## {line(section.title)}")
@@ -37,7 +37,7 @@ def markdown_of(sections: Iterable[Section], to_evidence: str = "") -> str:
 
 
 def line(text: Text, to_evidence: str = "") -> str:
-    """Inert, whoever wrote its words, and on one line."""
+    """Text as one line of Markdown, in which nobody's words act as markup."""
     parts = []
     for is_plain, run in groupby(pieces(text), lambda piece: isinstance(piece, str)):
         if is_plain:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tickbench.analysis.cells import Cell, candidates_of, primary_metric
+from tickbench.analysis.cells import Cell, primary_metric
 from tickbench.analysis.comparison import Comparison, compare_cells
 from tickbench.analysis.reduce import reduce_attempt
 from tickbench.analysis.results import Results
@@ -23,7 +23,7 @@ _LONGEST_REASON = 300
 
 def round_named(trial: Trial) -> str:
     experiment = trial.experiment
-    config = trial.config if experiment.ladders else experiment.describe(trial.config)[:60]
+    config = kind_of(experiment).search.config_in_words(experiment, trial.config)[:60]
     round_ = f"{'long run' if trial.is_long_run else 'round'} {trial.repeat}"
     return one_line(
         ", ".join(filter(None, [experiment.name, config.removesuffix(LONG_RUN), round_]))
@@ -31,9 +31,9 @@ def round_named(trial: Trial) -> str:
 
 
 def round_line(plan: Plan, outcomes: list[Outcome]) -> str:
-    """Of trials that ran together, with the estimates that they have changed."""
+    """The progress line for trials that ran together, with the estimates that they changed."""
     trial = outcomes[0].trial
-    study = Study(trial.experiment, plan.servers, plan.checks, [])
+    study = plan.study_of(trial.experiment)
     config = trial.config.removesuffix(LONG_RUN)
     own = ", ".join(_result(study, each) for each in outcomes)
     estimates = [
@@ -50,7 +50,7 @@ def _result(study: Study, outcome: Outcome) -> str:
         state = "FAILED" if outcome.status == "failed" else "is invalid"
         return f"{name} {state} ({outcome.reason:.{_LONGEST_REASON}})"
     value = outcome.assessment.figures.get(metric.column)
-    is_shown = value is not None and not kind_of(study.experiment).is_check
+    is_shown = value is not None and not kind_of(study.experiment).measurement.is_check
     return f"{name} {number(value)} {metric.unit}".strip() if is_shown else f"{name} ok"
 
 
@@ -60,10 +60,10 @@ def _estimate(comparison: Comparison) -> str:
 
 
 def _comparisons(plan: Plan, study: Study, config: str, among: set[str]) -> Iterator[Comparison]:
-    """It reads only the cells that these need."""
+    """The comparisons that involve these servers. It reads only the cells that they need."""
     experiment = study.experiment
-    names = [name for name in candidates_of(study) if among & {name, experiment.baseline}]
-    if not names or kind_of(experiment).is_check:
+    names = [name for name in study.candidates if among & {name, experiment.baseline}]
+    if not names or kind_of(experiment).measurement.is_check:
         return
 
     def cell(name: str) -> Cell:
@@ -91,7 +91,7 @@ def news_of(run: Run, next_plan: Plan, last: Trial) -> Iterator[str]:
         return
     needed = [e for e in plan.experiments if e is experiment or e.name in experiment.checked_by]
     results = Results(plan.changed(experiments=needed))
-    study, section = results.studies[experiment.name], kind_of(experiment).section
+    study, section = results.studies[experiment.name], kind_of(experiment).presentation.section
     if section and not any(cell.startswith(f"{experiment.name}/") for cell in going_on):
         yield from (f"Answer: {gist_of(each)}" for each in section(study).findings)
     for each in compare(results, study):

@@ -13,6 +13,6 @@ def address_of(picture: Picture) -> str:
 
 
 def pictures_in(sections: Iterable[Section]) -> dict[str, Picture]:
-    """By address."""
+    """The sections' pictures, by address."""
     blocks = (block for section in sections for block in section.blocks)
     return {address_of(b): b for b in blocks if isinstance(b, Chart | WorldMap | Drawing)}

@@ -19,7 +19,7 @@ class Profile:
     recording: Recording
     found: Breakdown
     facts: Facts | None
-    """Only spark's files have them."""
+    """What the file says about its server. Only spark's files have this."""
     notes: list[str]
 
 
@@ -169,14 +169,11 @@ def _figures(profile: Profile) -> dict[str, object]:
 
 def _shift(before: Breakdown, after: Breakdown) -> dict[str, float]:
     """The change in each share."""
-    return {
-        str(work): after.share(after.samples_of(work)) - before.share(before.samples_of(work))
-        for work in work_of([after, before])
-    }
+    return {str(work): after.shift_from(before, work) for work in work_of([after, before])}
 
 
 def _addon_shares(found: Breakdown) -> Counter[str]:
-    """In millionths, so that two profiles of different length rank together."""
+    """Each addon's share in millionths, so that profiles of different length rank together."""
     return Counter({name: round(1e6 * found.share(n)) for name, n in found.addons.items()})
 
 

@@ -45,7 +45,7 @@ def first_screen(
         first = f", after setting up {names}" if (names := _some(set_up)) else ""
         time = f" Its trials: {progress}." if due else ""
         yield f"Running {work}{first}.{time}"
-    lines = [_planned(each, progress) for each in due]
+    lines = [_planned(plan, each, progress) for each in due]
     yield from _first(lines, _EXPERIMENTS + 1, "  and {} more")
     servers = (plan.servers[name] for each in due for name in each.servers)
     yield from filter(None, [" ".join(filter(None, {s.type.caveat: None for s in servers}))])
@@ -53,9 +53,9 @@ def first_screen(
     yield from _first(warnings, _WARNINGS + 1, "Warning: the summary has {} more.")
 
 
-def _planned(experiment: Experiment, progress: Progress) -> str:
+def _planned(plan: Plan, experiment: Experiment, progress: Progress) -> str:
     account = progress.accounts[experiment.name]
-    servers = _some(experiment.servers[: 1 if experiment.has_variants else None])
+    servers = _some(plan.study_of(experiment).given_servers)
     size = f"{plural(len(account.guesses_left), 'trial')}, about"
     size = "until settled, up to" if account.budget else size
     about = f"{experiment.name} ({experiment.kind} on {servers})"
@@ -63,7 +63,7 @@ def _planned(experiment: Experiment, progress: Progress) -> str:
 
 
 def last_screen(answers: Answers | None, failures: list[str]) -> Iterator[str]:
-    """With no answers where the targets did not include the summary."""
+    """The terminal's closing lines. `answers` is None if the targets left out the summary."""
     shown = answers or Answers()
     if shown.findings:
         yield ""

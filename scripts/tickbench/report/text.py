@@ -16,7 +16,7 @@ def words_of(text: Text) -> str:
 
 
 def gist_of(finding: Text) -> str:
-    """Without its details and its caveats."""
+    """A finding's words without its details and its caveats."""
     kept = [each for each in pieces(finding, with_details=False) if not _is_caveat(each)]
     return words_of(kept)
 
@@ -31,7 +31,7 @@ def _is_caveat(piece: str | Styled) -> bool:
 
 
 def wrapped(line: str) -> str:
-    """Only on a terminal, which would break it within a word."""
+    """Wraps a line at spaces if it goes to a terminal, which would break it within a word."""
     if not sys.stderr.isatty():
         return line
     width = min(_WIDEST, shutil.get_terminal_size().columns - 1)

@@ -50,7 +50,7 @@ def description_of(archive: zipfile.ZipFile, loader: str) -> dict[str, Any]:
 
 
 def nested_descriptions(archive: zipfile.ZipFile, loader: str) -> Iterator[dict[str, Any]]:
-    """Those of the jars within it, at any depth. One that cannot be read is passed over."""
+    """The descriptions of the jars within a jar, at any depth. Unreadable ones are passed over."""
     waiting = [(archive, path) for path in description_of(archive, loader).get("jars", [])]
     room = _MOST_NESTED_BYTES
     for _ in range(_MOST_NESTED_JARS):  # a jar can hold itself
@@ -70,7 +70,7 @@ def _text(archive: zipfile.ZipFile, name: str) -> str:
 
 
 def _manifest(text: str) -> dict[str, str]:
-    """Its main section. A line that starts with a space continues the last."""
+    """The main section of a manifest. A line that starts with a space continues the last."""
     main = text.replace("\r\n", "\n").partition("\n\n")[0].replace("\n ", "")
     return dict(re.findall(r"^([\w-]+): (.*)", main, re.MULTILINE))
 
@@ -118,7 +118,8 @@ def _quilt_mod(text: str) -> dict[str, Any]:
     keys = whole["quilt_loader"]
 
     def ids(entry: Any) -> list[str]:
-        """A list within a list holds alternatives, and an id may start with a Maven group."""
+        """The ids in a dependency.
+        A list within it holds alternatives; an id may have a Maven group."""
         if isinstance(entry, list):
             return [name for each in entry for name in ids(each)]
         entry = {"id": entry} if isinstance(entry, str) else entry

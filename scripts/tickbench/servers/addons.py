@@ -13,14 +13,14 @@ from tickbench.servers.type_settings import Addons
 from tickbench.servers.versions import is_at_least
 
 DISABLED = ".disabled"
-"""No loader opens a jar with this after its name."""
+"""The suffix that keeps every loader from opening a jar."""
 _OF_THE_SERVER = ("net.minecraft", "net.minestom", "org.bukkit", "com.google", "it.unimi")
 
 
 class Addon(BaseModel):
     file: str
     name: str = ""
-    """As its loader prints it. Empty for a jar that does not describe itself."""
+    """Its name as its loader prints it. Empty for a jar that does not describe itself."""
     version: str = ""
     needs: list[str] = Field(default_factory=list)
     provides: list[str] = Field(default_factory=list)
@@ -43,7 +43,7 @@ def name_key(name: str) -> str:
 
 
 def need_key(name: str) -> str:
-    """Sinytra Connector lets a Fabric mod's `fabric-api` be NeoForge's `fabric_api`."""
+    """A dependency's name for matching: Sinytra Connector takes `fabric-api` for `fabric_api`."""
     return name_key(name).replace("-", "_")
 
 
@@ -74,13 +74,13 @@ def is_bundled(addon: Addon, loader: str, minecraft: str, flags: list[str]) -> b
 
 
 def jars_in(folder: Path, suffix: str = ".jar") -> list[Path]:
-    """Without the `._` files in which macOS keeps a file's attributes."""
+    """A folder's jars, without the `._` files in which macOS keeps a file's attributes."""
     named = (jar for jar in folder.glob("*") if jar.name.lower().endswith(suffix))
     return sorted(jar for jar in named if jar.is_file() and not jar.name.startswith("._"))
 
 
 def addons_in(kind: Addons, folder: Path) -> dict[Path, Addon]:
-    """Bukkit lets a jar in `update` take the place of the plugin with its name."""
+    """A folder's addons by jar. On Bukkit a jar in `update` replaces the plugin with its name."""
     own, waiting = (
         {jar: read_addon(jar, kind.loader) for jar in jars_in(folder / kind.folder / inner)}
         for inner in ("", "update")
@@ -90,7 +90,7 @@ def addons_in(kind: Addons, folder: Path) -> dict[Path, Addon]:
 
 
 def remove_addons(kind: Addons, folder: Path, names: Iterable[str]) -> list[str]:
-    """Returns the names that fit none."""
+    """Removes the named addons, and returns the names that fit none."""
     wanted = dict.fromkeys(names, False)
     for inner in ("", "update") if wanted else ():
         place = folder / kind.folder / inner
@@ -105,7 +105,7 @@ def remove_addons(kind: Addons, folder: Path, names: Iterable[str]) -> list[str]
 
 
 def owners_of(addons: Mapping[Path, Addon]) -> dict[str, str]:
-    """By package, or by class where a package is shared. A class that two have is nobody's."""
+    """The addon of each package, or of each class where several addons share the package."""
     holders: dict[str, set[str]] = defaultdict(set)
     for jar, addon in addons.items():
         with contextlib.suppress(*UNREADABLE), zipfile.ZipFile(jar) as archive:

@@ -25,7 +25,7 @@ def cause_in(dialect: Dialect, messages: Sequence[str]) -> str | None:
 
 
 def _innermost_exception(dialect: Dialect, messages: Sequence[str]) -> str | None:
-    """A healthy start has exceptions too, and so has the shutdown that follows a crash."""
+    """The exception that explains a failure, and not one of a healthy start or of the shutdown."""
     innermost, has_crashed, is_the_crash = None, False, False
     for message in messages:
         has_crashed = has_crashed or dialect.is_fatal(message)

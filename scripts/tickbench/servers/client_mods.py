@@ -28,7 +28,7 @@ def disable_client_mods(
 
 
 def _needed_among(unwanted: set[Path], loader: str) -> set[Path]:
-    """A loader does not start without a mod that another needs, whatever side that is for."""
+    """The unwanted jars that another mod needs, without which the loader would not start."""
     jars = jars_in(min(unwanted).parent)
     mods = {jar: with_nested(read_addon(jar, loader), jar, loader) for jar in jars}
     names = {jar: {*map(need_key, [mod.name, *mod.provides])} for jar, mod in mods.items()}

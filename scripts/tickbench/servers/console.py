@@ -15,12 +15,12 @@ _MESSAGES_KEPT = 5000
 
 class Console:
     def __init__(self, dialect: Dialect, start: Callable[[Callable[[str], None]], Process]) -> None:
-        """`start` gets the function that takes each line of output."""
+        """`start` launches the server, given the function that takes each line of its output."""
         self.dialect = dialect
         self.is_ready = False
         self.last_message = ""
         self.listeners: list[Callable[[float, str], None]] = []
-        """Called from `poll` with each message, and the time at which it arrived."""
+        """Functions that `poll` calls with each message, and the time at which it arrived."""
         self._inbox: queue.SimpleQueue[tuple[float, str]] = queue.SimpleQueue()
         self._fatal: list[str] = []
         self._recent: deque[str] = deque(maxlen=_MESSAGES_KEPT)

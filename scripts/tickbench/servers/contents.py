@@ -25,15 +25,15 @@ class Contents(BaseModel):
     level: str
     had_world: bool
     distances: dict[str, str]
-    """Those that the experiment asked for."""
+    """The view and simulation distances that the experiment asked for."""
     settings: dict[str, dict[str, str]] = Field(default_factory=dict)
-    """By file, as the server left them, and without private values."""
+    """The settings by file, as the server left them, and without private values."""
     mods_logged: list[str] = Field(default_factory=list)
     """Lines that list a mod, from a log other than the console."""
     moved_keys: list[str] = Field(default_factory=list)
     """A sentence for each key of its type that the server lacks."""
     owners: dict[str, str] = Field(default_factory=dict)
-    """For a profile: the plugin or mod of each package or class."""
+    """The plugin or mod of each package or class, in a profiled trial."""
 
 
 def contents_at_start(

@@ -44,6 +44,7 @@ class Dialect(Settings):
     ready: re.Pattern[str]
     marker_command: Command
     marker_reply: _Value
+    game_time: _Value
     count_command: Command
     mob_data: str
     entity_count: _Value
@@ -90,14 +91,15 @@ class Dialect(Settings):
         return [int(reply[1] or bool(reply.lastindex)) for reply in replies]
 
     def counts(self, messages: list[str]) -> list[int]:
-        """Of entities, items and filled blocks alike. A test that passes with no count gives 1."""
+        """The counts of entities, items or blocks in replies.
+        A test that passes with none gives 1."""
         fills = filter(None, map(self.block_count.match, messages))
         bare = (each for each in messages if not self.entity_count.match(each))
         passes = [1 for each in bare if self.condition_result.fullmatch(each)]
         return [*self.entity_counts(messages), *(int(each[1] or 0) for each in fills), *passes]
 
     def condition_held(self, messages: Iterable[str]) -> bool | None:
-        """By the last answer to a test, if there is one."""
+        """Whether the last `execute if` among these messages passed. None if there is none."""
         answers = list(filter(None, map(self.condition_result.match, messages)))
         return bool(answers[-1][1]) if answers else None
 
@@ -111,7 +113,7 @@ def dialect_named(name: str) -> Dialect:
 
 
 def check_replies(document: Document, section: str, name: str) -> None:
-    """Those that a server or a type sets itself, so that an error names the line at fault."""
+    """Checks the `replies` of a server or a type, so that an error names the line at fault."""
     replies = document.data[section][name].get("replies")
     if isinstance(replies, dict):
         # Each key stands alone, so any dialect will do for the others.

@@ -46,11 +46,11 @@ class Software:
     minecraft: str | None = None
     jar: Path | None = None
     build: str | None = None
-    """Of a loader that is installed afresh."""
+    """The loader's build, where one is installed afresh."""
 
 
 def software_in(folder: Path, launcher: str | None) -> Software:
-    """`launcher` is what its start script starts, if it has one."""
+    """Recognises the server in a folder. `launcher` is what its start script starts, if any."""
     named = folder / (launcher or "").replace("\\", "/")
     jars = sorted(jars_in(folder), key=lambda jar: (jar.name != "server.jar", -jar.stat().st_mtime))
     jars = [jar for jar in jars if "installer" not in jar.name.lower()]
@@ -94,7 +94,7 @@ def _by_its_jar(jar: Path) -> Software | None:
 
 
 def _installed_loaders(folder: Path, launcher: str) -> Iterator[Software]:
-    """The one that is started comes first, and then the highest."""
+    """The loaders installed in a folder: the one that is started first, and then the highest."""
     found = [
         (kind, place, version)
         for kind, places in _INSTALLED.items()

@@ -32,7 +32,7 @@ class Exchange:
 
     @property
     def has_run(self) -> bool:
-        """The server has taken in every command, so it has not hung."""
+        """Whether the server has taken in every command, and so has not hung."""
         return self._markers_due <= 0
 
     @property

@@ -32,7 +32,7 @@ def original_of(server: Server) -> Original | None:
 def fill_folder(
     server: Server, folder: Path, world: Path | None, properties: Mapping[str, object]
 ) -> Original | None:
-    """Returns the user's server folder, if it is a copy of one."""
+    """Fills a trial's folder, and returns the user's server folder if it is a copy of one."""
     refuse_unknown_keys([server])
     folder.mkdir(parents=True)
     if original := original_of(server):

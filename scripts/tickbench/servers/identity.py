@@ -67,7 +67,7 @@ def settings_of(server: Server, has_bots: bool) -> dict[str, Any]:
 
 
 def method_of(server: Server, has_bots: bool, profiled: bool) -> dict[str, Any]:
-    """What this release of tickbench adds."""
+    """The part of a trial's identity that this release of tickbench adds to the server."""
     shape = server.view_shape
     parts = {
         **PLATFORMS[server.type.platform].method(server, profiled),
@@ -80,7 +80,7 @@ def method_of(server: Server, has_bots: bool, profiled: bool) -> dict[str, Any]:
 
 
 def as_configured(settings: dict[str, Any], server: Server) -> dict[str, Any]:
-    """Without what its type adds, which a release may change."""
+    """A server's settings without what its type adds, which a release may change."""
     own = flattened(server.settings.files, "files.")
     of_its_type = flattened(server.type.files, "files.").keys() - own.keys()
     of_its_type |= {f"its type's {key}" for key in _OF_ITS_TYPE}

@@ -24,7 +24,7 @@ from tickbench.system.child import run_to_end
 from tickbench.system.installable import Installable, Versions
 
 STOCK_FILES = ".stock"
-"""Within an installation: what the server wrote as it came. A user's own files go before these."""
+"""The folder, in an installation, of the files that the server wrote at its first start."""
 _INSTALLER = "installer.jar"  # Quilt's fetches the game as server.jar
 _LEFT_BY_A_FIRST_START = (
     *("eula.txt", "server.properties", "logs"),
@@ -64,7 +64,7 @@ class Installation(Installable):
 
     @property
     def launcher(self) -> str:
-        """Found here, since a user's folder may hold other versions beside it."""
+        """The file that starts the server. A user's folder may hold other versions beside it."""
         is_windows = sys.platform == "win32" and not self.server.container
         pattern = str(self.server.type.launcher).replace("{os}", "win" if is_windows else "unix")
         if len(found := list(self.folder.glob(pattern))) != 1:
@@ -130,7 +130,7 @@ class Installation(Installable):
         return fetch(artifact, self.apis), artifact.file_name
 
     def _arguments(self, start: FirstStart) -> list[str]:
-        """An installer that is given no build chooses one."""
+        """An installer's arguments. One that is given no build chooses one."""
         server, jar = self.server, self.server.jar
         found = server.artifacts.get(jar.key) if isinstance(jar, ServerRequest) else None
         build = (found.build if found else server.settings.build) or ""

@@ -21,7 +21,7 @@ class OwnJdk(BaseModel):
 
 
 def own_jdk(named: Path) -> OwnJdk:
-    """`named` is its folder, a macOS bundle, or its `java` program."""
+    """Identifies a user's JDK, named by its folder, a macOS bundle, or its `java` program."""
     path = named.expanduser().resolve()
     homes = [path.parent.parent] if path.is_file() else [path / "Contents/Home", path]
     home = next((each for each in homes if any(each.glob("bin/java*"))), None)

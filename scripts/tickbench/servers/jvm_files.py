@@ -31,7 +31,7 @@ _STREAMS = re.compile(r"/dev/(null|stdout|stderr|fd/\d+)|NUL", re.IGNORECASE)
 
 
 def with_files_inside(server: Server, launch: Launch, folder: Path) -> tuple[Launch, list[Path]]:
-    """Also returns the files to keep. It makes their folders, since the JVM makes none."""
+    """Points the flags' files into the trial's folder. Returns the launch and the files to keep."""
     folder, files = folder.resolve(), list[Path]()
     opened = sandbox.folders if (sandbox := sandbox_of(server)) else []
     temporary = folder / TEMPORARY_FOLDER
@@ -70,7 +70,7 @@ def with_files_inside(server: Server, launch: Launch, folder: Path) -> tuple[Lau
 
 
 def keep_files(files: Iterable[Path], evidence: Path) -> None:
-    """The JVM fills in %p, %t and %hn, and numbers the logs that it rotates."""
+    """Moves the JVM's files into the evidence. It fills in %p, %t and %hn, and numbers its logs."""
     for named in files:
         for file in named.parent.glob(re.sub("(%[pt]|%hn)+", "?*", glob.escape(named.name))):
             for each in (file, *named.parent.glob(f"{glob.escape(file.name)}.[0-9]*")):
@@ -79,5 +79,5 @@ def keep_files(files: Iterable[Path], evidence: Path) -> None:
 
 
 def _is_for_another_system(path: str) -> bool:
-    """A start script from Windows may name a drive."""
+    """Whether a path is for another system, such as one with a drive from a Windows script."""
     return bool(PureWindowsPath(path).drive) and not Path(path).is_absolute()

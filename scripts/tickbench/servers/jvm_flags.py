@@ -22,7 +22,7 @@ _HARMLESS_ARGUMENT = re.compile(r"-{0,2}(nogui|nojline)|\$[@*]|%\*")
 
 
 def pasted_flags(value: object) -> object:
-    """One flag an item, from a list, a string or a start script's `java` line."""
+    """Splits a list, a string or a start script's `java` line into single flags."""
     if isinstance(value, str):
         return _flags_in(value)
     if not isinstance(value, list):
@@ -47,7 +47,7 @@ def after_java(text: str) -> list[str]:
 
 
 def joined_lines(script: str) -> str:
-    """Without comments, and with each command on one line."""
+    """A script without comments, and with each command on one line."""
     return re.sub(r"[\\^`]\s*\n|\s[\\^]\s", " ", _COMMENT.sub("", script))
 
 
@@ -74,7 +74,7 @@ def _refuse_arguments(arguments: list[str]) -> None:
 
 
 def collector_of(flags: Iterable[str]) -> list[str]:
-    """Those that the flags leave switched on. The JVM takes one."""
+    """The garbage collectors that the flags leave switched on. The JVM takes one."""
     switches = {
         found[2] or "Parallel": found[1] == "+"
         for found in map(_COLLECTOR.fullmatch, flags)

@@ -32,7 +32,8 @@ class Keys:
         self._known: dict[str, list[str]] = {}
 
     def defaults(self, file: str) -> Mapping[str, Any]:
-        """Empty for a file that the server did not write."""
+        """The values that the server wrote into a file itself.
+        Empty if it did not write that file."""
         return read_settings(self._stock / file)
 
     def has(self, file: str, key: str) -> bool:
@@ -73,7 +74,8 @@ class Keys:
         return (self._stock / file).exists() and not self.has(file, key)
 
     def _is_listed(self, file: str) -> bool:
-        """A mod's .properties file, such as Lithium's, often lists only what has been changed."""
+        """Whether a file lists all its keys.
+        A mod's .properties often has only the changed ones."""
         if file.lower().endswith(".properties") or not self._server.type.writes_settings:
             return bool(self.defaults(file))
         return bool(self._keys_of(file))
@@ -99,7 +101,7 @@ class Keys:
         return f"Did you mean '{nearest}'?"
 
     def _instead_of(self, file: str) -> str | None:
-        """None if a mod or plugin may yet write that file."""
+        """What to say of a file that the server lacks. None if a mod or plugin may yet write it."""
         if any((folder / file).exists() for folder in self._folders):
             return None
         by_name = {PurePosixPath(each).name: each for each in self._stock_files}
@@ -128,7 +130,7 @@ def _usual_file(file: str) -> str:
 
 
 def _patterns(settings: Mapping[str, Any], above: str = "") -> Iterator[str]:
-    """A section that is written empty is one for the user to fill."""
+    """Patterns for the keys of a file. A section that is written empty takes any key."""
     for key, value in settings.items():
         name = f"{above}{key}".replace("[", "[[]")
         if isinstance(value, Mapping):

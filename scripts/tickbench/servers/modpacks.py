@@ -29,13 +29,13 @@ Loader = Literal["vanilla", "fabric", "quilt", "forge", "neoforge"]
 FORMAT = 1
 INDEX = "modrinth.index.json"
 HOSTS = ("cdn.modrinth.com", "github.com", "raw.githubusercontent.com", "gitlab.com")
-"""Those that the format's specification lets a pack on Modrinth name."""
+"""The hosts that the format's specification lets a pack on Modrinth name."""
 MOST_INDEX_BYTES = 16 * 2**20
 MOST_DOWNLOADS = 5_000
 MOST_ADDRESSES = 16
 MOST_ENTRIES = 100_000
 MOST_BYTES = 8 * 2**30
-"""Downloads and unpacked overrides together."""
+"""The limit on a pack's downloads and unpacked overrides together."""
 
 _LAYERS = ("overrides", "server-overrides")
 _LOADERS: dict[str, Loader] = {
@@ -48,7 +48,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 
 
 def _inside(path: str) -> str:
-    """With forward slashes, though packs made on Windows have either."""
+    """A pack's path with forward slashes, refused if it could lead out of the server's folder."""
     parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".")]
     plain = "/".join(parts)
     # Windows drops the dots and spaces that end a name, so '.. ' climbs too.
@@ -68,7 +68,7 @@ class _Model(BaseModel):
 
 
 class PackFile(_Model):
-    """One that the pack lists, to be downloaded."""
+    """A file that the pack lists, to be downloaded."""
 
     path: Annotated[str, AfterValidator(_inside)]
     sha512: Annotated[Word, matching(r"[0-9a-f]{128}", "128 hexadecimal digits")] = Field(
@@ -76,7 +76,7 @@ class PackFile(_Model):
     )
     urls: tuple[Url, ...] = Field(validation_alias="downloads", max_length=MOST_ADDRESSES)
     size: int = Field(0, validation_alias="fileSize", ge=0)
-    """As stated. The format does not promise that it is right."""
+    """Its size as the pack states it. The format does not promise that it is right."""
     on_server: Word = Field("required", validation_alias=AliasPath("env", "server"))
     on_client: Word = Field("required", validation_alias=AliasPath("env", "client"))
 
@@ -112,7 +112,7 @@ class Modpack:
 
 
 def read_modpack(file: Path) -> Modpack:
-    """Offline."""
+    """Reads a `.mrpack` file, offline."""
     with _opened(file) as archive:
         return _read(archive)
 
@@ -143,7 +143,7 @@ def install_modpack(file: Path, folder: Path, apis: Apis) -> list[str]:
 
 
 def _mods_for_both_sides(pack: Modpack) -> dict[str, tuple[str, ...]]:
-    """With their addresses. The pack's author has chosen a file that only servers get."""
+    """The addresses of each mod that the pack gives to clients and servers alike."""
     listed = {each.path: each.urls for each in pack.files if each.on_client != "unsupported"}
     for path, entry in pack.overrides.items():
         listed[path] = ()
@@ -274,7 +274,7 @@ def _check_size(size: int) -> None:
 
 
 def _allowed_starts(apis: Apis) -> tuple[str, ...]:
-    """Compared as text, so that no two parsers can disagree on an address's host."""
+    """The prefixes that a download's address may have. Two URL parsers could disagree on a host."""
     own = urlsplit(shown(apis.modrinth))
     return (*(f"https://{host}/" for host in HOSTS), f"{own.scheme}://{own.netloc}/".lower())
 

@@ -39,6 +39,6 @@ def spelled_for(server: Server | None, command: str) -> str:
 
 
 def _plugins_follow_run(server: Server) -> bool:
-    """On Spigot and older Paper, only the game's commands follow `run`, and have no namespace."""
+    """Whether a plugin's command may follow `execute run`. On Spigot and older Paper none may."""
     is_spigot = server.type.addons is not None and server.type.addons.loader == "spigot"
     return not is_spigot and is_at_least(server.minecraft, "1.20.6")

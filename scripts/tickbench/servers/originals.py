@@ -28,7 +28,7 @@ _LARGEST_SETTINGS_FILE = 2**20
 _BLOCK_BYTES = 2**20
 
 check_for_interruption: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
-"""Only the main thread hears Ctrl-C. Another thread sets this, to be stopped while it copies."""
+"""A check that stops a copy on another thread, since only the main one hears Ctrl-C."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Original:
         ]
 
     def redirected(self, text: str, copy: Path) -> str:
-        """With each path into the original turned into one into the copy."""
+        """The text with each path into the original turned into one into the copy."""
 
         def within_copy(found: re.Match[str]) -> str:
             return (copy.resolve() / self._places[found[0]]).as_posix()
@@ -137,7 +137,7 @@ def server_folder(folder: Path, needs_world: bool = True) -> Original:
 
 
 def stays_inside(path: str) -> bool:
-    """On any system."""
+    """Whether a relative path stays inside its folder, on any system."""
     parsed = PureWindowsPath(path)
     return not parsed.anchor and ".." not in parsed.parts
 

@@ -41,7 +41,7 @@ def _rules() -> _Rules:
 
 
 def resets_of(file: str, keys: Mapping[str, Any]) -> Iterator[tuple[str, _Reset]]:
-    """Those of its dotted keys that would spoil a trial."""
+    """The dotted keys of a file that would spoil a trial, each with the rule that resets it."""
     for reset in (each for each in _rules().resets if each.file == file):
         for key, value in keys.items():
             is_meant = any(fnmatchcase(key, pattern) for pattern in reset.keys)

@@ -112,7 +112,7 @@ class Platform(Protocol):
     def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
-        """After a clean stop. A missing trace is judged later, with the rest of the evidence."""
+        """Stores the trace after a clean stop. A missing one is judged later, with the evidence."""
 
 
 class Jvm:
@@ -203,7 +203,7 @@ class BareCommand:
         return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
-        """Nothing is known of its insides."""
+        """Does nothing, since a plain command has no trace."""
 
 
 PLATFORMS: dict[str, Platform] = {"jvm": Jvm(), "node": Node(), "command": BareCommand()}

@@ -83,7 +83,8 @@ class Libraries(Installable):
             shutil.copytree(self.folder / _FOLDER, folder / _FOLDER, dirs_exist_ok=True)
 
     def _lacking(self, jar: Path) -> list[str]:
-        """Nothing, if the user's server has already started with this plugin."""
+        """The libraries that a plugin declares,
+        unless the user's server has downloaded them all."""
         declared, own = _declared_in(jar, jar.stat().st_mtime_ns), self.server.settings.folder
         is_there = own and all((own / _FOLDER / _file_of(each)).is_file() for each in declared)
         return [] if is_there else declared
@@ -100,7 +101,8 @@ def libraries_of(server: Server, apis: Apis | None = None) -> Libraries | None:
 
 @functools.cache
 def _declared_in(jar: Path, _modified: int) -> list[str]:
-    """The server will say what is wrong with a description that cannot be read."""
+    """The libraries that a plugin declares.
+    The server will complain of an unreadable jar itself."""
     unreadable = (OSError, LookupError, TypeError, ValueError, RuntimeError, EOFError)
     with (
         contextlib.suppress(*unreadable, zipfile.BadZipFile, zlib.error, yaml.YAMLError),

@@ -35,7 +35,7 @@ def pin_program(document: Document, server: Server) -> tuple[dict[str, Path], di
 
 
 def _stamps_of_secrets(checkout: Path) -> dict[str, str]:
-    """By their times, since a digest of the content would let anyone test guesses at a secret."""
+    """Identifies secret files by their times: a digest would let anyone test guesses at them."""
     files = (file for name in SECRET_FILES for file in sorted(checkout.glob(f"{name}*")))
     return {str(file): digest_of(file.stat().st_mtime_ns) for file in files if file.is_file()}
 

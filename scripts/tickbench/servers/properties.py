@@ -66,7 +66,7 @@ def read_properties(folder: Path) -> dict[str, str]:
 
 
 def write_properties(folder: Path, chosen: Mapping[str, object]) -> None:
-    """On top of the file that is there, if the folder is a copy of the user's."""
+    """Writes server.properties, on top of the user's own if the folder is a copy."""
     # A user's kind may choose no seed, and its repeats must still get the same terrain.
     values = {**_AS_VANILLA, **read_properties(folder), "level-seed": 1, **chosen}
     text = format_properties(dict(sorted(values.items())))

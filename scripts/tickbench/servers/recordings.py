@@ -18,7 +18,7 @@ _FILES = {"jvm": JFR_RECORDING, "node": V8_PROFILE}
 
 
 def profile_file(kind: ServerType) -> str | None:
-    """Its name among a trial's evidence. None for a type that cannot be profiled."""
+    """The name of a type's profile among a trial's evidence. None if it cannot be profiled."""
     return _FILES.get(kind.platform)
 
 
@@ -30,7 +30,7 @@ def needs_jdk(kind: ServerType) -> bool:
 def read_recording(
     kind: ServerType, file: Path, timeline: Timeline | None = None, threads: str | None = None
 ) -> Recording:
-    """With the waits of the type's tick threads, or of those that `threads` matches."""
+    """Reads a profile, with the waits of the type's tick threads or of those that match."""
     timeline = timeline or Timeline()
     if profile_file(kind) == V8_PROFILE:
         return read_v8(file, timeline.window)

@@ -26,7 +26,7 @@ Refusals = Iterator[tuple[str, str]]
 
 
 def refusals(server: Server) -> Refusals:
-    """Each with the key to blame. Only the first is sure to make sense."""
+    """Why a server's settings cannot run, each with the key to blame. The first is the surest."""
     checks = (_lacks_jar, _unknown_keys, _program, _build, _download, _runtime, _flags, _contents)
     for check in checks:
         yield from check(server)
@@ -43,7 +43,7 @@ def warnings_about(server: Server) -> Iterator[str]:
 
 
 def addon_refusals(server: Server) -> Refusals:
-    """For a server that is in use. Downloads and a pack's mods are proved by each trial."""
+    """Why a server in use cannot run its own addons. Each trial proves the downloaded ones."""
     yield from sandbox_refusals(server)
     settings, kind = server.settings, server.type.addons
     if not kind:

@@ -86,7 +86,7 @@ class _Line(NamedTuple):
     time: str | None
     message: str
     is_a_new_message: bool
-    """And not a further line of the one before."""
+    """Whether this line starts a message, and does not continue the one before."""
 
 
 # What JVM locales put between thousands, and what is left of it when it cannot be encoded.
@@ -112,7 +112,7 @@ _EXTREMES: dict[str, Callable[[list[float]], float]] = {
 
 
 class _Incomplete(Exception):
-    """The log holds only a part of this report."""
+    """Raised where the log holds only a part of a report."""
 
 
 class _Reply:
@@ -144,7 +144,7 @@ class _Reply:
         return int(re.sub(r"\D", "", text))
 
     def decimal(self, text: str) -> float:
-        """Servers print one or two decimals, so three digits could as well be thousands."""
+        """Parses a number in any locale. Three digits after a separator could be thousands."""
         parts = re.fullmatch(r"(.+)([.,])(\d\d?)", text)
         if not parts or parts[2] in parts[1] or not _WHOLE.fullmatch(parts[1]):
             raise self._unclear(text, "a number with one or two decimals")
@@ -304,7 +304,7 @@ def _messages(lines: Iterable[str], dialect: Dialect) -> list[_Line]:
 
 
 def own_figures(reports: Iterable[Report]) -> dict[str, float]:
-    """Speeds are means over the polls; counts are the extreme that could spoil a trial."""
+    """A server's own figures: speeds as means over the polls, and counts at their worst."""
     polls: defaultdict[str, list[float]] = defaultdict(list)
     for report in reports:
         for name, value in _figures(report).items():

@@ -33,7 +33,7 @@ _TEMPORARY_VARIABLES = ("TMPDIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH")
 
 
 def network_of(server: Server) -> Literal["host", "bridge", "none"]:
-    """It may ask the Docker engine, so it is for trials and not for planning."""
+    """The network that a server runs on. It may ask Docker, so planning must not call it."""
     if not (box := server.container):
         return "host"
     if sandbox_of(server):
@@ -90,7 +90,7 @@ def start_process(
 
 
 def _make_gpu_devices() -> None:
-    """CUDA would run this setuid program on first use, which it cannot do when confined."""
+    """Makes the GPU's device files, which a confined program cannot do on first use."""
     if program := shutil.which("nvidia-modprobe"):
         subprocess.run([program, "-u", "-c", "0"], capture_output=True)
 
@@ -123,7 +123,7 @@ def is_listening(process: Process, port: int) -> bool:
 
 
 def _is_loopback(text: str) -> bool:
-    """A JVM's IPv6 socket on 127.0.0.1 shows as ::ffff:127.0.0.1, and on macOS as ::127.0.0.1."""
+    """Whether an address is loopback, also as ::ffff:127.0.0.1 or macOS's ::127.0.0.1."""
     address = ipaddress.ip_address(text)
     prefix, last_four_bytes = divmod(int(address), 2**32)
     holds_loopback = prefix in (0, 0xFFFF) and ipaddress.IPv4Address(last_four_bytes).is_loopback

@@ -18,7 +18,7 @@ from tickbench.system.sandbox.confined import why_unavailable
 from tickbench.system.sandbox.policy import Policy, is_ip_address
 
 SANDBOX_LOG = "sandbox.log"
-"""In the evidence of each trial that was shut in. It has a line for each thing refused."""
+"""The file of evidence that has a line for each thing that the sandbox refused."""
 TEMPORARY_FOLDER = "tmp"
 SHUT_OUT = {
     # Java reports a refused connect() as a BindException. In a container, nothing is there.
@@ -41,7 +41,7 @@ REMEDY = (
 
 
 def _compile_relay(tool: Tool) -> Versions:
-    """For the oldest Java that a server's image may have."""
+    """Compiles the relay for the oldest Java that a server's image may have."""
     javac: list[str | Path] = [java_program("javac"), "--release", "17", "-d", "."]
     run_to_end([*javac, tool.source / "Relay.java"], folder=tool.folder, log=tool.log)
     return {}
@@ -51,7 +51,7 @@ RELAY = Tool("relay", paths.WORKFLOW / "scripts/sandbox/relay", _compile_relay, 
 
 
 def relay_image(server: Server) -> str:
-    """The relay needs Java."""
+    """The image in which the relay runs. It needs Java."""
     assert server.container
     return (server.container if server.type.platform == "jvm" else Docker()).image
 
@@ -62,7 +62,8 @@ def sandbox_of(server: Server) -> Sandbox | None:
 
 
 def sandbox_identity(server: Server) -> dict[str, object]:
-    """A plugin that reaches its database does other work. The default has only empty values."""
+    """The sandbox's part in a trial's identity:
+    a plugin that reaches its database does other work."""
     if not (sandbox := sandbox_of(server)):
         return {"sandbox": "false"}
     return {
@@ -72,7 +73,8 @@ def sandbox_identity(server: Server) -> dict[str, object]:
 
 
 def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
-    """None if it runs unconfined: by its own setting, or as a stock server where none can be."""
+    """A server's sandbox policy.
+    None if it opts out, or is a stock server where none can be had."""
     if not (sandbox := sandbox_of(server)):
         return None
     for _, problem in sandbox_refusals(server):  # a cluster's node may differ from the planner
@@ -88,7 +90,7 @@ def policy_of(server: Server, folder: Path, port: int) -> Policy | None:
 
 
 def with_remedy(failure: AttemptFailed, evidence: Path) -> AttemptFailed:
-    """For a server that did not start, since a mod's failure often ends the whole server."""
+    """Adds the way to open the sandbox to a failed start that the sandbox may have caused."""
     was_refused = any(pattern.search(str(failure)) for pattern in SHUT_OUT.values())
     if was_refused and (evidence / SANDBOX_LOG).exists():
         return AttemptFailed(f"{str(failure).rstrip('.')}. A trial is shut in. {REMEDY}")

@@ -34,7 +34,7 @@ class Sandbox(Settings):
     connect: Annotated[list[Annotated[str, BeforeValidator(_one_spelling)]], _ONE_OR_MANY] = Field(
         default_factory=list
     )
-    """Each a `HOST:PORT` that it may connect to by TCP, such as a test database."""
+    """The `HOST:PORT` addresses that it may connect to by TCP, such as a test database's."""
     write: Annotated[list[Path], _ONE_OR_MANY] = Field(default_factory=list)
     """Folders that it may write to."""
 
@@ -44,7 +44,7 @@ class Sandbox(Settings):
 
 
 def _by_its_form(value: object, _: Any) -> Sandbox | bool:
-    """A union would report the complaints of both its members."""
+    """Reads a boolean or a mapping. A union would report the complaints of both."""
     if isinstance(value, dict | Sandbox):
         return Sandbox.model_validate(value)
     try:

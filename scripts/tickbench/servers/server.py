@@ -53,9 +53,9 @@ class Variant(BaseModel):
 
     of: str
     changes: dict[str, str]
-    """In words."""
+    """What is changed, in words."""
     simulation_distance: int | None = None
-    """In place of the experiment's."""
+    """A simulation distance in place of the experiment's."""
     changes_the_game: bool = False
     commit: str | None = None
 
@@ -97,7 +97,7 @@ class Server(BaseModel):
 
     @property
     def our_jdk(self) -> Tool:
-        """It builds the server and sets it up, and runs it unless that has a JDK of its own."""
+        """The JDK that builds the server and sets it up, and runs it unless it has its own."""
         return JDKS.get(self.java, JDK)
 
     @property
@@ -114,13 +114,13 @@ class Server(BaseModel):
 
     @property
     def stock_host(self) -> Tool | None:
-        """Our own host, if it runs that as it comes."""
+        """Our own host, if the server runs that unchanged."""
         host = self.type.host
         return TOOLS[host] if host and not self.jar and not self.is_built else None
 
     @property
     def jar(self) -> Origin | None:
-        """None for our own hosts, for builds and for commands."""
+        """Where its jar comes from. None for our own hosts, for builds and for commands."""
         settings = self.settings
         if self.is_built:
             return None
@@ -211,7 +211,7 @@ class Server(BaseModel):
 
     @property
     def traces_its_method(self) -> bool:
-        """Method tracing came with Java 25, and the game's real names with 26.1."""
+        """Whether JFR can trace its tick method: that needs Java 25, and the real names of 26.1."""
         is_named = self.type.platform == "jvm" and bool(self.type.tick_method)
         return is_named and self.java >= 25 and is_at_least(self.minecraft, "26")
 
@@ -230,12 +230,17 @@ class Server(BaseModel):
         return in_words_of(self.minecraft, self.type.report_commands) if self.has_console else []
 
     @property
+    def can_tell_game_time(self) -> bool:
+        """Whether `time query gametime` counts its ticks, as on every type that can sprint."""
+        return self.has_console and "sprint" in self.type.can
+
+    @property
     def can_sprint(self) -> bool:
         return "sprint" in self.type.can and is_at_least(self.minecraft, "1.20.3")
 
     @property
     def has_own_watchdog(self) -> bool:
-        """Ours are off, unless its settings name them again."""
+        """Whether its settings switch on a watchdog, which tickbench otherwise switches off."""
         is_on = self.settings.properties.get("max-tick-time", "-1").lstrip("0")[:1].isdecimal()
         return is_on or "timeout-time" in str(self.settings.files.get("spigot.yml"))
 
@@ -266,7 +271,7 @@ class Server(BaseModel):
         ]
 
     def identity(self, origin: Origin | None) -> str | None:
-        """Known offline, and the same for the same bytes."""
+        """Identifies a jar offline, alike for the same bytes."""
         if origin is None:
             return None
         if isinstance(origin, Path):

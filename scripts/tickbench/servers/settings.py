@@ -34,7 +34,7 @@ from tickbench.servers.versions import OLDEST_PROTOCOL
 
 
 def _one_message(expected: str) -> WrapValidator:
-    """A union would report each of its members' complaints."""
+    """A validator with one message, where a union would report each member's complaint."""
 
     def check(value: object, validate: Any) -> object:
         try:
@@ -83,10 +83,10 @@ class Docker(Settings):
     ) = None
     """The logical cores that it is held to, such as `0-3`."""
     memory: Size | None = None
-    """Its memory limit, with no swap."""
+    """The container's memory limit, with no swap."""
     network: Literal["host", "bridge"] | None = None
-    """Only with `sandbox: false`. By default `host` on Linux, and `bridge` elsewhere. The port is
-    on loopback in both."""
+    """The container's network, only with `sandbox: false`. By default `host` on Linux, and
+    `bridge` elsewhere. The port is on loopback in both."""
 
 
 class OwnProtocol(Settings):
@@ -114,13 +114,14 @@ class ServerSettings(Settings):
     jar: Path | None = None
     """Your own jar, in place of a download."""
     url: Url | None = None
-    """Or the address of a jar."""
+    """The address of a jar, in place of a download."""
     sha256: Sha256 | None = None
     """The checksum of the jar at `url`, or at its type's own address."""
     source: Source | None = None
-    """Or what to build it from. tickbench's two hosts are their own source by default."""
+    """What to build the server from. tickbench's two hosts are their own source by default."""
     patches: list[Line] | None = None
-    """Each one of tickbench's by name, a unified diff or a patch folder. `[]` builds with none."""
+    """Patches to build with: ours by name, unified diffs or patch folders.
+    `[]` builds with none."""
     command: list[Scalar] = Field(default_factory=list)
     """For type `command`: the program and its arguments, with `{port}` for the port."""
     console: bool | None = None
@@ -136,17 +137,18 @@ class ServerSettings(Settings):
     status: Status | None = None
     """A JSON status URL to read its memory from. Keys left out are those of its type."""
     mods: list[Line] = Field(default_factory=list)
-    """Each a Modrinth project, `project@version`, or the path of a jar."""
+    """Its mods, each a Modrinth project, `project@version`, or the path of a jar."""
     plugins: list[Line] = Field(default_factory=list)
-    """As `mods`, for the Paper family."""
+    """Its plugins, for the Paper family. They are written as `mods` are."""
     without: list[Line] = Field(default_factory=list)
     """Mods or plugins to leave out, each by its name or its file's."""
     threads: Threads = None
     """Tick threads: a number, or `all` for one per logical core."""
     chunk_threads: Threads = None
-    """Chunk generation threads, likewise. On Fabric this needs C2ME."""
+    """Chunk generation threads: a number, or `all`. On Fabric this needs C2ME."""
     java: Java = None
-    """17, 21, 25, or the folder of your own JDK. By default, the oldest that the game runs on."""
+    """Its Java: 17, 21, 25, or your own JDK's folder.
+    By default, the oldest that the game runs on."""
     heap: Size = "2G"
     """The JVM's heap (both minimum and maximum), or Node's old space. `-Xmx` sets it too."""
     jvm: Flags = Field(default_factory=list)
@@ -165,16 +167,16 @@ class ServerSettings(Settings):
     folder: Path | None = Field(None, alias="from")
     """A whole server folder, copied likewise."""
     modpack: Path | None = None
-    """Or a Modrinth `.mrpack`, which gives the type, the versions, the mods and their settings."""
+    """A Modrinth `.mrpack`, which gives the type, the versions, the mods and their settings."""
     runtime: Annotated[Literal["local", "docker"], BeforeValidator(folded)] = "local"
     """Whether it runs as a process or in a container."""
     docker: Docker | None = None
-    """Its container."""
+    """The container to run the server in."""
     sandbox: SandboxSetting = True
     """A trial writes only to its own folder, and talks only to its bots. A mapping opens more to
     it, and `false` opens everything."""
     protocol: OwnProtocol | None = None
-    """Its packet ids, for the light client."""
+    """The server's packet ids, for the light client."""
     replies: dict[str, Any] = Field(default_factory=dict)
     """Overrides keys of its console dialect in `config/dialects.yaml`."""
     needs_gpu: bool = False

@@ -17,7 +17,8 @@ class Reading:
     content: Any
 
     def value(self, field: str) -> Any:
-        """`field` is dotted. A null on the way gives None: the server has no value yet."""
+        """The value of a dotted field.
+        A null on the way gives None: the server has no value yet."""
         value, passed = self.content, ""
         for key in field.split("."):
             if value is None:
@@ -49,7 +50,8 @@ class StatusPage:
         self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, trust_env=False, verify=False)
 
     def read(self) -> Reading | None:
-        """None if it does not answer or has an error of its own, as a busy server may."""
+        """Reads the status.
+        Returns None if the server does not answer or errs, as a busy one may."""
         import httpx
 
         body = bytearray()

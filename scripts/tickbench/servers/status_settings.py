@@ -25,7 +25,7 @@ class Status(Settings):
     """Where a server tells its own memory. Nested fields are dotted."""
 
     url: Annotated[str, AfterValidator(_on_this_machine)]
-    """On loopback, with its port. It answers a GET with JSON."""
+    """A loopback address, with its port, that answers a GET with JSON."""
     heap: FieldPath | None = None
     """The field with the bytes allocated."""
     capacity: FieldPath | None = None

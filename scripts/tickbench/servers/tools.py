@@ -26,7 +26,7 @@ _NPM_FILES = ("package.json", "package-lock.json")
 
 @dataclass(frozen=True)
 class Tool(Installable):
-    """Built from files of this project."""
+    """A tool that is built from files of this project."""
 
     name: str
     source: Path
@@ -35,7 +35,7 @@ class Tool(Installable):
 
     @cached_property
     def digest(self) -> str:
-        """Of all that goes into it."""
+        """A digest of all that goes into the tool."""
         return digest_of([source_digest(self.source), self.needs and self.needs.digest])
 
     @cached_property
@@ -162,7 +162,7 @@ def _compile_classes(tool: Tool) -> Versions:
 
 
 def _build_agent(tool: Tool) -> Versions:
-    """For the oldest Java that a server may run on."""
+    """Builds the tick agent for the oldest Java that a server may run on."""
     sources = sorted(tool.source.glob("*.java"))
     javac: list[str | Path] = [java_program("javac"), "--release", "17", "-d", ".", *sources]
     run_to_end(javac, folder=tool.folder, log=tool.log)

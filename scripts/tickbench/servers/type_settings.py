@@ -89,9 +89,9 @@ class Knob(Settings):
     flag: Flag | None = None
     """A JVM flag, with `{n}` for the number."""
     file: SettingsFile | None = None
-    """Or a settings file."""
+    """The settings file that has this setting, where no flag does."""
     key: str | None = None
-    """And the dotted key in it."""
+    """The setting's dotted key in that file."""
     reported: Annotated[str, AfterValidator(_with_one_group)]
     """A regular expression for the console line that states the number in effect."""
 
@@ -108,11 +108,11 @@ class Download(Settings):
     api: ServerApi | None = None
     """Which entry of `apis` to ask, or whose shape the API at `base` has."""
     project: str | None = None
-    """Its name there."""
+    """The server's name in that API."""
     base: BaseUrl | None = None
     """The base address of an API of its own, in place of the one in `apis`."""
     url: Url | None = None
-    """Or the address of its jar, which may have `{minecraft}` and `{build}`."""
+    """The address of its jar, in place of an API. It may have `{minecraft}` and `{build}`."""
     sha256: Sha256 | None = None
     """The checksum of the jar at `url`. Without it, the lock file keeps that of the first fetch."""
 
@@ -152,7 +152,7 @@ class Download(Settings):
 
 
 def _not_a_word(download: object) -> object:
-    """`parent` has given way to the parent's download by now, if there is one."""
+    """Refuses a word. By now `parent` has given way to the parent's download, if there is one."""
     if download == PARENT:
         raise ValueError(f"is '{PARENT}', but it extends no type that has a download")
     if isinstance(download, str):
@@ -191,7 +191,7 @@ class ServerType(Settings):
     game: Line
     """The game that it simulates. There is no verdict between different games."""
     caveat: Line = ""
-    """Shown wherever its figures appear."""
+    """A sentence that is shown wherever this type's figures appear."""
     platform: Literal["jvm", "node", "command"]
     """What runs it."""
     driver: Literal["pumpkin", "workers"] | None = None
@@ -201,14 +201,14 @@ class ServerType(Settings):
     console: bool = False
     """With a driver: whether it takes commands on its standard input."""
     status: Status | None = None
-    """Its JSON status URL."""
+    """The URL at which it reports its status as JSON."""
     host: Literal["minestom-host", "flying-squid-host"] | None = None
     """One of tickbench's own hosts, which run one version of the game."""
     download: Annotated[
         Download | None,
         BeforeValidator(_not_a_word, json_schema_input_type=Download | Literal["parent"] | None),
     ] = None
-    """Or where its jars come from. It is not inherited, unless this says `parent`."""
+    """Where its jars come from. It is not inherited, unless this says `parent`."""
     recipe: Recipe | None = None
     """How it is built, for a server with `source` or `patches`."""
     needs_eula: bool = False
@@ -216,7 +216,7 @@ class ServerType(Settings):
     minecraft: Version
     """The version of the game, unless a server names another."""
     first_starts: list[FirstStart] = Field(default_factory=list)
-    """Run in order, once, during set-up."""
+    """Starts that run once, in order, during set-up."""
     launcher: InnerPath | None = None
     """Where the jar is only an installer: a pattern for the jar or the file of arguments that
     its first starts leave. `{os}` is `unix` or `win`."""
@@ -231,7 +231,7 @@ class ServerType(Settings):
     unwritten_keys: dict[SettingsFile, list[Line]] = Field(default_factory=dict)
     """By file, the keys that it reads but does not write. `*` stands for anything."""
     addons: Addons | None = None
-    """Its mods or plugins."""
+    """Where its mods or plugins go, and their loader."""
     threads: Knob | None = None
     """How its tick threads are set."""
     chunk_threads: Knob | None = None
@@ -251,7 +251,7 @@ class ServerType(Settings):
     tick_method: Line | None = None
     """On the JVM, the `Class::method` that runs once per tick."""
     task_method: Line | None = None
-    """And the one that does its work between ticks, which counts towards the tick before."""
+    """The method that does its work between ticks, which counts towards the tick before."""
     tick_bean: bool = False
     """Whether it offers its tick times over JMX, for versions whose ticks cannot be traced."""
     reads_the_clock: bool = False

@@ -1,7 +1,7 @@
 """What depends on the version of the game."""
 
 OLDEST_PROTOCOL = 769
-"""That the light client can be taught."""
+"""The oldest protocol that the light client can be taught."""
 _OLD_GAME_RULES = {
     "advance_time": "doDaylightCycle",
     "advance_weather": "doWeatherCycle",

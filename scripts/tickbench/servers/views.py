@@ -8,7 +8,7 @@ ViewShape = Literal["rounded", "old_rounded", "square", "even_square"]
 
 @functools.cache
 def view_offsets(shape: ViewShape, radius: int) -> list[tuple[int, int]]:
-    """From the player's chunk. The game and Minestom send one ring beyond the view distance."""
+    """The chunks in view, from the player's own. The game and Minestom send one ring more."""
     side = range(-radius, radius) if shape == "even_square" else range(-radius - 1, radius + 2)
     return [(x, z) for x in side for z in side if _is_sent(shape, radius, abs(x), abs(z))]
 

@@ -20,9 +20,9 @@ _ERROR_RATE, _STRICTER_BELOW = 0.03, 16
 class Crossing:
     size: float
     interval: tuple[float, float] | None
-    """95%, where more points are taken until it is narrow enough."""
+    """A 95% interval that allows for taking more points until it is narrow enough."""
     sizes: list[float]
-    """Those near enough to enter the last fit."""
+    """The sizes that were near enough to enter the last fit."""
 
     @property
     def share(self) -> float:
@@ -31,7 +31,7 @@ class Crossing:
 
 
 def crossing_of(sizes: Sequence[float], values: Sequence[float], limit: float) -> Crossing | None:
-    """By a power law through all points, and then through those near its answer."""
+    """Fits a power law through all points, and then through those near its answer."""
     if not (rough := _fit(sizes, values, limit)):
         return None
     near = [abs(math.log(size / rough.size)) <= _REACH for size in sizes]
@@ -53,9 +53,9 @@ def _fit(sizes: Sequence[float], values: Sequence[float], limit: float) -> Cross
         error_rate = _ERROR_RATE * min(1, count / _STRICTER_BELOW) ** 2
         doubt = variance * (t_bound(count - 2, error_rate) / slope) ** 2
         # Fieller's interval, which has ends only where the slope is clearly above zero.
-        if (firmness := 1 - doubt / spread) > 0:
-            reach = math.sqrt(doubt * (firmness / count + offset**2 / spread))
-            low, high = (offset - reach) / firmness, (offset + reach) / firmness
+        if (significance := 1 - doubt / spread) > 0:
+            reach = math.sqrt(doubt * (significance / count + offset**2 / spread))
+            low, high = (offset - reach) / significance, (offset + reach) / significance
             if high - low < 4 * _REACH:
                 interval = math.exp(x.mean() + low), math.exp(x.mean() + high)
     return Crossing(math.exp(x.mean() + offset), interval, list(sizes))

@@ -24,13 +24,13 @@ class Freeze(NamedTuple):
 
 
 def slow_above(durations_ms: NDArray[np.float64]) -> float:
-    """A slow tick takes over twice the median, and over 50 ms more."""
+    """The ms above which a tick is slow: over twice the median, and over 50 ms more."""
     usual = float(np.median(durations_ms))
     return usual + max(usual, TICK_BUDGET_MS)
 
 
 def freezes_in(starts: NDArray[np.float64], durations_ms: NDArray[np.float64]) -> list[Freeze]:
-    """Slow ticks that follow each other closely are one freeze."""
+    """Finds the freezes among ticks. Slow ticks that follow each other closely are one."""
     usual, found, last_end = float(np.median(durations_ms)), list[Freeze](), -math.inf
     is_slow = durations_ms > slow_above(durations_ms)
     for start, ms in zip(starts[is_slow].tolist(), durations_ms[is_slow].tolist(), strict=True):

@@ -23,7 +23,7 @@ class LongRun(NamedTuple):
     freezes: float = 0
     """What the freezes add to it."""
     margin: float = 0
-    """That of `freezes`, at 95%."""
+    """Half the width of the 95% interval of `freezes`."""
 
 
 def mean_of(runs: Sequence[LongRun]) -> LongRun:
@@ -32,7 +32,7 @@ def mean_of(runs: Sequence[LongRun]) -> LongRun:
 
 
 class Scatter(NamedTuple):
-    """That of a trial's log figure, among the trials of one server."""
+    """The scatter of a trial's log figure, among the trials of one server."""
 
     deviation: float
     freedom: int
@@ -49,7 +49,7 @@ class Scatter(NamedTuple):
         return _AGREEING_WITHIN_DEVIATIONS * self.deviation * math.sqrt(1 / runs + 1 / rounds)
 
     def margin(self, runs: int, error_rate: float) -> float:
-        """That of the log ratio between two servers' long runs."""
+        """Half the width of the interval of the log ratio between two servers' long runs."""
         return t_bound(self.freedom, error_rate) * self.deviation * math.sqrt(2 / runs)
 
 
@@ -73,7 +73,7 @@ def with_long_runs(
     of_rounds: Ratio,
     error_rate: float,
 ) -> Estimate:
-    """Each pair is a server's and its baseline's. The rounds' figures have no freezes in them."""
+    """Combines rounds, whose figures have no freezes, with long runs. Each is (own, baseline)."""
     own, baseline = map(mean_of, runs)
     usual, count, agreement = of_rounds, min(map(len, runs)), None
     aged = own.usual / baseline.usual

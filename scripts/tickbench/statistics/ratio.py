@@ -19,7 +19,7 @@ Verdict = Literal["better", "worse", "same", "inconclusive", "broken"]
 class Ratio:
     value: float | None = None
     interval: tuple[float, float] | None = None
-    """95%, and only with enough trials on both sides."""
+    """The 95% interval, if there are enough trials on both sides."""
 
     def inverted(self) -> "Ratio":
         span = self.interval and (1 / self.interval[1], 1 / max(self.interval[0], math.ulp(1)))
@@ -42,7 +42,7 @@ def ratio_of(
     as_if_trials: int | None = None,
     error_rate: float = ERROR_RATE,
 ) -> Ratio:
-    """Of geometric means, by Welch's t on the logs. Each value is one trial's."""
+    """The ratio of geometric means, by Welch's t on the logs. Each value is one trial's."""
     if not values or not baseline or min(*values, *baseline) <= 0:
         return Ratio()
     sides = [[math.log(value) for value in side] for side in (values, baseline)]
@@ -65,7 +65,7 @@ def paired_ratio(
     as_if_trials: int | None = None,
     error_rate: float = ERROR_RATE,
 ) -> Ratio:
-    """By Student's t on each round's log ratio, so that what a round's two share cancels."""
+    """The ratio by Student's t on each round's log ratio, so that what a round shares cancels."""
     if not values or min(*values, *baseline) <= 0:
         return Ratio()
     logs = [math.log(own / other) for own, other in zip(values, baseline, strict=True)]
@@ -76,7 +76,7 @@ def paired_ratio(
 
 
 def scatter_of(values: Sequence[float]) -> float:
-    """Their standard deviation. Python's own works in fractions, which is many times slower."""
+    """The standard deviation. Python's own works in fractions, which is many times slower."""
     offsets = [each - values[0] for each in values]  # so that equal values give exactly 0
     mean = fmean(offsets)
     return math.hypot(*(each - mean for each in offsets)) / math.sqrt(len(values) - 1)
@@ -90,7 +90,7 @@ def t_bound(freedom: float, error_rate: float) -> float:
 
 
 def repeats_to_settle(ratio_at: Callable[[int], Ratio], had: int, same_within: float) -> int | None:
-    """The fewest that give a verdict, if the ratio and the scatter stay as they are."""
+    """The fewest repeats that give a verdict, if the ratio and the scatter stay as they are."""
 
     def settles(repeats: int) -> bool:
         verdict = ratio_at(repeats).verdict(lower_is_better=True, same_within=same_within)

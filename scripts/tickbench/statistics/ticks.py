@@ -11,14 +11,14 @@ _SETTLED_WITHIN, _SETTLED_WITHIN_MS = 0.15, 0.5
 
 
 def instability_ratio(durations_ms: ArrayLike) -> float:
-    """0 for a steady server, however slow; near 1 when it swings as much as it can."""
+    """How much tick periods swing: 0 for a steady server, however slow, and near 1 at most."""
     periods = np.maximum(TICK_BUDGET_MS, np.asarray(durations_ms, dtype=np.float64))
     expected_ticks = periods.sum() // TICK_BUDGET_MS
     return float(np.abs(np.diff(periods)).sum() / (2 * TICK_BUDGET_MS * expected_ticks))
 
 
 def ticks_per_second(starts: NDArray[np.float64], window: tuple[float, float]) -> float:
-    """Counts the parts of ticks at both edges, which matter when there are few."""
+    """The tick rate, with the parts of ticks at both edges, which matter when there are few."""
     first, last = np.interp(window, starts, np.arange(len(starts)))
     return float((last - first) / (window[1] - window[0]))
 

@@ -43,18 +43,18 @@ class Process(Protocol):
     """A program that runs here or in a container. Leaving the context ends it."""
 
     def send(self, *lines: str) -> None:
-        """Never blocks."""
+        """Sends lines to its input, and never blocks."""
 
     def close_input(self) -> None: ...
 
     def exit_code(self, wait: float | None = 0) -> int | None:
-        """None while it runs. Once there is a code, all its output has been read.
+        """The exit code, or None while it runs. Once there is one, all its output has been read.
 
         Raises the OSError with which writing its log failed, even while it runs.
         """
 
     def usage(self) -> Meter:
-        """Of the program and all that it starts."""
+        """A meter of the program and all that it starts."""
 
     def __enter__(self) -> Self: ...
 
@@ -80,7 +80,8 @@ def line_about_full_disk(lines: Iterable[str]) -> str | None:
 
 
 class Recorder:
-    """Reads on when the log cannot be written, or the program would hang on a full pipe."""
+    """Copies a program's output to its log.
+    It reads on if that fails, or the program would hang."""
 
     def __init__(self, log: Path, on_line: Callable[[str], None]) -> None:
         self._log = log
@@ -106,13 +107,13 @@ class Recorder:
                     file.close()
 
     def check(self) -> None:
-        """On the owner's thread."""
+        """Raises the reading thread's failure on the calling thread."""
         if self._failure:
             self._was_raised = True
             raise self._failure
 
     def check_at_exit(self, is_failing: bool) -> None:
-        """A cut log must not pass unseen, nor hide the exception that is under way."""
+        """Raises if the log was cut, unless another exception is under way."""
         if not (is_failing or self._was_raised):
             self.check()
 
@@ -125,7 +126,7 @@ class Recorder:
 
 
 class Child:
-    """Its output goes whole to `log`, and line by line to `on_line`, on another thread."""
+    """A local process. Its output goes to `log`, and by lines to `on_line` on another thread."""
 
     def __init__(
         self,
@@ -169,7 +170,7 @@ class Child:
         return code
 
     def ask_to_exit(self, seconds: float) -> None:
-        """By a signal to it and all that it started. Leaving the context kills what remains."""
+        """Signals it and all that it started to exit. Leaving the context kills what remains."""
         descendants = set(marked(self._mark)) - {self.process}
         with contextlib.suppress(psutil.Error):
             descendants.update(self.process.children(recursive=True))
@@ -180,7 +181,7 @@ class Child:
             psutil.wait_procs(descendants, seconds)  # a start script ends before its server
 
     def set_paused(self, is_paused: bool) -> None:
-        """With its whole process group. A paused process can still be killed."""
+        """Pauses or resumes its whole process group. A paused process can still be killed."""
         if sys.platform != "win32" and self._popen.poll() is None:
             os.killpg(self._popen.pid, signal.SIGSTOP if is_paused else signal.SIGCONT)
 

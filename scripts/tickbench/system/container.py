@@ -147,7 +147,7 @@ class Container:
         self._outbox.put(None)
 
     def exit_code(self, wait: float | None = 0) -> int | None:
-        """Raises AttemptFailed if the memory limit ended it, or the engine was lost."""
+        """The exit code. Raises AttemptFailed if the memory limit ended it, or Docker was lost."""
         self._recorder.check()
         has_ended = self._ended.wait(wait)
         self._recorder.check()
@@ -158,7 +158,7 @@ class Container:
         return self._outcome
 
     def ask_to_exit(self, seconds: float) -> None:
-        """By SIGTERM, which the container's init passes on. Leaving the context kills it."""
+        """Sends SIGTERM, which the container's init passes on. Leaving the context kills it."""
         from docker.errors import DockerException
 
         with contextlib.suppress(DockerException, OSError):  # it has just ended
@@ -166,7 +166,8 @@ class Container:
         self._ended.wait(seconds)
 
     def usage(self) -> Meter:
-        """Read as for a local process where it can be, so that the two are comparable."""
+        """A meter that reads as for a local process where it can,
+        so that the two are comparable."""
         if not self._init:
             return _EngineUsage(self._api, self.id)
         # Usage looks for descendants only now and then, and would miss the first seconds.
@@ -177,7 +178,7 @@ class Container:
         return Usage(self._init, tree=True)
 
     def check_reachable(self) -> None:
-        """Once the program listens. No engine tells for sure whether `host` is our network."""
+        """Fails unless the listening program can be reached: `host` may not be our network."""
         deadline = time.monotonic() + _SECONDS_TO_FORWARD
         while self._network == "host" and not _accepts(self._port) and self.exit_code(0.1) is None:
             if time.monotonic() > deadline:
@@ -238,7 +239,7 @@ class Container:
 
 
 class _EngineUsage:
-    """For containers in a virtual machine, as with Docker Desktop."""
+    """Usage as Docker reports it, for containers in a virtual machine such as Docker Desktop's."""
 
     def __init__(self, api: "APIClient", container_id: str) -> None:
         self._api = api
@@ -356,7 +357,7 @@ def _visible_process(inspected: Mapping[str, Any]) -> psutil.Process | None:
 
 
 def _whole_lines(frames: Iterable[tuple[int, bytes]]) -> Iterator[bytes]:
-    """Frames ignore line ends, and those of stdout and stderr come mixed."""
+    """Joins Docker's frames into lines. Those of stdout and stderr come mixed."""
     unfinished: defaultdict[int, bytes] = defaultdict(bytes)
     for stream, data in frames:
         *lines, unfinished[stream] = (unfinished[stream] + data).split(b"\n")

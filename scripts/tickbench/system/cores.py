@@ -19,21 +19,21 @@ _SAME_CLASS = 0.85
 class Cpu:
     number: int
     core: int
-    """The same for siblings."""
+    """The physical core, which sibling threads share."""
     speed: float
-    """Comparable within one machine only."""
+    """The CPU's speed, comparable within one machine only."""
 
 
 class Allotment(BaseModel):
     server: list[int]
     others: list[int]
-    """For the bots and the harness. They share the server's where none is left."""
+    """The CPUs for the bots and for tickbench. They share the server's where none is left."""
     is_one_class: bool
     """Whether the server's are all whole cores of the fastest class."""
 
 
 def allot(count: int, cpus: Sequence[Cpu] | None = None) -> Allotment:
-    """Whole cores come first, the fastest first, and only then their second threads."""
+    """Chooses a server's CPUs: whole cores, the fastest first, and only then second threads."""
     by_speed = sorted(cpus or _read_cpus(), key=lambda cpu: (-cpu.speed, cpu.number))
     first_threads = {cpu.core: cpu for cpu in reversed(by_speed)}
     order = sorted(by_speed, key=lambda cpu: cpu is not first_threads[cpu.core])
@@ -49,7 +49,8 @@ def allot(count: int, cpus: Sequence[Cpu] | None = None) -> Allotment:
 
 @contextlib.contextmanager
 def pinned_to(cpus: list[int]) -> Iterator[None]:
-    """Processes started meanwhile inherit it, so a JVM sizes its pools to match."""
+    """Pins this process meanwhile.
+    What it starts inherits that, so a JVM sizes its pools to match."""
     if not cpus:
         yield
         return
@@ -82,7 +83,7 @@ def linux_cpus(numbers: Sequence[int], devices: Path = Path("/sys/devices")) -> 
 
 
 def windows_cpus(cpu_sets: bytes) -> list[Cpu]:
-    """From GetSystemCpuSetInformation. Affinity reaches only the first processor group."""
+    """Parses GetSystemCpuSetInformation. Affinity reaches only the first processor group."""
     cpus, offset = [], 0
     while offset < len(cpu_sets):
         size, group, number, core, speed_class = struct.unpack_from("<I8xHBB2xB", cpu_sets, offset)
@@ -92,7 +93,7 @@ def windows_cpus(cpu_sets: bytes) -> list[Cpu]:
 
 
 def expand_cpu_list(text: str) -> list[int]:
-    """Such as `0-3,8`."""
+    """The CPU numbers in a list such as `0-3,8`."""
     ranges = ([int(end) for end in part.split("-")] for part in text.strip().split(",") if part)
     return [number for ends in ranges for number in range(ends[0], ends[-1] + 1)]
 

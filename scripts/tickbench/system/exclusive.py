@@ -16,7 +16,7 @@ WORKFLOW_PID_VARIABLE = "TICKBENCH_WORKFLOW_PID"
 
 
 def machine_lock() -> contextlib.AbstractContextManager[None]:
-    """Held by every job, of every checkout and user."""
+    """The lock that every job holds, of every checkout and user."""
     file = Path(tempfile.gettempdir()) / "tickbench-machine.lock"
     return held(file, "Waiting for another tickbench job on this machine.")
 
@@ -42,7 +42,7 @@ def workflow_process() -> psutil.Process | None:
 
 
 def exit_with_workflow() -> None:
-    """A killed Snakemake tells its jobs nothing. The reaper then ends what this job started."""
+    """Exits when Snakemake is killed, which tells its jobs nothing. The reaper then cleans up."""
 
     def watch() -> None:
         with contextlib.suppress(psutil.NoSuchProcess):

@@ -54,7 +54,7 @@ def _beat(
 
 
 def _read_clocks() -> tuple[float, float, float]:
-    """Again if we lost the core between two of them, which would look like a step."""
+    """Reads the clocks, and again if we lost the core between two, which would look like a step."""
     while True:
         steady, wall = time.monotonic(), time.time()
         if time.monotonic() - steady < _SMALLEST_STEP_SECONDS / 10:

@@ -28,7 +28,7 @@ class Host(BaseModel, frozen=True):
 
     @property
     def id(self) -> str:
-        """Of its kind of hardware: only the identical nodes of one cluster share it."""
+        """Identifies the hardware. Only the identical nodes of one cluster share an id."""
         place = self.cluster or self.machine
         return digest_of([place, self.processor, self.cores, self.memory_gib], 6)
 
@@ -74,7 +74,7 @@ def _near_cluster() -> str | None:
 
 
 def has_gpu() -> bool:
-    """By the presence of a driver. TICKBENCH_GPU=1 or 0 overrules the guess."""
+    """Whether a GPU's driver is present. TICKBENCH_GPU=1 or 0 overrules the guess."""
     if told := os.environ.get("TICKBENCH_GPU"):
         return told != "0"
     has_tool = any(map(shutil.which, ("nvidia-smi", "rocm-smi", "amd-smi")))

@@ -22,7 +22,7 @@ INVENTORY = "tickbench-files.json"
 
 
 def _causes(error: Exception) -> list[str]:
-    """As text, since tools, rattler and copytree keep no error number."""
+    """An error's causes as text, since tools, rattler and copytree keep no error number."""
     if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
         return [str(why) for *_, why in error.args[0]]
     return str(error).splitlines()
@@ -59,11 +59,11 @@ class Installable(ABC):
 
     @property
     def marker(self) -> Path:
-        """Snakemake's target: the cache is shared, and Snakemake deletes outputs."""
+        """Snakemake's target. It is outside the shared cache, since Snakemake deletes outputs."""
         return paths.SETUP / f"{self.id}.ready"
 
     def is_installed(self) -> bool:
-        """And whole, as is all that it needs. Writes nothing."""
+        """Whether it is installed and whole, with all that it needs. It writes nothing."""
         return not self.missing_among([self])
 
     @staticmethod
@@ -124,20 +124,21 @@ class Installable(ABC):
             return f"{INVENTORY} cannot be read"
 
     def _predates_inventories(self) -> bool:
-        """Such a receipt has no line end, which tells it from one whose inventory was lost."""
+        """Whether the receipt is from before inventories, which its missing line end shows."""
         if self._own_versions() is None or (self.folder / INVENTORY).exists():
             return False
         return not (self.folder / RECEIPT).read_bytes().endswith(b"\n")
 
     def _adopt(self) -> str | None:
-        """Returns the damage that forbids it. Spares an upgrade hours of builds."""
+        """Takes over an install that has no inventory, or returns the damage that forbids it."""
         versions = self._own_versions() or {}
         if not (damage := self.evident_damage(versions)):
             self._seal(versions)
         return damage
 
     def _seal(self, versions: Versions) -> None:
-        """The receipt is written last, so that an install cut by a kill is done again."""
+        """Writes the inventory and then the receipt,
+        so that an install cut by a kill is done again."""
         sizes = inventory.sizes_in(self.folder) | {RECEIPT: None}
         paths.write_atomically(self.folder / INVENTORY, json.dumps(sizes))
         paths.write_atomically(self.folder / RECEIPT, f"{json.dumps(versions)}\n")

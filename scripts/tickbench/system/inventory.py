@@ -13,7 +13,7 @@ from tickbench.base.digests import sha256_of
 from tickbench.base.paths import remove_tree
 
 Sizes = dict[str, int | None]
-"""By path within the folder. None is for what only has to exist, such as a link."""
+"""File sizes by path within a folder. None is for what only has to exist, such as a link."""
 
 # Written again by whoever uses the folder: git, npm, Python, fontconfig, our own `java_trust`.
 _CHANGING = {".cache", ".git", ".package-lock.json", "__pycache__", "fontconfig", "trust.jks"}
@@ -38,7 +38,7 @@ def first_damage(folder: Path, sizes: Mapping[str, int | None]) -> str | None:
 
 
 def evident_damage(folder: Path, versions: Mapping[str, str]) -> str | None:
-    """For a folder without an inventory: what conda's, npm's and the receipt's records show."""
+    """Damage that conda's, npm's or the receipt's records show, in a folder with no inventory."""
     try:
         expected: Sizes = {}
         for record in folder.glob("conda-meta/*.json"):
@@ -58,7 +58,7 @@ def evident_damage(folder: Path, versions: Mapping[str, str]) -> str | None:
 
 
 def drop_damaged_packages(unpacked: Path) -> None:
-    """Conda's environments are hard links into these, so a cut file would come back cut."""
+    """Removes damaged conda packages, whose cut files would be linked into a new environment."""
     # rattler leaves a lock beside each that it unpacks. The cache may also hold the user's folders.
     for package in filter(
         Path.is_dir, (each.with_suffix("") for each in unpacked.glob("*-*-*.lock"))
@@ -73,7 +73,7 @@ def drop_damaged_packages(unpacked: Path) -> None:
 
 
 def _conda_sizes(listed: Mapping[str, list[dict[str, Any]]]) -> Sizes:
-    """A file that names the folder it is installed in changes its length with that."""
+    """The sizes of conda's files, but for those that name the folder that they are installed in."""
     return {
         each["_path"]: each.get("size_in_bytes")
         if each["path_type"] == "hardlink" and not each.get("prefix_placeholder")

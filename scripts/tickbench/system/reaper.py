@@ -67,7 +67,7 @@ def marked(mark: str) -> list[psutil.Process]:
 
 
 def kill_marked(mark: str) -> None:
-    """Looks again until none is left, since one may fork between the search and the kill."""
+    """Kills every marked process, and looks again, since one may have forked meanwhile."""
     deadline = time.monotonic() + _SECONDS_TO_DIE
     while (found := marked(mark)) and time.monotonic() < deadline:
         for process in found:
@@ -76,7 +76,7 @@ def kill_marked(mark: str) -> None:
 
 
 def kill_tree(process: psutil.Process) -> None:
-    """psutil checks each start time, so a reused process id is never hit."""
+    """Kills a process and its descendants. psutil checks start times, so no reused id is hit."""
     family = []
     with contextlib.suppress(psutil.Error):
         if process.is_running():
@@ -91,7 +91,7 @@ def kill_tree(process: psutil.Process) -> None:
 
 
 def remove_container(container_id: str, engine_variables: dict[str, str]) -> None:
-    """Kills it first if it runs. A failure is only reported, so that clean-up goes on."""
+    """Kills and removes a container. A failure is only reported, so that clean-up goes on."""
     import docker  # an optional extra
 
     try:

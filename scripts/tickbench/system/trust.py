@@ -26,7 +26,7 @@ def java_trust(folder: Path) -> dict[str, str]:
 
 
 def _key_store(certificates: list[bytes]) -> bytes:
-    """In Java's JKS format, with no password. keytool would start a JVM for each certificate."""
+    """A JKS key store with no password. keytool would start a JVM for each certificate."""
     store = struct.pack(">III", _MAGIC, _VERSION, len(certificates))
     for index, der in enumerate(certificates):
         alias, created = f"{index:05}".encode(), 0

@@ -23,7 +23,7 @@ def stolen_seconds() -> float:
 
 
 def core_speed() -> float:
-    """Million steps a second of a fixed loop. It takes about a millisecond."""
+    """The core's speed, in million steps a second of a fixed loop. It takes a millisecond."""
 
     def burst() -> float:
         start, state = time.perf_counter(), 1
@@ -36,7 +36,7 @@ def core_speed() -> float:
 
 
 def thread_named(process: psutil.Process, name: str) -> Path | None:
-    """Only Linux tells. A thread may inherit its maker's name, so the first counts."""
+    """The /proc folder of the first thread with this name, since later ones may inherit it."""
     tasks = Path(f"/proc/{process.pid}/task").glob("*")
     for task in sorted(tasks, key=lambda task: int(task.name)):
         with contextlib.suppress(OSError):
@@ -54,7 +54,7 @@ def thread_cpu_seconds(thread: Path | None) -> float:
 
 
 def wait_until_quiet(busy_cores: float, limit: float) -> float:
-    """Returns the seconds waited."""
+    """Waits for other programs to leave the cores, and returns the seconds waited."""
     start = time.monotonic()
     while time.monotonic() - start < limit:
         before = machine_cpu_seconds()
@@ -65,7 +65,7 @@ def wait_until_quiet(busy_cores: float, limit: float) -> float:
 
 
 class Usage:
-    """Of some processes, and of their descendants if `tree` is set."""
+    """The CPU time and memory of some processes, and of their descendants if `tree` is set."""
 
     def __init__(self, *roots: psutil.Process, tree: bool = False) -> None:
         self._roots = roots if tree else ()
@@ -88,7 +88,8 @@ class Usage:
         return sum(self._cpu_seconds.values()), resident / 2**20
 
     def _may_have_grown(self) -> bool:
-        """Finding children reads every process of the machine. This reads only the new ones."""
+        """Whether a member has a new child.
+        Unlike a search for children, it reads only new processes."""
         seen, self._seen_ids = self._seen_ids, set(psutil.pids())
         members = {process.pid for process in self._cpu_seconds}
         for pid in self._seen_ids - seen if seen else ():

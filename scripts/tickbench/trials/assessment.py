@@ -14,16 +14,16 @@ FREEZES_PER_TICK = "freeze_ms_per_tick"
 class Metric:
     column: str
     heading: str
-    """For a table, with its unit."""
+    """The column's heading in a table, with its unit."""
     name: str = ""
-    """For a sentence. With a name, a kind's shown figure can be an experiment's `metric`."""
+    """The figure's name in a sentence. Only a figure with one can be an experiment's `metric`."""
     unit: str = ""
     lower_is_better: bool = True
     is_timed: bool = True
     """Whether it changes with the machine's speed, so that both sides must be measured together."""
     needs_trace: bool = False
     saturates_at: float | None = None
-    """From here up it no longer tells two servers apart, as with 20 TPS."""
+    """The value from which it no longer tells two servers apart, such as 20 TPS."""
     is_mean_tick: bool = False
     """Whether `freeze_ms_per_tick` is a part of it."""
 
@@ -31,14 +31,14 @@ class Metric:
 class Assessment(BaseModel):
     figures: Figures = Field(default_factory=dict)
     problems: list[str] = Field(default_factory=list)
-    """Any of these makes the trial invalid."""
+    """The faults that make the trial invalid."""
     warnings: list[str] = Field(default_factory=list)
     tick_source: str | None = None
     """Where its tick times come from."""
     scopes: dict[str, str] = Field(default_factory=dict)
     """The work that a figure covers, where that depends on the server."""
     uncounted_ms: dict[str, float] = Field(default_factory=dict)
-    """For a mean tick that leaves some out: how much more CPU time its thread used a tick."""
+    """By metric, the CPU ms a tick that the tick thread used beyond what the metric counts."""
     unworked: list[str] = Field(default_factory=list)
     """The problems that say that the server left work undone. If the baseline did that work, the
     server is broken."""

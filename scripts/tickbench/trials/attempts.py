@@ -41,14 +41,14 @@ class Record(BaseModel):
     started: float
     ended: float | None = None
     failure: str | None = INTERRUPTED
-    """None once it has completed. The first version on disk thus already allows for a kill."""
+    """Why the attempt failed, or None once it has completed. The default allows for a kill."""
     quiet_wait_seconds: float = 0
     shared_world: str | None = None
     pinning: Allotment | None = None
     no_turns_because: str | None = None
     """Why it ran alone, although its parameters ask for turns."""
     is_companion: bool = False
-    """It had a result, and ran again beside a partner. That result still serves its own round."""
+    """Whether it ran again only beside a partner. Its earlier result still serves its own round."""
     unbuilt: dict[str, str] = Field(default_factory=dict)
     """Why a commit of its round does not build, by server. Nothing was then measured."""
     command: list[str] = Field(default_factory=list)
@@ -56,13 +56,14 @@ class Record(BaseModel):
     """The start and end of each phase, in epoch seconds."""
     disturbances: list[Disturbance] = Field(default_factory=list)
     identity: Identity | None = None
-    """Format 1 has none, and no seal."""
+    """What it measured. Format 1 has no identity, and no seal."""
     seal: dict[str, Sealed] = Field(default_factory=dict)
     """Each file of evidence as it was when the attempt ended."""
 
     @property
     def disturbance(self) -> Disturbance | None:
-        """The first that spoils it. A step at any time parts the trace's clock from the phases'."""
+        """The first disturbance that spoils the attempt.
+        A step of the clock does so at any time."""
         return next(filter(self._is_spoilt_by, self.disturbances), None)
 
     def _is_spoilt_by(self, each: Disturbance) -> bool:
@@ -74,7 +75,7 @@ class Record(BaseModel):
 
     @property
     def cores(self) -> int:
-        """Those that its server could use."""
+        """How many cores its server could use."""
         return len(self.pinning.server) if self.pinning else self.host.cores
 
 
@@ -88,7 +89,7 @@ class Attempt:
 
     @cached_property
     def record(self) -> Record | None:
-        """None if it is missing or damaged."""
+        """The attempt's record, or None if that is missing or damaged."""
         try:
             stored = (self.folder / RECORD).read_bytes()
             require_known_format(self.folder / RECORD, stored)
@@ -98,7 +99,7 @@ class Attempt:
 
     @property
     def has_lost_its_record(self) -> bool:
-        """A kill or a full disk can also come before the record, but then there is no evidence."""
+        """Whether there is evidence and no record. A kill before the record leaves no evidence."""
         return not self.record and any(f.suffix != ".part" for f in self.folder.iterdir())
 
     @property
@@ -116,14 +117,14 @@ class Attempt:
 
 
 def attempts_at(trial: Trial) -> list[Attempt]:
-    """Oldest first, from every host."""
+    """A trial's attempts on every host, oldest first."""
     entries = trial.folder.iterdir() if trial.folder.is_dir() else ()
     attempts = [Attempt(entry) for entry in entries if entry.name.isdecimal()]
     return sorted(attempts, key=lambda attempt: attempt.number)
 
 
 def is_replaced(attempt: Attempt, attempts: list[Attempt]) -> bool:
-    """On each site the last attempt counts. One with no record may be of any site."""
+    """Whether a later attempt on its site counts instead. One with no record may be of any site."""
     later = (each for each in attempts if each.number > attempt.number)
     return any(each.site == attempt.site or None in (each.site, attempt.site) for each in later)
 
@@ -134,7 +135,7 @@ def last_attempt_here(trial: Trial) -> Attempt | None:
 
 
 def finished_attempt(trial: Trial) -> Attempt | None:
-    """None while the trial is pending on this machine."""
+    """A trial's finished attempt, or None while the trial is pending on this machine."""
     attempt = last_attempt_here(trial)
     return attempt if attempt and not attempt.failure and not is_retry_requested(trial) else None
 

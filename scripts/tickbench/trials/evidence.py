@@ -40,7 +40,7 @@ SAMPLE_COLUMNS = (
 MACHINE_COLUMNS = ("steal_s", "core_speed", "partners_cpu_s")
 """Further columns of the samples, which format 1 lacks."""
 MAIN_THREAD = "main_thread_cpu_s"
-"""A further one, which is 0 where that thread cannot be watched."""
+"""The samples' column of the main thread's CPU time. It is 0 where that cannot be watched."""
 CONTENTS = "contents.json"
 _TRACE_ROW = np.dtype([("event", "U16"), ("time", np.float64), ("value", np.float64)])
 
@@ -71,7 +71,8 @@ class Series:
         return Series(self.times[chosen], self.values[chosen])
 
     def thinned(self, most_points: int) -> "Series":
-        """Keeping each stretch's highest value thins a line without hiding a spike."""
+        """The series with fewer points.
+        Each is a stretch's highest value, so no spike is hidden."""
         starts = np.arange(0, len(self.times), 1 + len(self.times) // most_points)
         return Series(self.times[starts], np.maximum.reduceat(self.values, starts))
 
@@ -82,7 +83,7 @@ class Evidence:
     spans: dict[str, Span]
     server: Server
     is_sealed: bool = True
-    """False for format 1, whose files may have been cut unnoticed."""
+    """Whether it has a seal. Format 1 has none, so its files may have been cut unnoticed."""
 
     def text(self, name: str) -> str:
         try:
@@ -91,7 +92,8 @@ class Evidence:
             raise EvidenceError(f"{name} is missing") from None
 
     def parsed(self, name: str, parse: Callable[[str], Parsed]) -> Parsed:
-        """`parse` raises ValueError for text that it cannot take."""
+        """A file of evidence through `parse`,
+        which raises ValueError for text that it cannot take."""
         try:
             return parse(self.text(name))
         except (ValueError, csv.Error) as error:
@@ -111,7 +113,7 @@ class Evidence:
 
     @cached_property
     def contents(self) -> Contents | None:
-        """Format 1 has none."""
+        """What the server's folder held. Format 1 did not record it."""
         return self.parsed(CONTENTS, Contents.model_validate_json) if self.has(CONTENTS) else None
 
     @property
@@ -147,7 +149,7 @@ class Evidence:
         return self.parsed(PAUSES, _parse_pauses) if self.has(PAUSES) else np.empty((0, 2))
 
     def own_time(self, times: ArrayLike) -> Floats:
-        """By a clock that stands still in the pauses."""
+        """The times by a clock that stands still in the pauses between turns."""
         # Each counts whole or not at all, so that a small gap between two clocks cuts no tick.
         paused = np.concatenate([[0], np.cumsum(np.diff(self.pauses))])
         moments = np.asarray(times, dtype=np.float64)
@@ -158,7 +160,7 @@ class Evidence:
         return float(np.diff(self.own_time(span))[0])
 
     def durations(self, events: Series) -> Floats:
-        """Of traced events, in ms, less any pause within them."""
+        """The lengths of traced events in ms, less any pause within them."""
         starts, ends = events.times, events.times + events.values / 1000
         paused = (ends - self.own_time(ends)) - (starts - self.own_time(starts))
         return np.maximum(events.values - paused * 1000, 0)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel
 
 
 def _as_stored(values: dict[str, Any]) -> Any:
-    """With lists for tuples, and 8 for 8.0."""
+    """The values as JSON stores them: with lists for tuples, and 8 for 8.0."""
 
     def number(text: str) -> float:
         return int(value) if (value := float(text)).is_integer() else value
@@ -25,7 +25,7 @@ class Identity(BaseModel):
     """What comes with tickbench and not from the config: its flags, hosts, bots and procedure."""
 
     def changes_since(self, earlier: "Identity") -> list[str]:
-        """Each as "heap: 1G, now 2G"."""
+        """How this identity differs from an earlier one, each as "heap: 1G, now 2G"."""
         changes = []
         for part in type(self).model_fields:
             old, new = getattr(earlier, part), getattr(self, part)

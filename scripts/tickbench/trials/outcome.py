@@ -18,7 +18,7 @@ class Outcome:
     reason: str
     assessment: Assessment
     counts: bool
-    """False when a later attempt has taken its place."""
+    """Whether this attempt counts, or a later one has taken its place."""
 
     @property
     def host(self) -> str:
@@ -26,7 +26,7 @@ class Outcome:
 
     @property
     def address(self) -> str:
-        """Of its evidence within the results folder, wherever that now is."""
+        """The path of its evidence within the results folder, wherever that now is."""
         return f"{paths.TRIALS.name}/{self.trial.id}/{self.attempt.number}"
 
     def evidence(self) -> Evidence:

@@ -2,28 +2,17 @@
 
 import contextlib
 import functools
-import math
-import shutil
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
-from tickbench.base.terminal import remark
-from tickbench.base.words import printable
 from tickbench.bots.protocols import ClientName
 from tickbench.bots.remote import BotMachine
 from tickbench.bots.swarm import Swarm
 from tickbench.servers.console import Console
-from tickbench.servers.contents import Contents, contents_at_end, contents_at_start
 from tickbench.servers.drivers import driver_of
-from tickbench.servers.exchange import Exchange
-from tickbench.servers.folder import fill_folder
-from tickbench.servers.jvm_files import keep_files, with_files_inside
 from tickbench.servers.platforms import PLATFORMS, Launch
-from tickbench.servers.running import is_listening, network_of, start_process
+from tickbench.servers.running import is_listening, start_process
 from tickbench.servers.sandbox import with_remedy
 from tickbench.servers.server import Server
 from tickbench.servers.versions import in_words_of
@@ -31,33 +20,27 @@ from tickbench.system.child import Child
 from tickbench.system.cores import allot, pinned_to
 from tickbench.system.usage import thread_named
 from tickbench.trials.attempts import Record
+from tickbench.trials.batches import Batches
 from tickbench.trials.evidence import (
-    BATCHES,
     BOT_LOG,
     CONSOLE_LOG,
-    CONTENTS,
-    PAUSES,
     REPORT,
-    SAMPLES,
-    Batch,
 )
-from tickbench.trials.sampler import Sampler
+from tickbench.trials.server_folder import ServerFolder
 from tickbench.trials.settings import Limits
+from tickbench.trials.timekeeper import Timekeeper
 from tickbench.trials.turns import Turns
 
-_CONSOLE = ""
-_CONSOLE_BATCH, _PLAYER_BATCH = 500, 200
 _JOINS_AT_ONCE = 8
-_POLL_SECONDS = 0.05
-_KEPT_FILES = ("server.properties", "crash-reports/*", "hs_err_pid*.log")
 
 
-class Session(contextlib.ExitStack):
-    """Leaving it ends every process that it started and removes the server's folder."""
+class Session(Timekeeper, contextlib.ExitStack):
+    """One server and its bots. Leaving the session ends them, and removes the server's folder."""
 
     console: Console
     swarm: Swarm
     _launch: Launch
+    _batches: Batches
 
     def __init__(
         self,
@@ -70,86 +53,14 @@ class Session(contextlib.ExitStack):
         turns: Turns | None = None,
         repeat: int = 1,
     ) -> None:
-        super().__init__()
-        self.turns = turns
-        self.repeat = repeat
-        self.server = server
-        self.limits = limits
-        self.evidence = evidence
-        self.folder = folder
-        self._world = shared_world or server.settings.world
-        self._record = record
-        self._platform = PLATFORMS[server.type.platform]
+        Timekeeper.__init__(self, server.name, limits, record, evidence, turns)
+        contextlib.ExitStack.__init__(self)
+        self.server, self.folder, self.repeat = server, folder, repeat
         self.driver = driver_of(server)
-        self._sampler = Sampler(evidence / SAMPLES)
+        self._world = shared_world or server.settings.world
         self._processes = contextlib.ExitStack()
-        self._watched: list[Callable[[], object]] = []
-        self._exchanges: dict[str, Exchange] = {}
-        self._operators: set[str] = set()
-        self._phase = ""
-        self._deadline = 0.0
+        self._has_bots = False
         self._port = 0
-        self._contents: Contents | None = None
-        self._jvm_files: list[Path] = []
-        self._pauses: list[tuple[float, float]] = []
-        self._paused_seconds = 0.0
-        self._turn_ends = math.inf
-
-    def clock(self) -> float:
-        """Monotonic seconds, without those in which its server gave way to another."""
-        return time.monotonic() - self._paused_seconds
-
-    def server_cpu_seconds(self) -> float:
-        return self._sampler.server.read()[0]
-
-    @contextlib.contextmanager
-    def phase(self, name: str, limit: float | None = None) -> Iterator[None]:
-        """Times a part of the procedure, with samples at both ends, and caps it by the clock."""
-        whose = f"{self.server.name}: " if self.turns else ""
-        remark(f"  {whose}{printable(name)}")
-        self._phase = name
-        self._deadline = self.clock() + (limit or self.limits.phase)
-        start = self._sampler.sample()
-        yield
-        self._record.spans[name] = start, self._sampler.sample()
-
-    def wait(self, done: Callable[[], object], limit: float | None = None) -> bool:
-        """False at the phase's cap or after `limit` seconds. Fails if a process dies."""
-        deadline = min(self._deadline, self.clock() + limit) if limit else self._deadline
-        while True:
-            for poll in self._watched:
-                poll()
-            self._sampler.poll()
-            if done():
-                return True
-            if self.clock() >= deadline:
-                return False
-            if self.turns:
-                self.turns.check()
-            time.sleep(max(0, min(_POLL_SECONDS, self._turn_ends - self.clock())))
-            if self.clock() >= self._turn_ends:
-                self._give_way(wants_more=True)
-
-    def all_agree(self, vote: bool) -> bool:
-        """Keeps step with the other servers of its round, if they take turns."""
-        return self.turns.agree(self.server.name, vote) if self.turns else vote
-
-    @contextlib.contextmanager
-    def taking_turns(self) -> Iterator[None]:
-        """Meanwhile `wait` pauses its server whenever it is another server's turn."""
-        if not self.turns:
-            yield
-            return
-        children = [self.console.child, *([self.swarm.child] if self._watched[1:] else [])]
-        self._sampler.partners = [c.usage() for c in self.turns.meet(self.server.name, children)]
-        self._give_way(wants_more=True)
-        yield
-        self._give_way(wants_more=False)  # so that its stop disturbs no other's window
-        rows = "".join(f"{start:.6f},{end:.6f}\n" for start, end in self._pauses)
-        (self.evidence / PAUSES).write_text(f"start,end\n{rows}", encoding="utf-8")
-
-    def overdue(self, what: str) -> AttemptFailed:
-        return AttemptFailed(f"{what} when the '{self._phase}' phase reached its limit")
 
     def start_server(
         self,
@@ -164,25 +75,15 @@ class Session(contextlib.ExitStack):
         self._port = port
         if server.variant and server.variant.simulation_distance:
             properties = {**properties, "simulation-distance": server.variant.simulation_distance}
-        paths.remove_tree(self.folder)
-        self.callback(self._clear_folder)
+        folder = ServerFolder(server, self.folder, self.evidence)
+        self.callback(folder.clear)
         self.enter_context(self._processes)
         if cores:
             self._record.pinning = allot(cores)
             self.enter_context(pinned_to(self._record.pinning.others))  # the bots inherit this
-        # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
-        address = {"server-ip": ""} if network_of(server) == "bridge" else {}
         with pinned_to(self._server_cpus):  # so that `threads: all` counts these
-            original = fill_folder(
-                server, self.folder, self._world, {**properties, **address, "server-port": port}
-            )
-            launch = self._platform.prepare(server, self.folder, port, profiled)
-        if original:
-            command = [original.redirected(word, self.folder) for word in launch.command]
-            launch = replace(launch, command=command)
-        launch, self._jvm_files = with_files_inside(server, launch, self.folder)
-        self._contents = contents_at_start(server, self.folder, properties, profiled)
-        add_to_world(self.folder / self._contents.level)
+            launch, world = folder.fill(self._world, properties, port, profiled)
+        add_to_world(world)
         self._launch = self.driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command
         self._start("start")
@@ -190,36 +91,23 @@ class Session(contextlib.ExitStack):
             self.run_commands("prepare", in_words_of(server.minecraft, server.type.prepare))
 
     def restart_server(self) -> None:
-        """In the same folder. The bots are gone afterwards, and the trace is of the last start."""
+        """Restarts in the same folder.
+        The bots are then gone, and the trace is of the last start."""
         self.stop_server()
         if not self.driver.can_stop and isinstance(self.console.child, Child):
             self.console.child.ask_to_exit(self.limits.stop)  # a kill would not let it save
         self._processes.close()
-        self._operators.clear()
         self._start("restart")
 
     def run_commands(self, purpose: str, commands: Sequence[str]) -> list[str]:
-        """On the console. Returns the replies once all have run. They are stored, too."""
-        replies = []
-        if self.server.has_console:
-            for first in range(0, max(len(commands), 1), _CONSOLE_BATCH):
-                batch = commands[first : first + _CONSOLE_BATCH]
-                replies += self._exchange(purpose, {_CONSOLE: batch})
-        return replies
+        """Runs commands on the console, and returns the replies. Both go into the evidence."""
+        return self._batches.on_console(purpose, commands) if self.server.has_console else []
 
     def run_near(self, purpose: str, commands: Mapping[str, Sequence[str]]) -> list[str]:
-        """For commands that touch the world, each under the name of a bot that stands there."""
+        """Runs commands that touch the world, each listed under a bot that stands there."""
         if self.server.type.commands_from == "console":
             return self.run_commands(purpose, [each for own in commands.values() for each in own])
-        if new := [bot for bot in commands if bot not in self._operators]:
-            self.run_commands("op", [f"op {bot}" for bot in new])
-            self._operators.update(new)
-        replies = []
-        for first in range(0, max(map(len, commands.values())), _PLAYER_BATCH):
-            last = first + _PLAYER_BATCH
-            batches = {bot: own[first:last] for bot, own in commands.items()}
-            replies += self._exchange(purpose, batches)
-        return replies
+        return self._batches.through_bots(purpose, commands)
 
     def ask_for_report(self, purpose: str = REPORT) -> None:
         if commands := self.server.report_commands:
@@ -237,10 +125,12 @@ class Session(contextlib.ExitStack):
         on_arrival: Callable[[Sequence[str]], object] = lambda bots: None,
     ) -> None:
         log, tunnel = self.evidence / BOT_LOG, (machine, self._port) if machine else None
-        swarm = Swarm(log, self._hear, client, self.server, processes=processes, tunnel=tunnel)
-        self.swarm = swarm
+        hear = self._batches.hear
+        swarm = Swarm(log, hear, client, self.server, processes=processes, tunnel=tunnel)
+        self.swarm = self._batches.swarm = swarm
+        self._has_bots = True
         self._processes.enter_context(swarm.child)
-        self._watched.append(swarm.poll)
+        self._polls[swarm.child] = swarm.poll
         self._sampler.bots = swarm.child.usage()
         if not self.wait(lambda: swarm.is_ready, self.limits.reply):
             raise AttemptFailed(f"the bots' machine did not answer within {self.limits.reply:g} s")
@@ -254,40 +144,28 @@ class Session(contextlib.ExitStack):
             on_arrival(bots[first : first + _JOINS_AT_ONCE])
 
     def wait_for_bots(self, bots: Sequence[str], arrived: set[str], what: str) -> None:
-        """Bots that have left are not waited for: the checks find them."""
+        """Waits for bots to arrive, but not for those that have left: the checks find them."""
 
         def missing() -> list[str]:
             return [bot for bot in bots if bot not in arrived and bot not in self.swarm.left]
 
         while not self.wait(lambda: not missing(), self.limits.reply):
-            if self.clock() >= self._deadline:
+            if self.is_overdue:
                 raise self.overdue(f"{len(missing())} of {len(bots)} bots had not {what}")
             self.run_commands("check for a hang", [])
 
     def stop_server(self) -> None:
-        if self._watched[1:]:
+        if self._has_bots:
             self.swarm.quit()
         self.console.poll()
-        self._watched = []
+        self._polls, self._has_bots = {}, False
         if not self.driver.can_stop:
             return  # there is no way to ask, so leaving the session kills it
         with self.phase("stop", self.limits.stop):
             if not self.wait(self.driver.begin_stop(self.console)):
                 hang = self.driver.describe_hang(self.limits.stop)
                 raise AttemptFailed(f"the server hung: {hang}")
-        self._platform.collect_trace(self.folder, self.evidence)
-
-    def _give_way(self, wants_more: bool) -> None:
-        server = self.console.child
-        assert self.turns and isinstance(server, Child)
-        server.set_paused(True)
-        start = time.time()
-        self.turns.give_way(self.server.name, wants_more)
-        end = time.time()
-        server.set_paused(False)
-        self._pauses.append((start, end))
-        self._paused_seconds += end - start
-        self._turn_ends = self.clock() + self.turns.seconds if wants_more else math.inf
+        PLATFORMS[self.server.type.platform].collect_trace(self.folder, self.evidence)
 
     @property
     def _server_cpus(self) -> list[int]:
@@ -300,8 +178,8 @@ class Session(contextlib.ExitStack):
         with self.phase(phase, self.limits.start):
             self.console = console = Console(server.dialect, start)
             self._processes.enter_context(console.child)
-            console.listeners.append(lambda _, message: self._hear(_CONSOLE, message))
-            self._watched = [console.poll]
+            self._batches = Batches(server, console, self)
+            self._polls = {console.child: console.poll}
             self._sampler.server = console.child.usage()
             try:
                 is_ready = self.wait(self.driver.readiness(console, port))
@@ -316,58 +194,3 @@ class Session(contextlib.ExitStack):
             is_listening(console.child, port)
             if (name := server.type.main_thread) and isinstance(console.child, Child):
                 self._sampler.main_thread = thread_named(console.child.process, name)
-
-    def _exchange(self, purpose: str, batches: Mapping[str, Sequence[str]]) -> list[str]:
-        self.wait(lambda: True)  # so that earlier output is not taken for replies
-        dialect = self.server.dialect
-        self._exchanges = {
-            who: Exchange(dialect, list(batch), self.server) for who, batch in batches.items()
-        }
-        for who, exchange in self._exchanges.items():
-            if who == _CONSOLE:
-                self.console.child.send(*exchange.to_send)
-            else:
-                for command in exchange.to_send:
-                    self.swarm.order("command", who, text=command)
-
-        def awaited() -> list[Exchange]:
-            senders = self._exchanges.items()
-            return [each for who, each in senders if who == _CONSOLE or who not in self.swarm.left]
-
-        self.wait(lambda: all(each.is_complete for each in awaited()), self.limits.reply)
-        with (self.evidence / BATCHES).open("a", encoding="utf-8") as file:
-            for who, each in self._exchanges.items():
-                batch = Batch(
-                    purpose=purpose,
-                    sender=who or "console",
-                    time=each.sent,
-                    commands=each.commands,
-                    replies=each.replies,
-                )
-                file.write(batch.model_dump_json() + "\n")
-        for unanswered in (each for each in awaited() if not each.has_run):
-            if self.clock() >= self._deadline:
-                raise self.overdue("the server had not run its commands")
-            seen = f"'{unanswered.replies[-1]:.200}'" if unanswered.replies else "nothing"
-            raise AttemptFailed(
-                f"the server hung: expected '{dialect.marker_reply.pattern}' within "
-                f"{self.limits.reply:g} s of '{dialect.marker_command}', but saw {seen}"
-            )
-        replies = [reply for each in self._exchanges.values() for reply in each.replies]
-        self._exchanges = {}
-        return replies
-
-    def _hear(self, who: str, text: str) -> None:
-        if who in self._exchanges:
-            for message in text.split("\n"):
-                self._exchanges[who].hear(message)
-
-    def _clear_folder(self) -> None:
-        if self._contents:
-            contents = contents_at_end(self._contents, self.server, self.folder)
-            (self.evidence / CONTENTS).write_text(contents.model_dump_json(), encoding="utf-8")
-        keep_files(self._jvm_files, self.evidence)
-        for pattern in _KEPT_FILES:
-            for file in self.folder.glob(pattern):
-                shutil.move(file, self.evidence / file.name)
-        paths.remove_tree(self.folder)

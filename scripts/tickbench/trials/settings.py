@@ -15,7 +15,7 @@ class Checks(Settings):
     mob_shortfall: Share = 0.02
     """A trial is invalid when a larger share of its mobs is missing."""
     load_shortfall: Share = 0.1
-    """Likewise when a load's proof, or the count of answers to the bots, falls further short."""
+    """A trial is invalid when a load's proof, or the answers to its bots, fall short by more."""
     silence_seconds: Seconds = 5
     """A trial is invalid when a bot hears nothing for this long while 40 ticks pass."""
     drift: Annotated[float, Field(gt=0)] = 0.25
@@ -31,7 +31,7 @@ class Checks(Settings):
     world_reader: Literal["own", "amulet"] = "own"
     """What reads worlds for the comparison. docs/reference/worlds.md explains amulet's licence."""
     amulet_version: Annotated[str, matching(r"\d+(\.\d+)+", "a version")] = "1.9.32"
-    """Newer releases need a purchased licence."""
+    """The release of amulet-core to use. Newer ones need a purchased licence."""
 
 
 class Limits(Settings):
@@ -40,10 +40,10 @@ class Limits(Settings):
     quiet: Annotated[float, Field(ge=0, le=86_400)] = 60
     """Wait this long for a quiet machine, then start anyway."""
     start: Seconds = 600
-    """For a server to print its ready line."""
+    """The time for a server to print its ready line."""
     reply: Seconds = 120
-    """For a server to answer a batch of commands before it counts as hung."""
+    """The time for a server to answer a batch of commands before it counts as hung."""
     phase: Seconds = 900
-    """For each phase of set-up within a trial, such as joining or summoning."""
+    """The time for each phase of set-up within a trial, such as joining or summoning."""
     stop: Seconds = 1800
-    """For a server to save and exit."""
+    """The time for a server to save and exit."""

@@ -45,7 +45,7 @@ def _timeline(evidence: Evidence) -> Timeline:
 
 
 def window_profile(evidence: Evidence, store: Store) -> Recording:
-    """Of the tick threads, with the owners of their classes."""
+    """The tick threads' profile within the window, with the owners of their classes."""
     kind = evidence.server.type
     source = f"The window of {evidence.folder / str(profile_file(kind))}"
     recording = window_stacks(evidence, store).on_threads(kind.tick_threads, source)

@@ -10,7 +10,7 @@ from tickbench.base import paths
 from tickbench.base.errors import UserError
 
 FORMAT = 2
-"""Of run.json and attempt.json. docs/upgrading.md says what each format holds."""
+"""The format of run.json and attempt.json. docs/upgrading.md says what each format holds."""
 
 
 class _Format(BaseModel):
@@ -32,7 +32,7 @@ class Store:
     may_install: bool = True
 
     def remember(self, file: Path, text: str) -> None:
-        """For what can be derived again, so that a failure to keep it is no fault."""
+        """Caches text that can be derived again, so a failure to write it is no fault."""
         if self.may_write:
             with contextlib.suppress(OSError):
                 paths.write_atomically(file, text)

@@ -40,14 +40,14 @@ class Published(Settings):
     note: Line = ""
     """What a reader should know before comparing."""
     runs: list[PublishedRuns]
-    """The figures."""
+    """The published figures, by server."""
 
 
 class OwnKind(BaseModel):
     """Where a user's kind is, and enough of it to show its results where it is not."""
 
     folder: Path | None
-    """That of the config file which names it."""
+    """The folder of the config file that names the kind."""
     figures: tuple[str, ...]
     primary: Metric
     shown: tuple[Metric, ...]
@@ -67,8 +67,6 @@ class Experiment(BaseModel):
     """With `repeats: auto`, the time that its trials may take."""
     metric: Metric | None = None
     """The figure that decides, where the config chooses it."""
-    is_paired: bool = False
-    """Whether its intervals go by rounds. A plan of format 1 keeps those that it had."""
     axes: list[str]
     configs: dict[_Label, dict[str, Any]]
     """The parameters of each config, by its label."""
@@ -77,13 +75,11 @@ class Experiment(BaseModel):
     long_run: dict[_Label, bool | int | float] = Field(default_factory=dict)
     """The parameters in which a long run differs from its config."""
     digests: dict[str, dict[str, _Label]]
-    """Of what is measured, by config and then by server."""
+    """The digest of each trial's identity, by config and then by server."""
     is_open: bool = False
     """Whether its trials are chosen as the evidence comes in."""
-    has_variants: bool = False
-    """Whether its servers are derived from the first, and measured two at a time."""
     ladders: dict[str, list[str]] = Field(default_factory=dict)
-    """For a search: the configs that it chooses from, smallest first, by matrix point."""
+    """The configs that a search of sizes chooses from, smallest first, by matrix point."""
     world_trial: str | None = None
     """The trial whose world every trial of this experiment starts from."""
     checked_by: list[str] = Field(default_factory=list)
@@ -103,7 +99,7 @@ class Experiment(BaseModel):
 
     @property
     def labels(self) -> list[str]:
-        """Those of its configs, after those of their long runs."""
+        """The labels of its long runs, and then of its configs."""
         return [*(label + LONG_RUN for label in self.configs if self.long_run), *self.configs]
 
 
@@ -114,11 +110,11 @@ class Trial:
     config: str
     repeat: int
     other_digest: str | None = None
-    """For what an earlier config or method left in the same cell."""
+    """The digest of a trial that an earlier config or method left in the same cell."""
 
     @property
     def cell(self) -> str:
-        """What the repeats have in common."""
+        """The experiment, server and config, which its repeats have in common."""
         return f"{self.experiment.name}/{self.server.name}/{self.config}"
 
     @property

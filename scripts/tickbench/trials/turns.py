@@ -30,7 +30,7 @@ class Turns:
         self._members = set(members)
         self._changed = threading.Condition()
         self._waiting: dict[str, bool] = {}
-        """In order of arrival: whether each wants another turn."""
+        """Whether each waiting server wants another turn, in order of arrival."""
         self._processes: dict[str, list[Process]] = {}
         self._votes: dict[str, bool] = {}
         self._is_agreed = False
@@ -57,7 +57,7 @@ class Turns:
             self._wait_while_in(self._waiting, member)
 
     def leave(self, member: str) -> None:
-        """The others carry on without it."""
+        """Takes a server out of the turns. The others carry on without it."""
         with self._changed:
             self._members.discard(member)
             self._advance()
@@ -88,7 +88,7 @@ class Turns:
 
 
 def obstacle_to_turns(servers: Sequence[Server]) -> str | None:
-    """On this machine, now."""
+    """Why these servers cannot take turns on this machine now, if they cannot."""
     if sys.platform == "win32":
         return "Windows has no signal that pauses a process"
     for server in servers:

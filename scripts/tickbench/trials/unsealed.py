@@ -15,7 +15,7 @@ _USUAL_GAPS = {"tick": 0.15, "heap_used": 1}
 
 
 def gaps(evidence: Evidence) -> Iterator[str]:
-    """Raises EvidenceError for a file that is missing or cannot be parsed."""
+    """The signs that a file was cut. Raises EvidenceError for one that is missing or unreadable."""
     server, spans = evidence.server, evidence.spans
     expected = {
         SAMPLES: True,
@@ -60,7 +60,7 @@ def _ends_of_trace(evidence: Evidence) -> Iterator[float]:
 
 
 def _unmatched_batches(evidence: Evidence) -> Iterator[str]:
-    """Each batch ends in a marker, whose reply is also in the log of whoever sent it."""
+    """Faults where a log and the stored batches differ in their count of markers' replies."""
 
     def markers(messages: Iterable[str]) -> int:
         return sum(bool(evidence.dialect.marker_reply.match(message)) for message in messages)

@@ -20,7 +20,7 @@ _ON_A_NODE: dict[str, Amount] = {
 
 
 def trial_resources(is_local: Callable[[], bool]) -> dict[str, Callable[[object], Amount]]:
-    """Each is a function, since the executor is only chosen after the Snakefile is read."""
+    """A trial's resources, as functions: the executor is chosen after the Snakefile is read."""
     # To sbatch, zero is all of a node's memory. The executor has no way to pass a zero on.
     os.environ.setdefault("SBATCH_MEM_PER_NODE", "0")
 

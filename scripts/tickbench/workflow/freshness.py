@@ -18,19 +18,19 @@ _NO_EVIDENCE = {FIGURES_CACHE, "done", "lock"}
 
 
 def require_ours(tables: Iterable[str]) -> None:
-    """Snakemake deletes a rule's outputs before the job runs, so this comes before any job."""
+    """Refuses to start if a user's file has an output's name, since Snakemake would delete it."""
     require_replaceable(paths.RESULTS / RUN_FILE, is_our_run)
     TABLES.require_room_for(Path(each).relative_to(paths.RESULTS).as_posix() for each in tables)
     SUMMARY.require_room_for([paths.SUMMARY.name, paths.REPORT.name])
 
 
 def settings_digest(plan: Plan) -> str:
-    """Without the trials that were asked for on the way: those follow from the evidence."""
+    """A digest of the plan, without the trials that searches asked for on the way."""
     return digest_of(plan.model_dump(mode="json", exclude={"probes"}), 32)
 
 
 def inputs_digest(plan: Plan) -> str:
-    """Of all that they are made from."""
+    """A digest of all that the tables and the summary are made from."""
     code = [analysis_digest(), source_digest(RULES_FILE), *map(analysis_digest, plan.experiments)]
     evidence = [stamps_of(paths.TRIALS / each.name, _NO_EVIDENCE) for each in plan.experiments]
     benchmarks = [file.exists() and file.read_bytes() for file in plan.benchmark_files.values()]

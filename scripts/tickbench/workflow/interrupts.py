@@ -5,9 +5,7 @@ import threading
 
 
 def interrupt_only_once(*signals: signal.Signals) -> None:
-    """A second one would cut the clean-up short: a job would leave its server's folder behind,
-    and Snakemake would end in a traceback.
-    """
+    """Ignores a second signal, which would cut the clean-up short."""
 
     def on_first(*_: object) -> None:
         for each in signals:

@@ -9,12 +9,16 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tickbench.base.collector import collect_rarely
 from tickbench.base.errors import UserError, explain, refusing_foreign_exits
 from tickbench.base.terminal import JobOutput, remark
 from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE, exit_with_workflow, machine_lock
 from tickbench.workflow.interrupts import interrupt_only_once
+
+if TYPE_CHECKING:
+    from tickbench.planning.sheets import Stage
 
 VERBOSE_VARIABLE = "TICKBENCH_VERBOSE"
 _MOST_EARLY_ANSWERS = 3
@@ -66,15 +70,18 @@ def choose() -> None:
                 print(wrapped(line), file=sys.stderr)
 
 
-def reduce() -> None:
+def reduce(stage: "Stage") -> None:
     from tickbench.analysis.results import Results
     from tickbench.planning.runs import Run
+    from tickbench.planning.sheets import table_names
     from tickbench.report.tables import table_files
     from tickbench.workflow import freshness
 
-    remark("Making the tables")
+    remark(f"Making the tables of {stage}")
     plan = Run.stored().plan
-    freshness.TABLES.replace(table_files(Results(plan)), freshness.inputs_digest(plan))
+    files = table_files(Results(plan), stage)
+    others = [other for other, names in table_names(plan).items() if names and other != stage]
+    freshness.TABLES.replace(files, freshness.inputs_digest(plan), stage, others)
 
 
 def summarise() -> None:

@@ -10,7 +10,7 @@ from tickbench.planning.runs import Run
 
 @contextlib.contextmanager
 def progress_of(run: Run) -> Iterator[Progress]:
-    """Keeps any change."""
+    """The run's stored progress. Changes to it are saved."""
     file = paths.SEARCHES / run.id / "progress.json"
     try:
         progress = Progress.model_validate_json(file.read_bytes())

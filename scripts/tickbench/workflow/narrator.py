@@ -22,7 +22,7 @@ class Narrator:
     has_all_trials: bool = False
     has_summary: bool = False
     named: set[str] = field(default_factory=set)
-    """These three say what the run's targets take in."""
+    """The trials that the run's targets name. The next two fields say what else they take in."""
     has_opened: bool = False
 
     def open(self, pending: Iterable[Trial], missing: Iterable[Installable]) -> None:

@@ -1,8 +1,7 @@
 """The other trials of a round that one trial's job must run, to keep the round together."""
 
-from tickbench.analysis.cells import candidates_of, primary_metric
+from tickbench.analysis.cells import primary_metric
 from tickbench.kinds.registry import kind_of, params_of
-from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan, rotated
 from tickbench.planning.runs import Run
 from tickbench.statistics.ratio import MIN_TRIALS
@@ -11,7 +10,7 @@ from tickbench.trials.trial import Trial
 
 
 def takes_turns(trial: Trial) -> bool:
-    return kind_of(trial.experiment).takes_turns(params_of(trial))
+    return kind_of(trial.experiment).measurement.takes_turns(params_of(trial))
 
 
 def has_run_in(run: Run, trial: Trial) -> bool:
@@ -20,13 +19,15 @@ def has_run_in(run: Run, trial: Trial) -> bool:
 
 
 def with_partners(run: Run, trial: Trial) -> list[Trial]:
-    """In the round's order. Partners are pending ones that take turns with it, and companions:
-    those that an earlier run finished, on a machine that may have been faster or slower.
+    """The trials that this one's job runs, in the round's order.
+
+    Those are the pending ones that take turns with it, and those that an earlier run finished,
+    on a machine that may have been faster or slower.
     """
     experiment, plan = trial.experiment, run.plan
     if len(experiment.servers) == 1:
         return [trial]
-    if experiment.has_variants:
+    if kind_of(experiment).search.repeats_whole_rounds:
         pair = (t for t in plan.trials.values() if t.experiment is experiment)
         pair = (t for t in pair if (t.config, t.repeat) == (trial.config, trial.repeat))
         return [each for each in pair if each.id == trial.id or not has_run_in(run, each)]
@@ -48,6 +49,6 @@ def with_partners(run: Run, trial: Trial) -> list[Trial]:
 
 def _timed_candidates(plan: Plan, trial: Trial) -> set[str]:
     experiment = trial.experiment
-    study = Study(experiment, plan.servers, plan.checks, [])
-    can_settle = experiment.repeats >= MIN_TRIALS and not kind_of(experiment).is_check
-    return set(candidates_of(study)) if can_settle and primary_metric(study).is_timed else set()
+    study = plan.study_of(experiment)
+    can_settle = experiment.repeats >= MIN_TRIALS and not kind_of(experiment).measurement.is_check
+    return set(study.candidates) if can_settle and primary_metric(study).is_timed else set()

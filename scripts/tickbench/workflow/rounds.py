@@ -20,7 +20,8 @@ from tickbench.workflow.runner import attempts_if_unbuilt, attempts_in_turns, ma
 
 
 def run_trial(run: Run, trial: Trial) -> None:
-    """Leaves the marker if the attempt fails too, so that other trials and the summary follow."""
+    """Runs a trial and its round.
+    A failed attempt leaves the marker too, so that the rest follow."""
     with contextlib.ExitStack() as locks:
         # On a cluster a partner's job may run meanwhile, and so may a killed workflow's.
         for each in sorted(_due(run, trial) or [trial], key=lambda each: each.id):
@@ -64,7 +65,7 @@ def _run_round(run: Run, asked: Trial, trials: list[Trial]) -> None:
 
 
 def attempts_of_round(run: Run, trials: list[Trial]) -> list[Attempt]:
-    """Of all of them, whatever they had before, and with no word of progress."""
+    """Runs all these trials again, whatever they had before, and prints no progress."""
     obstacle = _obstacle_to_turns(run, trials) if takes_turns(trials[0]) else None
     if takes_turns(trials[0]) and not obstacle:
         return attempts_in_turns(run, trials)
@@ -79,7 +80,7 @@ def _obstacle_to_turns(run: Run, trials: list[Trial]) -> str | None:
         if trial.experiment.name == experiment.name and trial.is_long_run
         if (attempt := finished_attempt(trial))
     ]
-    obstacle, params = kind_of(experiment).obstacle_to_turns, params_of(trials[0])
+    obstacle, params = kind_of(experiment).measurement.obstacle_to_turns, params_of(trials[0])
     of_kind = (obstacle(params, server, long_runs) for server in servers)
     return next(filter(None, of_kind), None) or obstacle_to_turns(servers)
 

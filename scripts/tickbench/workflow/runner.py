@@ -97,7 +97,7 @@ def _in_turns(run: Run, trials: list[Trial], records: list[Record]) -> list[Atte
 
 
 def make_attempt(run: Run, trial: Trial, no_turns_because: str | None = None) -> Attempt:
-    """Raises only what no other trial would get past: a full disk, or a fault in the code."""
+    """Runs one attempt. It raises only for a full disk, or for a fault in the code."""
 
     def measure(records: list[Record]) -> list[Attempt]:
         records[0].no_turns_because = no_turns_because
@@ -133,7 +133,7 @@ def _wait_for_the_machine(plan: Plan) -> float:
 
 
 def _last_words(error: BuildFailed) -> str:
-    """The log has the rest."""
+    """The end of a build's error. The log has the rest."""
     words = str(error).partition("\n")[0].rpartition("could not be built: ")[2]
     return one_line(words.partition(". The end of")[0])
 
@@ -190,8 +190,8 @@ def _gather(plan: Plan, trial: Trial, record: Record, evidence: Path, turns: Tur
             trial.server, plan.limits, record, evidence, folder, world, turns, trial.repeat
         ) as session,
     ):
-        kind.procedure(params, session)
-    if kind.is_profiled(params) and WINDOW in record.spans:
+        kind.measurement.procedure(params, session)
+    if kind.measurement.is_profiled(params) and WINDOW in record.spans:
         with contextlib.suppress(UserError):  # the summary says why there is no profile
             window_stacks(Evidence(evidence, record.spans, trial.server), plan.store)
 

@@ -29,7 +29,8 @@ _LOG_LINES_SHOWN = 20
 
 
 def requirements(version: str) -> list[str]:
-    """A release that needs a licence is installed only when it is named."""
+    """The packages for a release of amulet.
+    One that needs a licence must be named to be installed."""
     if not re.fullmatch(r"\d+(\.\d+)+", version):
         raise UserError(f"{version!r:.40} is not a version of amulet-core, such as {PINNED}.")
     wanted, pinned = (tuple(map(int, each.split("."))) for each in (version, PINNED))
@@ -41,7 +42,7 @@ def requirements(version: str) -> list[str]:
 
 
 def is_installed(version: str) -> bool:
-    """The receipt holds the environment's size, which a cut or deleted file lowers."""
+    """Whether it is whole, by the size in its receipt, which a cut or deleted file lowers."""
     folder = _folder(version)
     try:
         size = int((folder / _RECEIPT).read_bytes() or 0)  # an earlier release left it empty
@@ -92,7 +93,7 @@ def _python(folder: Path) -> Path:
 
 
 def _size(folder: Path) -> int:
-    """Without what comes and goes: the receipt, and compiled modules."""
+    """The installation's size, without the receipt and compiled modules, which come and go."""
     return sum(
         Path(parent, name).lstat().st_size
         for parent, _, names in os.walk(folder)

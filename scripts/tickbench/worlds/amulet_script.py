@@ -16,7 +16,7 @@ from amulet_nbt import StringTag
 
 Section = tuple[list[str], Any]
 Chunk = tuple[int, dict[int, Section] | None]
-"""Its DataVersion, and its sections if it is full."""
+"""A chunk's DataVersion, and its sections if it is full."""
 
 _ALL_AIR: Section = (["minecraft:air"], np.zeros(4096, np.int64))
 

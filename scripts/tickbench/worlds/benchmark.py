@@ -27,7 +27,7 @@ _CHUNKS_PER_REGION = 1024
 
 
 def full_chunks(world: Path) -> list[bytes]:
-    """Their zlib streams: the game's own, where it wrote zlib."""
+    """The zlib streams of a world's full chunks: the game's own, where it wrote zlib."""
     payloads = []
     for place, file in region_files(region_folder(world)).items():
         with open_region(file, place) as region:

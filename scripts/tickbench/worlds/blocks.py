@@ -12,7 +12,7 @@ from tickbench.worlds.states import NAME_BITS, SHAPE_BITS
 BLOCKS = 4096
 Indices = NDArray[np.uint16]
 Chunk = tuple[Bytes, Ints, Ints, bool]
-"""Its NBT, its sections, the codes of its palette entries, and whether indices span longs."""
+"""A chunk's NBT, sections, and palette entries' codes, and whether its indices span longs."""
 
 _HALF = BLOCKS // 2  # every band starts at a multiple of 8 layers
 _LANES = 4
@@ -38,7 +38,7 @@ def _unpack_nibbles(packed: Bytes, indices: Indices) -> None:
 
 @compiled
 def _unpack_five_bits(packed: Bytes, indices: Indices) -> None:
-    """The second commonest width. Knowing it, the compiler unrolls the inner loop."""
+    """Unpacks the second commonest width. Knowing it, the compiler unrolls the inner loop."""
     whole = BLOCKS // 12
     for long in range(whole):
         value = _long_at(packed, 8 * long)
@@ -166,7 +166,7 @@ def _count_half(
 
 @compiled
 def _rows_in_use(a: Chunk, b: Chunk) -> tuple[int, int]:
-    """y 0 to 255, or -64 to 319 if there are blocks below 0, and any sections beyond."""
+    """The sections to compare: y 0 to 255, or -64 to 319 with blocks below 0, and any beyond."""
     first, end = _ROW_OF_ZERO, _ROW_OF_ZERO + 16
     for row in range(SECTION_ROWS):
         if a[1][row, ENTRIES] or b[1][row, ENTRIES]:

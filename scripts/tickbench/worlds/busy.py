@@ -24,7 +24,7 @@ _ABOVE_MOST_TERRAIN = 128
 @dataclass
 class Load:
     heights: list[float] = field(default_factory=list)
-    """Of each entity."""
+    """The height of each entity."""
     hoppers: int = 0
     spawners: int = 0
 
@@ -43,11 +43,11 @@ class Load:
 class BusyPlace:
     position: tuple[int, int, int]
     load: Load
-    """Within two chunks."""
+    """The load within two chunks of this place."""
 
 
 def busiest_places(regions: Path, most: int) -> list[BusyPlace]:
-    """In the regions that were saved last, which is where people play. Damage is passed over."""
+    """The busiest places in the regions that were saved last, which is where people play."""
     chunks: dict[Place, Load] = defaultdict(Load)
     for folder in filter(Path.is_dir, (regions, regions.with_name("entities"))):
         newest = sorted(region_files(folder).items(), key=lambda each: -each[1].stat().st_mtime)
@@ -83,5 +83,5 @@ def _load_around(chunk: Place, loaded: dict[Place, Load]) -> Load:
 
 
 def _height(load: Load) -> int:
-    """Near enough to wake the mobs, and clear of their heads."""
+    """A height for a bot that is near enough to wake the mobs, and clear of their heads."""
     return round(median(load.heights)) + 3 if load.heights else _ABOVE_MOST_TERRAIN

@@ -35,7 +35,7 @@ def compare(
     reader: Reader = "own",
     amulet_version: str = amulet.PINNED,
 ) -> Comparison:
-    """Of the chunks that are full in both and at most `reach` chunks from the origin."""
+    """Compares the chunks that are full in both worlds, within `reach` chunks of the origin."""
     folders = region_folder(a, dimension), region_folder(b, dimension)
     files_a, files_b = (region_files(folder, reach) for folder in folders)
     regions = sorted(files_a.keys() | files_b.keys())

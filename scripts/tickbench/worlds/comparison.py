@@ -40,7 +40,7 @@ class Counts(BaseModel):
 
 
 class Substitution(BaseModel):
-    """By name: where the two are the same, only properties differ."""
+    """One block in place of another, by name. Where the names are equal, only properties differ."""
 
     in_a: str
     in_b: str
@@ -50,21 +50,21 @@ class Substitution(BaseModel):
 class Comparison(Counts):
     reader: Reader
     chunks_compared: int
-    """Those that are full on both sides."""
+    """How many chunks are full on both sides."""
     chunks_differing: int
     full_only_in_a: int
     full_only_in_b: int
     unfinished_in_a: int
     unfinished_in_b: int
     missing_in_a: int
-    """Stored in the other world, in any state, but not in this one."""
+    """How many chunks the other world has stored, in any state, and this one has not."""
     missing_in_b: int
     too_old_in_a: int = 0
-    """Last saved before 1.13."""
+    """How many chunks were last saved before 1.13."""
     too_old_in_b: int = 0
     bands: dict[str, Counts]
     substitutions: list[Substitution]
-    """The commonest first."""
+    """The blocks that took one another's place, the commonest first."""
     notes: list[str]
     chunks: list[tuple[int, int, int, int, int]]
     """Each compared chunk's x and z, and its blocks that differ in state, name and shape."""

@@ -13,9 +13,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
-    """It may not allocate: counting references to arrays would cost more than the work itself.
+    """Compiles a function that may not allocate, since counting references would cost too much.
 
-    numba's cache sees changes to a function's own file only. So call none from another file, and
-    delete __pycache__ after changing a constant that one imports.
+    numba's cache sees changes to a function's own file only. So call none from another file,
+    and delete __pycache__ after changing a constant that one imports.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))

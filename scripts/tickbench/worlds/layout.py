@@ -29,7 +29,8 @@ class WorldError(UserError):
 
 
 def region_folder(path: Path, dimension: str = OVERWORLD) -> Path:
-    """`path` is a world, a server's folder, a dimension's folder or the region folder itself."""
+    """The folder of region files in a world, a server's folder or a dimension's,
+    or `path` itself."""
     if not path.is_dir():
         raise WorldError(f"{path} is not a folder.")
     dimension = _SHORT_NAMES.get(dimension.lower(), dimension.lower())
@@ -57,7 +58,7 @@ def main_world(server_folder: Path) -> tuple[Path, str]:
 
 
 def region_files(folder: Path, reach: int | None = None) -> dict[Place, Path]:
-    """Those with a chunk at most `reach` chunks from the origin along both axes."""
+    """The region files with a chunk at most `reach` chunks from the origin along both axes."""
     return {
         place: file
         for place, file in _numbered(folder, _REGION).items()
@@ -78,7 +79,7 @@ def copy_regions(folder: Path, target: Path, places: Collection[Place]) -> None:
 
 
 def _dimensions(world: Path) -> dict[str, Path]:
-    """Where one has several places, as in a migrated world, the newest layout wins."""
+    """A world's dimensions. Where one has several places, as after a migration, the newest wins."""
     places = []
     for name, (folder, suffix) in _OLD_FOLDERS.items():
         places.append((name, world / folder / "region"))
@@ -103,7 +104,7 @@ def _numbered(folder: Path, pattern: re.Pattern[str]) -> dict[Place, Path]:
 
 
 def _last_saved(file: Path) -> int:
-    """By its chunks' own time stamps, since a copy changes the file's."""
+    """When a region was last saved, by its chunks' time stamps, since a copy changes the file's."""
     try:
         with file.open("rb") as stream:
             header = stream.read(8192).ljust(8192, b"\0")

@@ -10,12 +10,12 @@ Verdict = Literal["within", "beyond", "inconclusive"]
 
 
 def limit_of(noise: Sequence[float], floor: float) -> float | None:
-    """`noise` has the share of blocks that differ in each pair of the baseline's repeats."""
+    """The most that a world may differ: the floor, plus the most that the baseline's repeats do."""
     return max(noise) + floor if noise else None
 
 
 def worlds_beyond(worlds: Iterable[Sequence[float]], limit: float) -> int:
-    """Each world comes with its difference from every repeat of the baseline."""
+    """How many worlds differ from every repeat of the baseline by more than the limit."""
     return sum(min(differences) > limit for differences in worlds)
 
 

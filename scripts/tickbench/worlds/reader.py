@@ -37,7 +37,8 @@ class ChunkReader:
 
     @property
     def is_too_old(self) -> bool:
-        """The game converts a chunk from before 1.13 only when it next loads it."""
+        """Whether the chunk is from before 1.13.
+        The game converts one only when it next loads it."""
         return self.version < _FIRST_WITH_PALETTES
 
     def read(self, place: Place) -> bool:
@@ -80,7 +81,7 @@ class ChunkReader:
 
 
 def on_all_cores(work: Callable[[Place], Result], regions: Iterable[Place]) -> Iterator[Result]:
-    """In order. An error, or Ctrl-C, cancels the regions that have not been started."""
+    """Maps `work` over the regions in order. An error or Ctrl-C cancels those not yet started."""
     pool = ThreadPoolExecutor(usable_cores())
     try:
         yield from pool.map(work, regions)

@@ -48,7 +48,7 @@ class Region:
         return WorldError(f"{self.path}, chunk {chunk[0]},{chunk[1]}: {problem}.")
 
     def stored(self, chunk: Place) -> tuple[int, bytes]:
-        """Its type of compression, and its payload."""
+        """A chunk's type of compression, and its payload."""
         sector, sectors = divmod(self.locations[chunk], 256)
         if sector < 2 or sectors == 0:
             raise Damage("its entry in the header is not valid")
@@ -118,7 +118,7 @@ def _inflate_stream(payload: bytes, window: int) -> bytes:
 
 
 def _inflate_lz4(payload: bytes) -> bytearray:
-    """lz4-java's stream of blocks, which is not the LZ4 frame format."""
+    """Inflates lz4-java's stream of blocks, which is not the LZ4 frame format."""
     data, at = bytearray(), 0
     while at + _LZ4_HEADER.size <= len(payload):
         magic, token, packed_size, size, _ = _LZ4_HEADER.unpack_from(payload, at)

@@ -27,7 +27,7 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _key(name: bytes) -> np.uint64:
-    """As `_hash` computes it."""
+    """A name's hash, as `_hash` computes it."""
     return np.uint64(
         functools.reduce(lambda h, b: (h ^ b) * int(_FNV_PRIME) % 2**64, name, int(_FNV_START))
     )
@@ -50,7 +50,7 @@ def _advance(data: Bytes, at: int, length: int) -> int:
 
 @compiled
 def _unsigned(data: Bytes, at: int, size: int) -> tuple[int, int]:
-    """Returns it, and the place after it. A negative length thus reads as too long."""
+    """Reads an unsigned number, and returns it with the place after it."""
     end, value = _advance(data, at, size), 0
     for index in range(size):
         value = value << 8 | data[np.uint64(at + index)]
@@ -221,7 +221,7 @@ def scan_chunk(
 
 @compiled
 def _hash_entry(data: Bytes, tag: int, start: int, end: int) -> np.uint64:
-    """Eight bytes at a step, since entries are long."""
+    """Hashes a palette entry, eight bytes at a step, since entries are long."""
     value, rest = np.uint64(tag), end - (end - start) % 8
     for at in range(start, rest, 8):
         value = (value ^ np.uint64(_unsigned(data, at, 8)[0])) * _GOLDEN_RATIO

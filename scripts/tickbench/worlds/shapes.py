@@ -5,7 +5,7 @@ from enum import IntEnum
 
 class Shape(IntEnum):
     AIR = 0
-    """And what stands in it without being terrain: plants, trees and thin things."""
+    """Air, and what stands in it without being terrain: plants, trees and thin things."""
     FLUID = 1
     GROUND = 2
     """Every block that is not listed here."""

@@ -28,7 +28,7 @@ class States:
         self._code_of(AIR)
 
     def encode(self, data: Bytes, entries: Ints, count: int, codes: Ints) -> None:
-        """Only an entry that has not been seen before is parsed."""
+        """Gives each palette entry its code. Only one that has not been seen before is parsed."""
         index = 0
         while True:
             index, key = look_up_entries(
@@ -52,7 +52,7 @@ class States:
 
 @functools.lru_cache(maxsize=2**15)
 def read_state(tag: int, entry: bytes) -> str:
-    """Such as `minecraft:oak_log[axis=y]`, with its properties sorted."""
+    """A block state such as `minecraft:oak_log[axis=y]`, with its properties sorted."""
     value = _read_value(tag, io.BytesIO(entry), depth=0)
     fields = {"": value} if isinstance(value, str) else value
     for name_key, properties_key in (("Name", "Properties"), ("id", "properties"), ("", None)):
@@ -65,7 +65,7 @@ def read_state(tag: int, entry: bytes) -> str:
 
 
 def _read_value(tag: int, source: io.BytesIO, depth: int) -> _Value:
-    """The scan has already checked its lengths."""
+    """Reads an NBT value whose lengths the scan has already checked."""
     if tag == STRING:
         return _read_string(source)
     if tag != COMPOUND or depth > 1:

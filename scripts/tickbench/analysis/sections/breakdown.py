@@ -4,7 +4,7 @@ import heapq
 
 from tickbench.analysis.cells import Cell
 from tickbench.base.words import number
-from tickbench.kinds.kind import Breakdown
+from tickbench.kinds.presentation import Breakdown
 from tickbench.kinds.section import (
     Block,
     Table,

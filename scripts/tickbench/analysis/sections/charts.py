@@ -9,7 +9,7 @@ from tickbench.analysis.cells import Cell
 from tickbench.analysis.comparison import Comparison
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.findings import place_of
-from tickbench.kinds.kind import Timeline
+from tickbench.kinds.presentation import Timeline
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.section import Chart, Point, Section
 from tickbench.kinds.study import Study
@@ -82,9 +82,9 @@ def ratios_chart(
 
 
 def narrowing_chart(study: Study, comparisons: list[Comparison]) -> list[Chart]:
-    """Each comparison as it stood after every round."""
+    """A chart of each comparison as it stood after every round."""
     shown = [c for c in comparisons if c.sample.is_paired and len(c.sample.own) > MIN_TRIALS]
-    if not shown or kind_of(study.experiment).is_check:
+    if not shown or kind_of(study.experiment).measurement.is_check:
         return []
     experiment, points, within = study.experiment, [], study.checks.same_within
     many_hosts = len(study.by_host()) > 1

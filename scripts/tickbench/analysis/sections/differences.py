@@ -20,13 +20,13 @@ _Facts = dict[str, str]
 
 
 def difference_blocks(study: Study) -> list[Block]:
-    """From the first config that has a valid trial of every server that has one."""
-    names = [*dict.fromkeys(outcome.trial.server.name for outcome in study.valid)]
+    """A table of what differs between the servers, from the first config that all have run."""
+    measured = {outcome.trial.server.name for outcome in study.valid}
+    names = [name for name in study.given_servers if name in measured]
     firsts = {(each.trial.config, each.trial.server.name): each for each in reversed(study.valid)}
     whole = (c for c in study.experiment.configs if all((c, name) in firsts for name in names))
-    if study.experiment.has_variants or len(names) < 2 or not (config := next(whole, None)):
+    if len(names) < 2 or not (config := next(whole, None)):
         return []
-    names.sort(key=study.experiment.servers.index)
     with contextlib.suppress(EvidenceError):
         rows = list(_rows([firsts[config, name] for name in names]))
         if not rows:

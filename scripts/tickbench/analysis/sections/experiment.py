@@ -40,8 +40,8 @@ from tickbench.trials.outcome import Outcome
 def experiment_section(results: Results, study: Study) -> Section:
     plan, experiment, caveat = results.plan, study.experiment, study.caveat
     kind = kind_of(experiment)
-    if kind.section:
-        own = kind.section(study)
+    if kind.presentation.section:
+        own = kind.presentation.section(study)
         own.blocks += difference_blocks(study)
         if older := hidden_waits(study.valid):
             own.findings = [
@@ -54,7 +54,7 @@ def experiment_section(results: Results, study: Study) -> Section:
 
     section = Section(f"{experiment.name} ({experiment.kind})")
     for _, group in itertools.groupby(comparisons, lambda c: (c.cell.config, c.cell.host)):
-        together = [] if kind.is_check else list(group)
+        together = [] if kind.measurement.is_check else list(group)
         if ranking := ranking_of(study, together):
             opening = context_of(together[0].cell, many_hosts)
             section.findings.append(spaced(opening, ranking, aside(caveat)))
@@ -68,17 +68,28 @@ def experiment_section(results: Results, study: Study) -> Section:
     ]
     section.blocks += [Bullets(configs), aside(caveat)]
     section.blocks += [_verdict_table(comparisons, many_hosts)] if comparisons else []
-    section.ratios = [] if kind.is_check else list(ratio_points(comparisons, many_hosts))
+    section.ratios = (
+        [] if kind.measurement.is_check else list(ratio_points(comparisons, many_hosts))
+    )
     section.blocks += narrowing_chart(study, comparisons)
     section.blocks += difference_blocks(study)
     section.blocks += _secondary_blocks(study, comparisons, many_hosts)
     add_scaling(section, study, cells, primary)
     section.blocks += trials_chart(cells, primary, caveat)
-    section.blocks += [_trial_table(cells, [primary, *kind.shown], many_hosts), kind.note]
+    section.blocks += [
+        _trial_table(cells, [primary, *kind.measurement.shown], many_hosts),
+        kind.presentation.note,
+    ]
     section.blocks += published_blocks(experiment.published, cells) if experiment.published else []
-    timeline = kind.timeline_of(primary) if kind.timeline_of else kind.timeline
+    timeline = (
+        kind.presentation.timeline_of(primary)
+        if kind.presentation.timeline_of
+        else kind.presentation.timeline
+    )
     section.blocks += timeline_charts([c.aged for c in cells], timeline, caveat) if timeline else []
-    section.blocks += breakdown_blocks(kind.breakdown, cells) if kind.breakdown else []
+    section.blocks += (
+        breakdown_blocks(kind.presentation.breakdown, cells) if kind.presentation.breakdown else []
+    )
     return section
 
 

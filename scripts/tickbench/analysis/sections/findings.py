@@ -28,16 +28,16 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
     sentences = [context_of(cell, many_hosts), _headline(plan, comparison)]
     if comparison.verdict == "broken" and not cell.valid:  # there is no figure to speak of
         return spaced(*sentences, *_closing(plan, cell, baseline))
-    if not kind.is_check:
+    if not kind.measurement.is_check:
         sentences += _ratio_sentences(comparison)
-    if kind.remark and cell.valid and baseline.valid and not comparison.is_noise_floor:
-        own, other = (kind.remark(side.aged.means()) for side in (cell, baseline))
+    if kind.presentation.remark and cell.valid and baseline.valid and not comparison.is_noise_floor:
+        own, other = (kind.presentation.remark(side.aged.means()) for side in (cell, baseline))
         sentences.append(detail(f"It {own}; the baseline {other}."))
     if cell.valid and baseline.valid:
         params = params_of(cell.valid[0].trial)
-        sentences.append(kind.contrast(params, cell.means(), baseline.means()) or "")
+        sentences.append(kind.presentation.contrast(params, cell.means(), baseline.means()) or "")
     servers = (plan.servers[side.server] for side in (cell, baseline))
-    may_age = kind.long_run and not all(server.is_steady for server in servers)
+    may_age = kind.measurement.long_run and not all(server.is_steady for server in servers)
     if may_age and not cell.experiment.long_run and comparison.ratio.interval:
         sentences.append(detail("There was no long run, so freezes and ageing may be missing."))
     for check, verdict in comparison.checks.items():
@@ -69,7 +69,7 @@ def _headline(plan: Plan, comparison: Comparison) -> Text:
     if verdict == "inconclusive" and not comparison.is_noise_floor:
         reason = f": {comparison.objection}" if comparison.objection else ""
         return [f"{server} against {base} is ", strong(verdict), f"{reason}."]
-    if kind_of(comparison.cell.experiment).is_check and verdict == "same":
+    if kind_of(comparison.cell.experiment).measurement.is_check and verdict == "same":
         return [f"{server} behaves the ", strong(verdict), f" as {base}."]
     if comparison.is_noise_floor:
         alarm = f" It came out {verdict} than itself, so distrust verdicts this small."
@@ -112,7 +112,7 @@ def _ratio_sentences(comparison: Comparison) -> list[str]:
 
 
 def what_is_known(comparison: Comparison) -> str:
-    """For an inconclusive verdict that has an interval."""
+    """What an inconclusive verdict's interval says, and what would settle it."""
     metric, needed = comparison.metric, comparison.repeats_needed
     assert comparison.ratio.interval
     low, high = comparison.ratio.interval
@@ -134,11 +134,11 @@ def _percent(share: float) -> str:
 
 
 def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text:
-    """For a server that has no verdict."""
+    """The finding for a server that has no verdict."""
     sentence = f"{cell.server} has no valid trial."
     if cell.valid:
         means, metric = cell.means(), primary_metric(study)
-        remark = kind_of(study.experiment).remark
+        remark = kind_of(study.experiment).presentation.remark
         sentence = (
             f"{cell.server} {f'{remark(means)}, with' if remark else 'had'} a {metric.name} of "
             f"{number(means.get(metric.column))} {metric.unit} over "

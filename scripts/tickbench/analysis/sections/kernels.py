@@ -219,7 +219,7 @@ def _wins_from(cases: Sequence[Record], winner: str, loser: str, size: str = "mo
 
 
 def _grouped(cases: list[Record], key: str) -> dict[str, list[Record]]:
-    """By that key, each group from its smallest case to its largest."""
+    """The cases by their value of `key`, each group from its smallest case to its largest."""
     ordered = sorted(cases, key=lambda case: (case["mobs"], case.get("targets")))
     return {
         name: [case for case in ordered if case[key] == name]

@@ -30,7 +30,7 @@ from tickbench.profiling.findings import on_addons
 from tickbench.profiling.flame import difference_graph, flame_graph, short_name
 from tickbench.profiling.recording import Recording, pooled
 from tickbench.profiling.rules import Category, Profiling, with_defaults
-from tickbench.statistics.ratio import Ratio, paired_ratio, ratio_of
+from tickbench.statistics.ratio import Ratio, paired_ratio
 from tickbench.statistics.sequential import error_rate
 from tickbench.trials.evidence import WINDOW
 
@@ -63,15 +63,15 @@ class _Side:
         return fmean(filter(None, times)) if all(times) else None
 
     def share(self, work: Category) -> float:
-        return self.whole.share(self.whole.samples_of(work))
+        return self.whole.share_of(work)
 
     def times(self, work: Category) -> list[float]:
-        """In ms per tick, for each trial whose tick time is known."""
+        """The work's ms per tick, in each trial whose tick time is known."""
         times = (each.ms_per_tick(each.breakdown.samples_of(work)) for each in self.trials)
         return [time for time in times if time is not None]
 
     def by_round(self, work: Category) -> dict[tuple[int, str], float]:
-        """The same, by repeat and run of the workflow."""
+        """The work's ms per tick, by repeat and run of the workflow."""
         return {
             (each.outcome.trial.repeat, record.run): time
             for each in self.trials
@@ -91,7 +91,7 @@ class _Shift:
 
     @property
     def of_share(self) -> float:
-        return self.side.share(self.work) - self.baseline.share(self.work)
+        return self.side.whole.shift_from(self.baseline.whole, self.work)
 
     @property
     def of_time(self) -> float | None:
@@ -101,8 +101,6 @@ class _Shift:
     @property
     def ratio(self) -> Ratio:
         experiment = self.side.cell.experiment
-        if not experiment.is_paired:
-            return ratio_of(self.side.times(self.work), self.baseline.times(self.work))
         own, other = self.side.by_round(self.work), self.baseline.by_round(self.work)
         rounds = [key for key in own if key in other]
         rate = error_rate(look_at_round=max(1, len(rounds)) if experiment.minutes else None)
@@ -164,7 +162,7 @@ def _add_config(
     profiling: Profiling,
     room: int,
 ) -> None:
-    """`room` is for flame graphs. Those beyond it are only linked."""
+    """Adds one config's profiles. It shows `room` flame graphs, and links the others."""
     experiment = sides[0].cell.experiment
     baseline = next((side for side in sides if side.cell.server == experiment.baseline), None)
     section.blocks += [Heading(context)] if context != experiment.name else []

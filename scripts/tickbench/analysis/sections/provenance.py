@@ -20,7 +20,7 @@ _ABOUT_HIDDEN = (
 
 
 def _letters(counted: list[Outcome]) -> dict[str, str]:
-    """For each host, and then each cluster, by its id."""
+    """A letter for each host, and then each cluster, by its id."""
     places = [*(each.host for each in counted), *(each.attempt.site for each in counted)]
     spelt = (product(ascii_uppercase, repeat=length) for length in count(1))
     letters = map("".join, chain.from_iterable(spelt))
@@ -28,13 +28,13 @@ def _letters(counted: list[Outcome]) -> dict[str, str]:
 
 
 def with_hosts_in_letters(counted: list[Outcome]) -> Callable[[str], str]:
-    """A finding says "host A". The last section says which that is."""
+    """Returns a function that turns hosts' ids into letters, as in "host A"."""
     letters = _letters(counted)
     return partial(re.compile(r"\b[0-9a-f]{6,8}\b").sub, lambda it: letters.get(it[0], it[0]))
 
 
 def _host_row(alike: list[Host], letters: dict[str, str]) -> list[object]:
-    """From the host of each trial on one kind of hardware."""
+    """The table's row for one kind of hardware, from the host of each trial on it."""
     described = "; ".join(dict.fromkeys(map(str, alike)))
     name = f"{letters[alike[0].id]}: " * (len(letters) > 1) + alike[0].id
     return [name, described, len({host.machine for host in alike}), len(alike)]

@@ -13,7 +13,10 @@ from tickbench.trials.trial import Published
 def published_blocks(published: Published, cells: list[Cell]) -> list[Block]:
     experiment = cells[0].experiment
     kind = kind_of(experiment)
-    headings = {metric.column: metric.heading for metric in (kind.primary, *kind.shown)}
+    headings = {
+        metric.column: metric.heading
+        for metric in (kind.measurement.primary, *kind.measurement.shown)
+    }
     rows = [
         [
             cell.config,

@@ -11,7 +11,7 @@ from tickbench.kinds.study import Study
 
 
 def ranking_of(study: Study, comparisons: list[Comparison]) -> Text:
-    """For comparisons with one baseline. Nothing, unless three servers have a place."""
+    """A sentence that ranks the servers against one baseline, if at least three have a ratio."""
     placed = [
         (each.ratio.value, each.cell)
         for each in comparisons

@@ -33,7 +33,7 @@ class Sweep:
     setting: str
     metric: Metric
     cells: dict[int, Cell]
-    """By cores, fewest first."""
+    """The server's cells by their number of cores, fewest first."""
 
     def speeds(self, cores: int) -> list[float]:
         values = self.cells[cores].values(self.metric.column)

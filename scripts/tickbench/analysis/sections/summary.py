@@ -8,7 +8,6 @@ from functools import partial
 from tickbench.analysis.benchmarks import stored_benchmarks
 from tickbench.analysis.cells import primary_metric
 from tickbench.analysis.failures import repeated_failure
-from tickbench.analysis.profiles import has_profiles
 from tickbench.analysis.results import Results
 from tickbench.analysis.sections.charts import ratios_chart
 from tickbench.analysis.sections.differences import overrides_section
@@ -23,6 +22,7 @@ from tickbench.kinds.registry import fault_in, kind_of
 from tickbench.kinds.section import Bullets, Section, Table, Text, code, link, reworded, strong
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
+from tickbench.planning.sheets import has_profiles
 from tickbench.trials.attempts import attempts_at, is_retry_requested
 from tickbench.trials.evidence import CONSOLE_LOG
 from tickbench.trials.outcome import Outcome
@@ -89,7 +89,7 @@ def _measured(results: Results) -> Iterator[Section]:
             for study in studies
             if has_profiles(study.experiment)
         ),
-        *((study, kind_of(study.experiment).appendix) for study in studies),
+        *((study, kind_of(study.experiment).presentation.appendix) for study in studies),
     ]
     for study, make in makers:
         try:
@@ -164,7 +164,7 @@ def _result(results: Results, outcome: Outcome) -> str:
 
 
 def _earlier(results: Results, outcome: Outcome) -> Text:
-    """A retry must not hide the value that it replaced."""
+    """The value that a retry replaced, which must not be hidden."""
     later = (a.record for a in attempts_at(outcome.trial) if a.number > outcome.attempt.number)
     still_serves = outcome.status == "ok" and all(each and each.is_companion for each in later)
     state = "counts only beside the trials of its own run" if still_serves else "no longer counts"

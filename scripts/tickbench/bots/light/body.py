@@ -21,7 +21,7 @@ class Body:
     def __init__(self, state_at: Callable[[int, int, int], int | None]) -> None:
         self.position = [0.0, 0.0, 0.0]
         self.yaw = 0.0
-        """In radians: 0 faces north, and a quarter turn west."""
+        """Its heading in radians: 0 faces north, and a quarter turn west."""
         self.is_on_ground = False
         self.is_hovering = True
         self._speed = [0.0, 0.0, 0.0]

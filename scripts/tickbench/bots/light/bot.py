@@ -173,7 +173,7 @@ class Bot:
         return math.floor(x) >> 4, math.floor(z) >> 4
 
     def _ask_for_chunks(self, left: Chunk) -> None:
-        """Those that have come into view. Not all must come: it may leave some behind first."""
+        """Times the chunks that have come into view. It may leave some behind before they come."""
 
         def view_from(chunk: Chunk) -> set[Chunk]:
             return {(chunk[0] + dx, chunk[1] + dz) for dx, dz in self._timed_view}

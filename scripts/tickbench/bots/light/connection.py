@@ -42,7 +42,7 @@ _OTHER_SETTINGS = bytes([0, 1, 127, 1, 0, 1, 0])
 class Protocol(TypedDict):
     number: int
     ids: dict[str, dict[str, dict[str, int]]]
-    """By state, direction and the game's name for the packet."""
+    """Packet ids, by state, direction and the game's name for the packet."""
 
 
 class Connection:
@@ -90,7 +90,7 @@ class Connection:
         self.outbox += self._before_pose + pose + self._tick_end
 
     def send_placement(self, block: Block) -> None:
-        """Against the underside of the block above it."""
+        """Places the held block against the underside of the block above."""
         x, y, z = block
         self._digs += 1
         self.send(
@@ -106,7 +106,7 @@ class Connection:
         self.send("swing", _MAIN_HAND)
 
     def send_chat(self, text: str) -> None:
-        """With no salt or signature, and acknowledging nothing. A checksum of 0 is not checked."""
+        """Sends an unsigned line of chat. The server does not check a checksum of 0."""
         unsigned = bytes(13 + (self._protocol["number"] >= _FIRST_WITH_CHAT_CHECKSUMS))
         self.unheard.add(text.encode())
         self.send("chat", string(text) + int(time.time() * 1000).to_bytes(8) + unsigned)
@@ -163,7 +163,8 @@ class Connection:
         self.send("client_information", self._settings)
 
     def _accept_pack(self, packet: Packet) -> None:
-        """Configuration waits for an answer, and a refusal may get a kick. Nothing is fetched."""
+        """Claims to have loaded a resource pack, since a refusal may get a kick.
+        Nothing is fetched."""
         pack = packet.fields().take(16)
         for status in _PACK_ACCEPTED, _PACK_DOWNLOADED, _PACK_LOADED:
             self.send("resource_pack", pack + status)

@@ -12,7 +12,7 @@ _STATUS = b'{"event": "status"'
 
 
 def deal(processes: int, arguments: list[str]) -> int:
-    """Returns the exit code. Each process ends with its input, and so with this one."""
+    """Shares the bots among processes, which end with this one. Returns the exit code."""
     command = [sys.executable, "-m", str(__package__), *arguments]
     hands = [
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -12,11 +12,11 @@ _HEAD_BYTES = 16  # a packet's id, and a chunk's coordinates
 
 
 class Packet(NamedTuple):
-    """Still as it was sent: of a compressed one, only the head has been inflated."""
+    """A packet as it was sent. Of a compressed one, only the head has been inflated."""
 
     body: bytes
     inflated_size: int
-    """0 if it is not compressed."""
+    """Its size once inflated, or 0 if it is not compressed."""
     head: bytes
     fields_at: int
 
@@ -47,7 +47,8 @@ class Frames:
         self.want({})
 
     def want(self, handlers: Mapping[int, Handler]) -> None:
-        """By packet id. A handler may call this, and the next packet obeys."""
+        """Sets the handler of each packet id.
+        A handler may call this, and the next packet obeys."""
         self._handlers = handlers
         first_bytes = {varint(packet_id)[0] for packet_id in handlers}
         self._wanted = bytes(byte in first_bytes for byte in range(256))

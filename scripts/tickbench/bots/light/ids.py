@@ -25,7 +25,7 @@ def _table() -> Any:
 
 @functools.cache
 def known_protocols() -> dict[str, Protocol]:
-    """By release, oldest first."""
+    """The protocols that the light client speaks, by release, oldest first."""
     protocols: dict[str, Protocol] = {}
     for column, (number, releases) in enumerate(_table()["protocols"].items()):
         ids = {
@@ -40,7 +40,7 @@ def known_protocols() -> dict[str, Protocol]:
 
 
 def reported_protocol(number: int, file: Path) -> Protocol:
-    """From the packets.json that the game generates."""
+    """The packet ids from the packets.json that the game generates."""
     report = _read_report(file)
     protocol = Protocol(number=number, ids={})
     for state, sides in _table()["ids"].items():

@@ -165,7 +165,7 @@ class Loop:
         self._send(bot)
 
     def _try(self, bot: Bot, action: Callable[[], object]) -> None:
-        """Whatever a server sends ends one bot at most. Chunks are read late, so any action may."""
+        """Runs a bot's action, and drops only that bot if the server sent something malformed."""
         if not bot.is_connected:
             return
         try:

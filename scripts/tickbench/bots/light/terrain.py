@@ -34,7 +34,7 @@ class _Section(NamedTuple):
 
 
 class _Column:
-    """Never changed, so all bots that were sent the same bytes share one."""
+    """A chunk's blocks. They never change, so all bots that got the same bytes share them."""
 
     def __init__(self, packet: Packet, protocol: int) -> None:
         self._packet = packet
@@ -43,7 +43,7 @@ class _Column:
         self._sections: list[_Section] = []
 
     def state(self, x: int, y: int, z: int) -> int:
-        """`y` counts from the bottom of the world."""
+        """A block's state. `y` counts from the bottom of the world."""
         wanted = y >> 4
         if not 0 <= wanted < _SECTIONS:
             return AIR
@@ -112,7 +112,7 @@ class Terrain:
             known.clear()
 
     def state(self, x: int, y: int, z: int) -> int | None:
-        """None in a chunk that it does not hold."""
+        """A block's state, or None in a chunk that the bot does not hold."""
         if (state := self._remembered.get((x, y, z))) is not None:
             return state
         chunk = x >> 4, z >> 4

@@ -34,7 +34,7 @@ def packed_block(x: int, y: int, z: int) -> bytes:
 
 
 def signed(value: int, bits: int) -> int:
-    """Its lowest bits, read as two's complement."""
+    """The value's lowest bits, read as two's complement."""
     sign = 1 << bits - 1
     return (value & sign - 1) - (value & sign)
 

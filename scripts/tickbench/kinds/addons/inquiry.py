@@ -7,9 +7,9 @@ from functools import cached_property
 from tickbench.base.errors import UserError
 from tickbench.kinds.addons.long_runs import SURE_FROM_MS, LongRuns
 from tickbench.kinds.addons.order import names_left_out
-from tickbench.kinds.addons.search import Cost, Part, Round, Search
+from tickbench.kinds.addons.search import Cost, Halving, Part, Round
 from tickbench.kinds.duels import Duels, NoAnswer
-from tickbench.kinds.load import KIND as LOAD
+from tickbench.kinds.load import MEASUREMENT as LOAD
 from tickbench.kinds.study import Study
 from tickbench.profiling.breakdown import break_down
 from tickbench.profiling.rules import Profiling, with_defaults
@@ -20,18 +20,17 @@ from tickbench.trials.stacks import window_profile
 
 
 def tick_time_of(server: Server) -> Metric:
-    """A tick rate cannot be shared out among addons, so regions go by their pooled ticks."""
+    """The metric for `addons`. A tick rate cannot be shared out, so regions pool their ticks."""
     return LOAD.metrics["mspt_mean" if server.is_traced else "own_mspt"]
 
 
 class Inquiry:
     def __init__(self, study: Study) -> None:
-        """For a study of one site."""
         self._servers = servers = study.experiment.servers
         self.metric = study.experiment.metric or tick_time_of(study.servers[servers[0]])
         self.units = [names_left_out(study.servers[name]) for name in servers[1:]]
         self.duels = Duels(study, self.metric)
-        self.search = Search(len(self.units), self._measure, study.checks.same_within)
+        self.search = Halving(len(self.units), self._measure, study.checks.same_within)
         self.long_runs = LongRuns(self.duels, self.search, self._measure)
         self._first: Outcome | None = None
         with contextlib.suppress(NoAnswer):

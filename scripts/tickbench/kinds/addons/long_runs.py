@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from statistics import fmean, geometric_mean
 
-from tickbench.kinds.addons.search import ERROR_RATE, Cost, Part, Search
+from tickbench.kinds.addons.search import ERROR_RATE, Cost, Halving, Part
 from tickbench.kinds.duels import Duels, NoAnswer
 from tickbench.kinds.long_runs import freezes_in_words, noticeable
 from tickbench.statistics.freezes import Freeze, are_alike
@@ -19,9 +19,11 @@ _LEAST_FOR_A_SERIES = 3
 
 
 class LongRuns:
-    """A server is known by its place: how many units of the order it lacks."""
+    """The long runs of `addons`. A server's place is how many units of the order it lacks."""
 
-    def __init__(self, duels: Duels, search: Search, short_round: Callable[[Part], object]) -> None:
+    def __init__(
+        self, duels: Duels, search: Halving, short_round: Callable[[Part], object]
+    ) -> None:
         self._duels, self._search, self._short_round = duels, search, short_round
         self.runs: dict[int, Outcome] = {}
         self.young: dict[int, list[float]] = defaultdict(list)
@@ -42,7 +44,7 @@ class LongRuns:
         self.runs[place] = found[0]
 
     def follow_up(self, count: int, hints: Callable[[], Collection[int]]) -> None:
-        """Needs no further run if the server with all addons neither froze nor aged."""
+        """Finds who freezes or ages, if the long run of the server with all addons did either."""
         if self.found_anything:
             self.measure(count)
             self._halve((0, count), hints())

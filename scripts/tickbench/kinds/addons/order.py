@@ -17,7 +17,7 @@ _BETWEEN = " + "
 def without_more_and_more(
     server: Server, keep: list[str]
 ) -> Iterator[tuple[Variant, dict[str, Any]]]:
-    """The cost of any stretch of the order is then the difference between two of these."""
+    """Servers that lack ever more addons. Any stretch's cost is the difference between two."""
     if not (kind := server.type.addons):
         raise UserError(f"type {server.settings.type} has no mods or plugins")
     addons, gone = _own_addons(server, kind), [*server.settings.without]
@@ -51,7 +51,7 @@ def title(addon: Addon) -> str:
 
 
 def in_order(addons: list[Addon], keep: list[str]) -> list[list[Addon]]:
-    """Each comes before what it needs. Those that need each other go together."""
+    """Orders addons so that each comes before what it needs. Those in a cycle go together."""
     needs = _needs(addons)
     reach = [_reachable(at, needs) for at in range(len(addons))]
     kept = {

@@ -13,7 +13,7 @@ from statistics import fmean
 from tickbench.statistics.ratio import MIN_TRIALS, scatter_of, t_bound
 
 Part = tuple[int, int]
-"""From a place in the list, up to but not including another."""
+"""A slice of the list of addons: its first place, and the one after its last."""
 Round = tuple[float, float]
 """The figure with a part, and without it."""
 
@@ -30,12 +30,12 @@ class Cost:
     mean: float | None = None
     interval: tuple[float, float] | None = None
     freezes: str = ""
-    """In words, those that the server has only with this part."""
+    """The freezes that the server has only with this part, in words."""
     is_ageing: bool = False
     """Whether it costs an old server another amount than a young one."""
 
 
-class Search:
+class Halving:
     def __init__(self, count: int, measure: Callable[[Part], Round | None], share: float) -> None:
         self._count, self._measure, self._share = count, measure, share
         self._suspects: set[int] = set()
@@ -43,7 +43,7 @@ class Search:
         self._failures: Counter[Part] = Counter()
         self._searches: Counter[Part] = Counter()
         self.whole = 0.0
-        """The figure with all of them, in the first round."""
+        """The figure with all addons, in the first round."""
 
     @property
     def least(self) -> float:
@@ -51,7 +51,8 @@ class Search:
         return self._share * self.whole
 
     def run(self, hints: Callable[[], Iterable[int]]) -> None:
-        """`hints` is asked after the first round, for the places that a profile points to."""
+        """Runs the search.
+        After the first round, `hints` gives the places that a profile suspects."""
         everything = 0, self._count
         if not (first := self._next_round(everything)):
             return
@@ -72,7 +73,7 @@ class Search:
             self._rounds[part] += filter(None, [self._next_round(part)])
 
     def costs(self) -> list[Cost]:
-        """Of each suspect, and of the stretches between them. All hold together 95 times in 100."""
+        """The cost of each suspect and each stretch between them, with joint 95% intervals."""
         samples = {part: self._rounds[part] for part in self._parts()}
         scatters = {
             part: scatter_of([a - b for a, b in it]) for part, it in samples.items() if it[1:]
@@ -98,7 +99,7 @@ class Search:
         return bool(cost.freezes) or (low * high > 0 and abs(cost.mean or 0) >= self.least)
 
     def _urgency(self, cost: Cost) -> tuple[bool, int]:
-        """Suspects get their intervals first, so that there is an answer if time runs out."""
+        """A sort key that measures suspects first, so that there is an answer if time runs out."""
         return cost.part[0] not in self._suspects or cost.rounds >= MIN_TRIALS, cost.rounds
 
     def _parts(self) -> list[Part]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tickbench.base.words import duration, from_to, number, plural
 from tickbench.kinds.addons.inquiry import Inquiry
 from tickbench.kinds.addons.search import Cost
-from tickbench.kinds.kind import Sheet
 from tickbench.kinds.long_runs import fault_of, freezes_in_words
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.section import Block, Section, Table, Text, aside, code, spaced, strong
 from tickbench.kinds.study import Study, seconds_spent
 from tickbench.profiling.breakdown import percent

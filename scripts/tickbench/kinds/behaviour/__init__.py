@@ -5,6 +5,8 @@ from tickbench.kinds.behaviour.assess import assess, doubt, objection
 from tickbench.kinds.behaviour.params import BUILT_IN, BehaviourParams, Scenario
 from tickbench.kinds.behaviour.procedure import run_behaviour
 from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Presentation
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
 
@@ -27,7 +29,7 @@ def _remark(means: Figures) -> str:
     return f"{met} ({', '.join(times)} ticks)" if times else met
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=BehaviourParams,
     method_version=2,
     tools=lambda params: client_tools(params.client),
@@ -45,14 +47,17 @@ KIND = Kind(
         Metric("scenarios_met", "scenarios met"),
         *(Metric(each.column, f"{name}, ticks") for name, each in BUILT_IN.items()),
     ),
-    describe=lambda params: (
-        f"{', '.join(each.name for each in params.scenarios)}; each is triggered after "
-        f"{params.idle_ticks:,} idle ticks, and must be met within {params.within_ticks:,}"
-    ),
-    remark=_remark,
     judged_params=frozenset({"slower_by_ticks"}),
     objection=objection,
     doubt=doubt,
     is_check=True,
     nested={"One of a `behaviour` experiment's `scenarios`": Scenario},
 )
+PRESENTATION = Presentation(
+    describe=lambda params: (
+        f"{', '.join(each.name for each in params.scenarios)}; each is triggered after "
+        f"{params.idle_ticks:,} idle ticks, and must be met within {params.within_ticks:,}"
+    ),
+    remark=_remark,
+)
+KIND = Kind(MEASUREMENT, PRESENTATION)

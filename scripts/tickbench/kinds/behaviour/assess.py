@@ -26,7 +26,7 @@ from tickbench.trials.settings import Checks
 
 
 def assess(params: BehaviourParams, evidence: Evidence, checks: Checks) -> Assessment:
-    """A scenario that is not met has no figure. That is a finding, and the trial stays valid."""
+    """A trial's figures. A scenario that is not met has none, and the trial stays valid."""
     result = Assessment()
     common.check_commands(evidence, result)
     common.check_bots(evidence, evidence.spans[PLAY], checks, result)
@@ -87,7 +87,7 @@ def objection(params: BehaviourParams, own: list[Figures], baseline: list[Figure
 
 
 def doubt(params: BehaviourParams, baseline: list[Figures]) -> str | None:
-    """Two servers that both do nothing agree, but that shows nothing."""
+    """A doubt, if the baseline missed a scenario: two servers that both do nothing agree."""
     missed = [each.name for each in params.scenarios if len(_ticks(each, baseline)) < len(baseline)]
     return f"the baseline itself did not always meet {', '.join(missed)}" if missed else None
 

@@ -18,16 +18,16 @@ Condition = Annotated[
 
 
 class Scenario(Settings):
-    """Played in a closed pen of its own, with `~ ~ ~` on the middle of the floor."""
+    """A check that is played in a closed pen, with `~ ~ ~` on the middle of the floor."""
 
     name: Annotated[Word, matching(r"[a-z][a-z0-9-]{0,31}", "up to 32 letters, digits or '-'")]
-    """Its figure is `NAME_ticks`, with `_` for `-`."""
+    """The scenario's name. Its figure is `NAME_ticks`, with `_` for `-`."""
     setup: list[Command] = Field(default_factory=list)
-    """Run first."""
+    """The commands that run first."""
     ready: Condition | None = None
-    """Awaited before the idle time starts."""
+    """A condition that is awaited before the idle time starts."""
     trigger: Annotated[list[Command], Field(min_length=1, max_length=100)]
-    """Run after the idle time. They start the clock."""
+    """The commands that run after the idle time. They start the clock."""
     condition: Condition
     """What follows `execute`. The clock stops when it turns from false to true."""
     reach: Annotated[int, Field(ge=0, le=128)] = 0
@@ -93,9 +93,9 @@ class BehaviourParams(Settings):
     scenarios: Annotated[list[ScenarioOrName], Field(min_length=1, max_length=MAX_SCENARIOS)] = (
         Field(default_factory=lambda: [*BUILT_IN], validate_default=True)
     )
-    """Each your own or the name of a built-in one."""
+    """The scenarios to play: your own, or built-in ones by name."""
     idle_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 160
-    """Between set-up and trigger: time for a cache to fill."""
+    """The ticks between set-up and trigger, in which a cache can fill."""
     within_ticks: Annotated[int, Field(ge=20, le=1_000_000)] = 600
     """How long a condition is waited for."""
     slower_by_ticks: Annotated[int, Field(ge=0)] = 200
@@ -103,9 +103,9 @@ class BehaviourParams(Settings):
     pen_size: Annotated[int, Field(ge=8, le=64)] = 10
     """The inner side of a pen, in blocks."""
     difficulty: Annotated[Difficulty, BeforeValidator(folded)] = "peaceful"
-    """Hostile mobs need another."""
+    """The game's difficulty. Hostile mobs need more than `peaceful`."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
-    """For the world."""
+    """The world's seed."""
     client: ClientName | None = None
     """What the bots are: `mineflayer` (the default) or `light`."""
 

@@ -27,12 +27,12 @@ def purpose_of(scenario: Scenario, step: str) -> str:
 
 
 def has_come_true(answers: Sequence[bool | None]) -> bool:
-    """A condition that was never false shows nothing."""
+    """Whether a condition turned from false to true. One that was never false shows nothing."""
     return bool(answers[-1]) and not all(answers)
 
 
 def view_for(params: BehaviourParams) -> int:
-    """The view is round, and must take in the corners of the farthest reach."""
+    """The view distance whose round view takes in the corners of the farthest reach."""
     reach = max(params.pen_size // 2 + 1, *(each.reach for each in params.scenarios))
     return max(2, math.ceil(1.25 * ((reach + _CHUNK // 2) // _CHUNK)))
 
@@ -112,7 +112,7 @@ class _Play:
         return has_come_true(answers)
 
     def _ticks(self, ticks: int) -> Iterator[bool]:
-        """By the bot's time packets, which on Folia follow its own region's ticks."""
+        """Waits for ticks by the bot's time packets, which on Folia follow its own region."""
         # The first packet may come at once, so it stands for no ticks.
         since, packets = time.time(), math.ceil(ticks / TICKS_PER_TIME_PACKET) + 1
         while self._session.swarm.time_packets_since(self.bot, since) < packets:

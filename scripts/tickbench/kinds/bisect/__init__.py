@@ -1,13 +1,11 @@
 """The `bisect` kind: which commit made it slower? Each trial is a `load` on one commit."""
 
-import dataclasses
-from typing import cast
-
+from tickbench.kinds import load
 from tickbench.kinds.bisect.commits import servers_between
 from tickbench.kinds.bisect.section import BISECT_SHEET, bisect_section, replayed
 from tickbench.kinds.kind import Kind
-from tickbench.kinds.load import KIND as LOAD
 from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.search import VariantSearch
 from tickbench.servers.recipes import Revision
 
 
@@ -17,18 +15,13 @@ class BisectParams(LoadParams):
     good: Revision
     """A commit, branch or tag from before the change."""
     bad: Revision
-    """One from after it."""
+    """A commit, branch or tag from after the change."""
 
 
-KIND: Kind[BisectParams] = dataclasses.replace(
-    cast(Kind[BisectParams], LOAD),
+SEARCH = VariantSearch(
     params=BisectParams,
-    judged_params=LOAD.judged_params | {"good", "bad"},
     variants=lambda params, server: servers_between(server, params.good, params.bad),
-    primary_among=lambda servers: LOAD.primary_for(servers[:1]),
     minutes=30,
     next_trials=lambda study: replayed(study)[0].duels.trials,
-    section=bisect_section,
-    sheets=(BISECT_SHEET,),
-    checkup=None,
 )
+KIND = Kind(load.MEASUREMENT, load.presented_by(bisect_section, BISECT_SHEET), SEARCH)

@@ -9,7 +9,7 @@ from typing import Any
 from tickbench.base.errors import UserError
 from tickbench.kinds.bisect.search import Bench, Contest
 from tickbench.kinds.duels import Duels, NoAnswer
-from tickbench.kinds.load import KIND as LOAD
+from tickbench.kinds.load import MEASUREMENT as LOAD
 from tickbench.kinds.study import Study
 from tickbench.servers.builds.sources import commits_between
 from tickbench.servers.server import Server, Variant
@@ -36,19 +36,18 @@ def servers_between(
 
 class Commits:
     def __init__(self, study: Study) -> None:
-        """For a study of one site."""
         experiment = study.experiment
         self.study, self.servers = study, [study.servers[name] for name in experiment.servers[1:]]
         self.metric = experiment.metric or LOAD.primary_for(self.servers[:1])
         self.duels = Duels(study, self.metric)
         self.skipped: dict[int, str] = {}
-        """Why, in a few words."""
+        """Why each commit was skipped, in a few words."""
         self.bench = Bench(self._measure, lambda c: c not in self.skipped, study.checks.same_within)
         self._has_run: set[int] = set()
         self._faults: Counter[int] = Counter()
         self._vain_rounds = 0
         self.long_runs: tuple[Outcome, ...] = ()
-        """The last commit's and the first's."""
+        """The long runs of the last commit and of the first."""
         self.estimate: Estimate | None = None
         self.needs_long_runs = False
         """Whether the two ends differ in what short rounds miss. Each round is then a long run."""

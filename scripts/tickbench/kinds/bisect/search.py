@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from tickbench.statistics.ratio import MIN_TRIALS, Ratio, paired_ratio, scatter_of
-from tickbench.statistics.sequential import MAX_ROUNDS, error_rate
+from tickbench.statistics.ratio import MIN_TRIALS, Ratio, scatter_of
+from tickbench.statistics.sequential import MAX_ROUNDS, sequential_ratio
 
 LEAST_SCATTER = 0.01
 _SURE, _DOUBTFUL = 0.9, 0.2
@@ -25,7 +25,7 @@ class Round(NamedTuple):
 
 @dataclass
 class Contest:
-    """Two commits, round after round, with an interval that holds at every look."""
+    """Rounds of two commits, with an interval that holds at every look."""
 
     new: int
     old: int
@@ -35,12 +35,12 @@ class Contest:
 
     @property
     def ratio(self) -> Ratio:
-        rate = error_rate(self.rivals, max(1, len(self.shifts)))
-        return paired_ratio([*map(math.exp, self.shifts)], [1] * len(self.shifts), error_rate=rate)
+        return sequential_ratio([*map(math.exp, self.shifts)], self.rivals)
 
     @property
     def sign(self) -> int:
-        """0 while they may be equal."""
+        """1 if the new commit's figure is higher, -1 if it is lower,
+        and 0 while they may be equal."""
         low, high = self.ratio.interval or (1, 1)
         return (low > 1) - (high < 1)
 
@@ -52,7 +52,7 @@ class Contest:
 @dataclass
 class Bench:
     measure: Callable[[int, int], float | None]
-    """One more round of a new commit and an old one. None if it gave no figure."""
+    """Runs one more round of a new commit and an old one. Returns None if it gave no figure."""
     is_usable: Callable[[int], bool]
     same_within: float
 
@@ -68,8 +68,8 @@ class Bench:
 
 
 @dataclass
-class Search:
-    """For one step of about `size`, after `low` and up to `high`."""
+class StepSearch:
+    """A search for one step of about `size`, after `low` and up to `high`."""
 
     bench: Bench
     low: int
@@ -83,7 +83,7 @@ class Search:
     is_over: bool = False
 
     def run(self, suspects: int = _SUSPECTS) -> None:
-        """Only fresh rounds against its parent convict a commit, not those that pointed at it."""
+        """Searches, and confirms a suspect by fresh rounds against its parent."""
         while suspects and not self.found and self.chances():
             self._narrow_down()
             if contest := self._contest():
@@ -92,7 +92,7 @@ class Search:
         self.is_over = True
 
     def chances(self) -> dict[int, float]:
-        """Of each usable commit being the first with the step."""
+        """The probability of each usable commit being the first with the step."""
         usable = [c for c in range(self.low, self.high + 1) if self.bench.is_usable(c)]
         spread = _FREEDOM * max(LEAST_SCATTER, self.scatter) ** 2
 
@@ -148,12 +148,12 @@ class Search:
 class Bisection:
     def __init__(self, bench: Bench, last: int) -> None:
         self._bench, self.ends = bench, Contest(last, 0)
-        self.search: Search | None = None
+        self.search: StepSearch | None = None
 
     def run(self) -> None:
         ends = self.ends
         self._bench.settle(ends)
         if ends.sign:
             size, scatter = fmean(ends.shifts), scatter_of(ends.shifts)
-            self.search = Search(self._bench, ends.old, ends.new, size, scatter, [])
+            self.search = StepSearch(self._bench, ends.old, ends.new, size, scatter, [])
             self.search.run()

@@ -8,9 +8,9 @@ from statistics import fmean
 from tickbench.base.words import number
 from tickbench.kinds.bisect import sentences
 from tickbench.kinds.bisect.commits import Commits
-from tickbench.kinds.bisect.search import Bisection, Search
+from tickbench.kinds.bisect.search import Bisection, StepSearch
 from tickbench.kinds.duels import NoAnswer
-from tickbench.kinds.kind import Sheet
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.section import Section, Table, Text, aside, detail, spaced, strong
 from tickbench.kinds.study import Study
 
@@ -69,7 +69,7 @@ def _finding(commits: Commits, bisection: Bisection) -> Iterator[Text]:
         yield sentences.why_unfinished(commits)
 
 
-def _table(commits: Commits, search: Search) -> Table:
+def _table(commits: Commits, search: StepSearch) -> Table:
     return Table(
         ["commit", "against", f"ratio of {commits.metric.name}"],
         [

@@ -4,17 +4,16 @@ Each probe is a `load` trial. `fit.py` or `bracket.py` chooses the sizes, and `p
 them results.
 """
 
-import dataclasses
 import re
-from typing import cast
 
+from tickbench.kinds import load
 from tickbench.kinds.capacity.params import CapacityParams
 from tickbench.kinds.capacity.probes import next_probes
 from tickbench.kinds.capacity.section import CAPACITY_SHEET, capacity_section
 from tickbench.kinds.checks import are_bots_saturated, departures
 from tickbench.kinds.kind import Kind
-from tickbench.kinds.load import KIND as LOAD
 from tickbench.kinds.load.groups import rejoiners_of
+from tickbench.kinds.search import SizeSearch
 from tickbench.trials.assessment import Assessment
 from tickbench.trials.evidence import WINDOW, Evidence
 from tickbench.trials.settings import Checks
@@ -22,8 +21,7 @@ from tickbench.trials.settings import Checks
 _OVERLOAD = re.compile(r"timed? ?out|keep.?alive|connection closed|reset|too many|overload", re.I)
 
 
-def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Assessment:
-    result = LOAD.assess(params, evidence, checks)
+def _judge(params: CapacityParams, evidence: Evidence, checks: Checks, result: Assessment) -> None:
     figures = result.figures
     gone = departures(evidence, evidence.spans[WINDOW], rejoiners_of(params))
     dropped = bool(gone) and all(_OVERLOAD.search(event["reason"]) for event in gone)
@@ -43,22 +41,17 @@ def _assess(params: CapacityParams, evidence: Evidence, checks: Checks) -> Asses
         # Saturated bots send too little and hear too late, but cannot make a tick long.
         "bots_gave_out": (has_backlog or are_bots_saturated(figures, checks)) and not is_slow,
     }
-    return result
 
 
-KIND: Kind[CapacityParams] = dataclasses.replace(
-    cast(Kind[CapacityParams], LOAD),
+SEARCH = SizeSearch(
     params=CapacityParams,
-    assess=_assess,
-    figures=("size", "within_budget", "bots_gave_out", "kicked", *LOAD.figures),
-    judged_params=LOAD.judged_params
-    | {"of", "start", "most", "precision", "budget_ms", "min_tps", "latency_budgets"},
+    measured_params=frozenset({"count"}),
     ladder=lambda params: (params.axis, params.ladder()),
     next_trials=next_probes,
-    section=capacity_section,
-    sheets=(CAPACITY_SHEET,),
-    auto_params=lambda *_: {"warmup": "settled", "warmup_ticks": 300, "window_seconds": 8},
+    judge=_judge,
+    figures=("size", "within_budget", "bots_gave_out", "kicked"),
+    auto_params=lambda _: {"warmup": "settled", "warmup_ticks": 300, "window_seconds": 8},
     # A size at which the window would wait for its ticks is over budget anyway.
-    long_run=lambda params, seconds: params.long_run(seconds) | {"window_ticks": 1},
-    checkup=None,
+    long_run_params={"window_ticks": 1},
 )
+KIND = Kind(load.MEASUREMENT, load.presented_by(capacity_section, CAPACITY_SHEET), SEARCH)

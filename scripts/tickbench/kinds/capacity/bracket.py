@@ -17,7 +17,7 @@ class Bracket:
 
 
 def find_bracket(sizes: Sequence[int], first: int, repeats: int, ask: Ask) -> Bracket:
-    """The same answers lead to the same questions, so a search resumes by starting again."""
+    """Finds sizes on both sides of the limit. It resumes by replaying the same answers."""
     low, high = _widen(sizes, sizes.index(first), ask)
     while high - low > 1:
         middle = (low + high) // 2

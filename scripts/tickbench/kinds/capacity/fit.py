@@ -23,7 +23,7 @@ def narrow_by_fit(
     measure: Measure,
     least_near: int = LEAST_NEAR,
 ) -> bool:
-    """False if tick time does not set the limit within these sizes."""
+    """Probes near the fitted capacity. Returns False if tick time does not set the limit."""
     tried: list[int] = []
     ticks: list[float] = []
     repeats, size = Counter[int](), first

@@ -24,7 +24,7 @@ class CapacityParams(LoadParams):
     """What grows: `players`, `mobs`, or a load by its name. Players come a group at a time, and
     have no mobs unless `mobs` is set."""
     count: Annotated[int, Field(ge=1, le=MAX_COUNT)] | None = None
-    """Of that load. The search sets it."""
+    """The count of the load named in `of`. The search sets it."""
     start: Annotated[int, Field(ge=1)] | None = None
     """The first size to try. By default 16, or 800 mobs."""
     most: Annotated[int, Field(ge=1)] | None = None

@@ -16,27 +16,27 @@ from tickbench.trials.trial import LONG_RUN, Trial
 
 
 @dataclass
-class Search:
+class Sizing:
     study: Study
     config: str
     server: str
     params: CapacityParams
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    """By trial, in the order in which it asked."""
+    """The probes' outcomes by trial, in the order in which they were asked for."""
     bracket: Bracket | None = None
-    """None while it waits, or where no probe could be judged."""
+    """The sizes around the limit. None while it waits, or where no probe could be judged."""
     waits_for: Trial | None = None
     is_out_of_time: bool = False
     estimate: Crossing | None = None
     """Where the p95 tick reaches the budget, if that is what sets the limit."""
-    young: "Search | None" = None
-    """For a search by long runs: the search by short probes, whose answer did not hold."""
+    young: "Sizing | None" = None
+    """The search by short probes, if its answer did not hold and this one uses long runs."""
     long_run: Outcome | None = None
     """The long run that bore its answer out."""
 
     @property
     def probes(self) -> list[Outcome]:
-        """All that it has run, in order."""
+        """The outcomes of all its probes and long runs, in order."""
         before = self.young.probes if self.young else []
         return [*before, *self.outcomes.values(), *filter(None, [self.long_run])]
 
@@ -51,8 +51,8 @@ class _NoAnswer(Exception):
     pass
 
 
-def searches_of(study: Study) -> list[Search]:
-    """For a study of one site."""
+def searches_of(study: Study) -> list[Sizing]:
+    """One search for each server and matrix point, from the outcomes on one site."""
     experiment = study.experiment
     return [_replay(study, c, server) for c in experiment.ladders for server in experiment.servers]
 
@@ -69,7 +69,7 @@ def holds(outcome: Outcome) -> bool:
     return outcome.status == "ok" and bool(figures["within_budget"] > figures["bots_gave_out"])
 
 
-def _replay(study: Study, config: str, server: str) -> Search:
+def _replay(study: Study, config: str, server: str) -> Sizing:
     """Short probes find a size. If a long run does not hold it, long runs search below it."""
     experiment = study.experiment
     rungs = {
@@ -77,7 +77,7 @@ def _replay(study: Study, config: str, server: str) -> Search:
         for label in experiment.ladders[config]
     }
     labels = {params.size: label for label, params in rungs.items()}
-    young = Search(study, config, server, next(iter(rungs.values())))
+    young = Sizing(study, config, server, next(iter(rungs.values())))
     _search(young, labels, young.params.first_size)
     if not experiment.long_run or not (held := young.least_held):
         return young
@@ -87,12 +87,12 @@ def _replay(study: Study, config: str, server: str) -> Search:
     outcome = study.outcome_of(study.trial(server, long_labels[size], 1))
     if outcome and holds(outcome):
         return replace(young, long_run=outcome)
-    aged = Search(study, config, server, young.params, young=young)
+    aged = Sizing(study, config, server, young.params, young=young)
     _search(aged, long_labels, size)
     return aged
 
 
-def _search(search: Search, labels: dict[int, str], first: int) -> None:
+def _search(search: Sizing, labels: dict[int, str], first: int) -> None:
     study, params, sizes = search.study, search.params, list(labels)
 
     def probe(size: int, repeat: int) -> Outcome:
@@ -131,8 +131,8 @@ def size_of(outcome: Outcome) -> int:
     return CapacityParams.model_validate(outcome.trial.params).size
 
 
-def _is_time_spent(search: Search) -> bool:
-    """The searches of an experiment share its minutes equally."""
+def _is_time_spent(search: Sizing) -> bool:
+    """Whether a search has spent its equal share of the experiment's minutes."""
     experiment, probes = search.study.experiment, search.outcomes.values()
     if not experiment.minutes or not probes:
         return False
@@ -148,7 +148,7 @@ def _deciding_tick(outcome: Outcome, params: CapacityParams) -> float | None:
     return tick if tick and holds(outcome) == (tick <= params.budget_ms) else None
 
 
-def _bracket_so_far(search: Search) -> Bracket:
+def _bracket_so_far(search: Sizing) -> Bracket:
     held, failed = (
         {size_of(each) for each in search.outcomes.values() if holds(each) == answer}
         for answer in (True, False)
@@ -158,7 +158,7 @@ def _bracket_so_far(search: Search) -> Bracket:
     return Bracket(always, never)
 
 
-def _estimate(search: Search) -> Crossing | None:
+def _estimate(search: Sizing) -> Crossing | None:
     params, outcomes = search.params, search.outcomes.values()
     probes = [(size_of(each), _deciding_tick(each, params)) for each in outcomes]
     ticks = [tick for _, tick in probes if tick]

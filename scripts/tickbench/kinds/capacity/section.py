@@ -1,9 +1,9 @@
 """A `capacity` experiment's section of the summary, and capacity.csv."""
 
 from tickbench.base.words import duration, number, plural
-from tickbench.kinds.capacity.probes import Search, holds, searches_of, size_of
-from tickbench.kinds.kind import Sheet
+from tickbench.kinds.capacity.probes import Sizing, holds, searches_of, size_of
 from tickbench.kinds.load.latency import METRICS
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.section import Chart, Point, Section, Table, Text, aside, code, spaced, strong
 from tickbench.kinds.study import Study
 from tickbench.trials.outcome import Outcome
@@ -26,7 +26,7 @@ def capacity_section(study: Study) -> Section:
     experiment, searches = study.experiment, _searches(study)
     many_sites = len(study.by_site()) > 1
 
-    def place(search: Search) -> str:
+    def place(search: Sizing) -> str:
         return f"{search.config} on host {_hosts(search)}" if many_sites else search.config
 
     section = Section(f"{experiment.name} ({experiment.kind})")
@@ -60,8 +60,8 @@ def capacity_section(study: Study) -> Section:
     return section
 
 
-def _searches(study: Study) -> list[Search]:
-    """A site is left out of a search that it has not begun, if another has."""
+def _searches(study: Study) -> list[Sizing]:
+    """The searches of all sites, but for one that a site has not begun and another has."""
     found = [searches_of(on_site) for on_site in study.by_site().values()]
     return [
         search
@@ -70,7 +70,7 @@ def _searches(study: Study) -> list[Search]:
     ]
 
 
-def _hosts(search: Search) -> str:
+def _hosts(search: Sizing) -> str:
     return ", ".join(dict.fromkeys(outcome.host for outcome in search.probes))
 
 
@@ -83,12 +83,12 @@ def _result(outcome: Outcome) -> str:
     return "within" if holds(outcome) else "kicks" if figures["kicked"] else "over"
 
 
-def _interval(search: Search) -> tuple[int, int] | None:
+def _interval(search: Sizing) -> tuple[int, int] | None:
     span = search.estimate and search.estimate.interval
     return (round(span[0]), round(span[1])) if span else None
 
 
-def _limited_by(search: Search) -> str:
+def _limited_by(search: Sizing) -> str:
     if len({outcome.host for outcome in search.outcomes.values()}) > 1:
         return "mixed hosts"
     if not search.bracket:
@@ -103,7 +103,7 @@ def _limited_by(search: Search) -> str:
     return "server" if results <= {"over", "kicks"} else "unproven"
 
 
-def _finding(search: Search, many_sites: bool) -> Text:
+def _finding(search: Sizing, many_sites: bool) -> Text:
     params, bracket, limit = search.params, search.bracket, _limited_by(search)
     server, experiment = search.study.servers[search.server], search.study.experiment
     context = [experiment.name, experiment.describe(experiment.ladders[search.config][0])]
@@ -151,7 +151,7 @@ def _finding(search: Search, many_sites: bool) -> Text:
     )
 
 
-def _of_long_runs(search: Search) -> str:
+def _of_long_runs(search: Sizing) -> str:
     age = duration(search.study.experiment.long_run_seconds)
     if search.long_run:
         return f"A long run held {size_of(search.long_run):,} once it was {age} old."
@@ -172,7 +172,7 @@ def _row(place: str, outcome: Outcome) -> list[object]:
     return [*probe, _result(outcome), *(number(figures.get(column)) for column in columns)]
 
 
-def _sheet_row(search: Search) -> dict[str, object]:
+def _sheet_row(search: Sizing) -> dict[str, object]:
     low, high = _interval(search) or (None, None)
     return {
         "experiment": search.study.experiment.name,

@@ -7,7 +7,9 @@ from tickbench.kinds.chunkgen.params import ChunkgenParams, chunks_in
 from tickbench.kinds.chunkgen.parity import PARITY_SHEET
 from tickbench.kinds.chunkgen.procedure import run_chunkgen
 from tickbench.kinds.chunkgen.section import parity_section
-from tickbench.kinds.kind import Kind, Timeline
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Presentation, Timeline
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Metric
 
@@ -48,7 +50,7 @@ def _remark(means: dict[str, float]) -> str:
     )
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=ChunkgenParams,
     method_version=1,
     keeps_world=lambda params: params.share,
@@ -69,9 +71,12 @@ KIND = Kind(
         Metric("rss_peak_mib", "peak RSS, MiB"),
         Metric("gc_pause_ms", "GC pauses, ms"),
     ),
+)
+PRESENTATION = Presentation(
     describe=_describe,
     remark=_remark,
     timeline=Timeline("chunks generated", progress),
     appendix=parity_section,
     sheets=(PARITY_SHEET,),
 )
+KIND = Kind(MEASUREMENT, PRESENTATION)

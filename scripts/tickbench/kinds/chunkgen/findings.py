@@ -14,7 +14,7 @@ class Pair(BaseModel):
     trial_a: str
     trial_b: str
     file: str
-    """Its comparison, in the folder of pairs."""
+    """The name of the file with its comparison, in the folder of pairs."""
     comparison: Comparison = Field(exclude=True)
 
 
@@ -25,10 +25,10 @@ class Side(BaseModel):
     worlds: int
     own_pairs: list[Pair]
     baseline_pairs: list[Pair] | None
-    """With the baseline's world as A. None for the baseline, and for another game."""
+    """Its worlds paired with the baseline's as A. None for the baseline, and for another game."""
 
     def differences(self, measure: Measure) -> list[list[float]]:
-        """Of each of its worlds from each of the baseline's."""
+        """The share of blocks in which each of its worlds differs from each of the baseline's."""
         by_world = defaultdict(list)
         for pair in self.baseline_pairs or []:
             by_world[pair.trial_b].append(pair.comparison.share(measure))

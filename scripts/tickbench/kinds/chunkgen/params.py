@@ -11,7 +11,7 @@ Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
 
 def reach_of(radius: int) -> int:
-    """Chunky rounds a radius up to this many chunks on each side of the central one."""
+    """How many chunks Chunky generates on each side of the central one, for this radius."""
     return math.ceil(radius / 16)
 
 
@@ -25,17 +25,17 @@ class ChunkgenParams(Settings):
     radius: Annotated[int, Field(ge=16, le=100_000)] = 1024
     """Half the side of the square, in blocks."""
     seed: Seed = 20260927
-    """For the world."""
+    """The world's seed."""
     server_seeds: dict[Name, Seed] | None = None
     """Other seeds for some servers, by name: a control that the comparison must notice."""
     warmup_radius: Annotated[int, Field(ge=0, le=100_000)] = 256
-    """Of an untimed square far away, generated first to warm the JIT. 0 for none."""
+    """The radius of an untimed square far away, generated first to warm the JIT. 0 for none."""
     warmup_x: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
     """The least x of that square's middle. With `share`, 8192 prepares for `far_from_spawn`."""
     parity_radius: Annotated[int, Field(ge=0, le=10_000)] = 12
     """Terrain is compared this many chunks around the origin, but not beyond the square."""
     cap_seconds: Seconds = 7200
-    """A square that takes longer makes the trial invalid."""
+    """The time after which an unfinished square makes the trial invalid."""
     cores: Annotated[int, Field(ge=1)] | None = None
     """Pins the server to this many cores, the fastest first. Put it in `matrix` for a sweep."""
     share: bool = False

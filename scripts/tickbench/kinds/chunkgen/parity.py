@@ -13,7 +13,7 @@ from tickbench.base.errors import suggest
 from tickbench.kinds.chunkgen.findings import Findings, Group, Pair, Side, shares
 from tickbench.kinds.chunkgen.params import ChunkgenParams
 from tickbench.kinds.chunkgen.records import REGIONS
-from tickbench.kinds.kind import Sheet
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.study import Study
 from tickbench.trials.outcome import Outcome
 from tickbench.trials.store import Store
@@ -27,7 +27,7 @@ _AMULET_METHOD = "150251ed"
 
 
 def compare_worlds(study: Study) -> tuple[list[Group], list[str]]:
-    """Also gives the reasons why some could not be compared."""
+    """Compares the worlds of each config and host, and says why some could not be compared."""
     problems: list[str] = []
     groups = [
         _compare_config(on_host, config, host, problems)

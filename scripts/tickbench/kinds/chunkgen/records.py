@@ -38,10 +38,10 @@ def task_event(time: float, message: str) -> TaskEvent | None:
 
 class Generation(BaseModel):
     messages: dict[str, list[tuple[float, str]]] = Field(default_factory=dict)
-    """Chunky's, with the times at which they arrived, by phase."""
+    """Chunky's messages with the times at which they arrived, by phase."""
     uses_opencl: bool = False
     full_chunks: int = 0
-    """Those of the square that were on disk after the server had stopped."""
+    """How many full chunks of the square were on disk after the server had stopped."""
     world_bytes: int = 0
     damage: str | None = None
     """Why the chunks could not be counted."""

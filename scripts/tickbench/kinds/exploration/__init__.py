@@ -6,7 +6,9 @@ from tickbench.bots.protocols import client_tools, protocol_refusal
 from tickbench.kinds.exploration.assess import FIGURES, assess, less_terrain, memory_timeline
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.kinds.exploration.procedure import run_exploration
-from tickbench.kinds.kind import Breakdown, Kind, Timeline
+from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Breakdown, Presentation, Timeline
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
 from tickbench.trials.memory import source_of
@@ -54,7 +56,7 @@ def _remark(means: Figures) -> str:
     )
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=ExplorationParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
@@ -83,6 +85,10 @@ KIND = Kind(
         Metric("tps_walking_back", "TPS, walking back"),
         Metric("tps_settling", "TPS, settling"),
     ),
+    judged_params=frozenset({"chunk_shortfall"}),
+    objection=less_terrain,
+)
+PRESENTATION = Presentation(
     note=(
         "Heap is what is allocated, capacity is what the runtime has reserved for it, and RSS is "
         "what its processes have resident. On the JVM and Node, settled heap is what a full "
@@ -97,6 +103,5 @@ KIND = Kind(
         "MiB",
         lambda evidence: source_of(evidence.server).holders(evidence),
     ),
-    judged_params=frozenset({"chunk_shortfall"}),
-    objection=less_terrain,
 )
+KIND = Kind(MEASUREMENT, PRESENTATION)

@@ -64,7 +64,7 @@ def assess(params: ExplorationParams, evidence: Evidence, checks: Checks) -> Ass
 def less_terrain(
     params: ExplorationParams, own: list[Figures], baseline: list[Figures]
 ) -> str | None:
-    """Not by bytes: a tighter encoding of the same chunks is a fair saving."""
+    """An objection, if a server sent fewer chunks. Fewer bytes for the same chunks are fair."""
     counted = {"chunks": "distinct chunks"}
     if params.walks_back:  # the way back adds no new chunks, but each must come again
         counted["chunk_packets"] = "chunks, the way back included,"
@@ -79,7 +79,7 @@ def less_terrain(
 
 
 def memory_timeline(evidence: Evidence, of_heap: bool) -> Series:
-    """Of the heap or else the RSS, in seconds since the first join."""
+    """The heap or else the RSS over time, in seconds since the first join."""
     source = source_of(evidence.server)
     series = source.series(evidence, HEAP) if of_heap else evidence.sampled(_RSS)
     shown = series.within(_whole(evidence))
@@ -87,12 +87,12 @@ def memory_timeline(evidence: Evidence, of_heap: bool) -> Series:
 
 
 def _whole(evidence: Evidence) -> Span:
-    """It ends before the forced collection, which is no part of the server's work."""
+    """The span from the first join until just before the forced collection."""
     return evidence.spans[JOIN][0], evidence.spans[SETTLE][1]
 
 
 def _check_paths(params: ExplorationParams, evidence: Evidence, result: Assessment) -> None:
-    """A bot that dies is back at the spawn at once, and takes its remaining steps from there."""
+    """Checks that the bots kept to their paths: one that dies goes on from the spawn."""
     faults = _strays(params, evidence)
     for event in evidence.bot_events("chat"):
         death = _DEATH.match(event["text"])
@@ -105,7 +105,7 @@ def _check_paths(params: ExplorationParams, evidence: Evidence, result: Assessme
 
 
 def _strays(params: ExplorationParams, evidence: Evidence) -> dict[str, str]:
-    """Statuses come once a second, so those around a short stand may be some steps off."""
+    """The bots that stood off their paths, allowing for statuses that come once a second."""
     spans, statuses = evidence.spans, evidence.bot_events("status")
 
     def while_standing(phase: str) -> tuple[dict[str, list[float]], float]:
@@ -175,7 +175,7 @@ def _last_status(evidence: Evidence, moment: float) -> dict[str, Any]:
 
 
 def _tick_rate(evidence: Evidence, span: Span) -> float | None:
-    """From the trace, the status URL or the slowest bot's time packets, whichever comes first."""
+    """TPS from the trace, or else from the status URL, or else from the slowest bot."""
     if len(ticks := evidence.traced("tick").times) and not evidence.server.has_regions:
         return ticks_per_second(ticks, span)
     if len((counts := source_of(evidence.server).series(evidence, TICKS).within(span)).times) > 1:

@@ -47,7 +47,7 @@ def _shaft_above(x: float, y: int, z: float) -> list[Block]:
 
 
 def _inspect(session: Session, blocks: Mapping[str, list[Block]]) -> dict[str, dict[str, Any]]:
-    """Bots that have left give no answer. The checks find them."""
+    """Asks each bot what its blocks are. Bots that have left give no answer."""
     swarm = session.swarm
     for bot, own in blocks.items():
         swarm.order("inspect", bot, label="ahead", blocks=own)

@@ -15,27 +15,27 @@ class ExplorationParams(Settings):
     """Players join, stand, fly outward in different directions, and stand again."""
 
     players: Annotated[int, Field(ge=1, le=MAX_BOTS)] = 4
-    """Up to four go along the axes. More are spread evenly."""
+    """How many players. Up to four go along the axes, and more are spread evenly."""
     steps: Annotated[int, Field(ge=0, le=100_000)] = 32
-    """For each player. 0 is a standing crowd."""
+    """How many steps each player takes. 0 is a standing crowd."""
     step_blocks: Annotated[float, Field(ge=0.1, le=8)] = 4
     """The length of a step. Servers refuse much longer ones."""
     step_seconds: Annotated[float, Field(ge=0.05, le=60)] = 0.5
-    """From one step to the next."""
+    """The time from one step to the next."""
     await_views: bool = False
     """Whether they wait for a full view every 16 blocks, so that a slow server misses no chunk."""
     walk_back: bool = False
     """Whether they then return along the same path."""
     stand_seconds: Seconds = 5
-    """Standing with a full view before the first step, and before walking back."""
+    """How long players stand with a full view before the first step, and before walking back."""
     settle_seconds: Annotated[float, Field(ge=2, le=_MAX_SECONDS)] = 5
-    """Standing after the last step. Settled memory is read at its end."""
+    """How long players stand after the last step. Settled memory is read at the end of that."""
     view_distance: Distance = 4
-    """In chunks."""
+    """The view distance, in chunks."""
     simulation_distance: Distance | None = None
-    """In chunks. By default, the view distance."""
+    """The simulation distance, in chunks. By default, the view distance."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 1789195700909824175
-    """For the world."""
+    """The world's seed."""
     compression: Annotated[int, Field(ge=-1, le=2**23)] | None = None
     """Packets of this many bytes or more are compressed; -1 is none. By default, the server's."""
     compression_level: Annotated[int, Field(ge=0, le=9)] | None = None

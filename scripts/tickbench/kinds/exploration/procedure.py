@@ -107,7 +107,7 @@ class _Party:
             self._session.swarm.order("await_view", bot, radius=self._params.view_distance)
 
     def _await_views(self) -> None:
-        """A server that withholds chunks is waited for only once. The verdict finds it."""
+        """Waits for full views, but only once for a server that withholds chunks."""
         swarm, bots = self._session.swarm, set(self._params.bots)
         self._order_views()
         self._awaits_views = self._session.wait(

@@ -10,7 +10,7 @@ from tickbench.kinds.bisect.search import Contest
 from tickbench.kinds.duels import NoAnswer
 from tickbench.kinds.history.params import HistoryParams
 from tickbench.kinds.history.survey import Survey
-from tickbench.kinds.kind import Sheet
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.section import Chart, Point, Section, Table, Text, aside, spaced, strong
 from tickbench.kinds.study import Study
 from tickbench.statistics.ratio import Ratio

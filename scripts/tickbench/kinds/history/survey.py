@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from statistics import fmean
 
-from tickbench.kinds.bisect.search import LEAST_SCATTER, Bench, Round, Search
+from tickbench.kinds.bisect.search import LEAST_SCATTER, Bench, Round, StepSearch
 from tickbench.statistics.ratio import ERROR_RATE, Ratio, t_bound
 
 ROUNDS_EACH = 2
@@ -17,8 +17,8 @@ class Survey:
         self._bench = bench
         self._chosen = sorted({round(last * (n + 1) / points) for n in range(points)} - {0})
         self.shifts: dict[int, list[float]] = {}
-        """By commit, against the first."""
-        self.searches: list[Search] = []
+        """The log ratio of each round against the first commit, by commit."""
+        self.searches: list[StepSearch] = []
         self.is_surveyed = False
 
     def run(self) -> None:
@@ -34,7 +34,7 @@ class Survey:
 
     @property
     def scatter(self) -> float:
-        """Of one round, pooled over the commits."""
+        """The scatter of one round, pooled over the commits."""
         squares = sum(_squares(own, fmean(own)) for own in self.shifts.values())
         return max(LEAST_SCATTER, math.sqrt(squares / (self._freedom or 1)))
 
@@ -50,18 +50,18 @@ class Survey:
     def _freedom(self) -> int:
         return sum(len(own) - 1 for own in self.shifts.values())
 
-    def _possible_steps(self) -> list[Search]:
+    def _possible_steps(self) -> list[StepSearch]:
         searches = []
         for before, after in pairwise(self._stretches()):
             level = self._level(before)
             if abs(size := self._level(after) - level) >= self._bench.same_within / 2:
                 low, commits = before[0], [*before[1:], *after]
                 rounds = [Round(c, low, each - level) for c in commits for each in self.shifts[c]]
-                searches.append(Search(self._bench, low, after[-1], size, self.scatter, rounds))
+                searches.append(StepSearch(self._bench, low, after[-1], size, self.scatter, rounds))
         return searches
 
     def _level(self, stretch: list[int]) -> float:
-        """The first commit is 0 by definition, and so is all that goes with it."""
+        """The mean log ratio of a stretch of commits. The first commit's stretch is 0."""
         return 0 if 0 in stretch else fmean(each for c in stretch for each in self.shifts[c])
 
     def _stretches(self) -> list[list[int]]:

@@ -1,12 +1,12 @@
 """The `load` kind: how long do ticks take with these players and mobs?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tickbench.base.words import number
 from tickbench.bots.protocols import client_tools
 from tickbench.bots.remote import BotMachine
-from tickbench.kinds.kind import Kind, Timeline
+from tickbench.kinds.kind import Kind
 from tickbench.kinds.load import latency
 from tickbench.kinds.load.assess import FIGURES, HEAP, PACKETS, assess
 from tickbench.kinds.load.checkup import CHECKUP
@@ -16,6 +16,10 @@ from tickbench.kinds.load.procedure import run_load
 from tickbench.kinds.load.recipes.model import LoadEntry, LoadProof, LoadRecipe
 from tickbench.kinds.load.refusals import metric_refusal, refusal
 from tickbench.kinds.load.ticks import KEEPING_UP_TPS, WORST_GROUP_MSPT, window_pauses, window_ticks
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Presentation, Sheet, Timeline
+from tickbench.kinds.section import Section
+from tickbench.kinds.study import Study
 from tickbench.servers.jvm_flags import collector_of
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
@@ -147,7 +151,7 @@ def _remark(means: dict[str, float]) -> str:
     return f"{verb} at {number(means['tps'])} TPS on {number(means['cores_busy'])} cores{regions}"
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=LoadParams,
     method_version=2,
     tools=lambda params: client_tools(params.client),
@@ -192,10 +196,6 @@ KIND = Kind(
         Metric("gc_pause_ms", "GC pauses, ms", "time in GC pauses", "ms"),
         Metric("core_speed", "core's speed"),
     ),
-    describe=_describe,
-    remark=_remark,
-    contrast=_less_movement,
-    timeline=Timeline("tick time, ms", window_ticks, _MS_PER_TICK, window_pauses),
     judged_params=frozenset({"expect_regions"}),
     implied=LoadParams.implied,
     is_profiled=lambda params: bool(params.profile),
@@ -206,3 +206,16 @@ KIND = Kind(
     auto_params=_auto_params,
     checkup=CHECKUP,
 )
+PRESENTATION = Presentation(
+    describe=_describe,
+    remark=_remark,
+    contrast=_less_movement,
+    timeline=Timeline("tick time, ms", window_ticks, _MS_PER_TICK, window_pauses),
+)
+KIND = Kind(MEASUREMENT, PRESENTATION)
+
+
+def presented_by(section: Callable[[Study], Section], sheet: Sheet) -> Presentation:
+    """The presentation of a search whose trials are loads."""
+    timeline = PRESENTATION.timeline
+    return Presentation(describe=_describe, timeline=timeline, section=section, sheets=(sheet,))

@@ -10,7 +10,7 @@ from tickbench.base.words import number
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
 from tickbench.kinds.load import latency
-from tickbench.kinds.load.client_rate import FULL_TPS, at_most_full, check_backlog, time_at_clients
+from tickbench.kinds.load.client_rate import FULL_TPS, check_backlog, time_at_clients
 from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
@@ -68,7 +68,7 @@ class Judge:
         self._figures = self.result.figures
 
     def steps(self) -> dict[str, Callable[[], None]]:
-        """In order, by what each one tests. `tickbench doctor` shows them."""
+        """The checks of a trial in order, by what each one tests. `tickbench doctor` shows them."""
         evidence, window, checks, result = self._evidence, self._window, self._checks, self.result
         by_console = {
             "every command is accepted": lambda: common.check_commands(evidence, result),
@@ -199,7 +199,7 @@ class Judge:
                 return
 
     def _region_speeds_of_the_window(self) -> dict[str, float]:
-        """From the reports that cover none of the warm-up. If there are none, from the last."""
+        """The regions' figures, from the reports that cover no warm-up, or else from the last."""
         polls = [batch for batch in self._evidence.batches if batch.purpose == REPORT]
         late = [each for each in polls if each.time >= self._window[0] + REGION_REPORT_SECONDS]
         found = own_figures(read_reports([r for each in late or polls[-1:] for r in each.replies]))
@@ -210,7 +210,7 @@ class Judge:
         own = own_figures(read_reports(replies))
         own |= self._region_speeds_of_the_window()
         if "own_tps" in own:  # Paper's rate counts the sprinted ticks of the warm-up.
-            own["own_tps"] = at_most_full(own["own_tps"], self._evidence)
+            own["own_tps"] = min(own["own_tps"], FULL_TPS)
         if not len(self._evidence.pauses):  # which the server takes for slow ticks
             self._figures.update({key: value for key, value in own.items() if key in FIGURES})
         if not own:
@@ -266,7 +266,7 @@ class Judge:
         source = "pooled trace" if self._server.has_regions else "trace"
         self.result.tick_source = _BEAN if self._server.reads_tick_bean else source
         if not self._server.has_regions:  # pooled ticks are no series
-            self._figures["tps"] = at_most_full(ticks.per_second, self._evidence)
+            self._figures["tps"] = min(ticks.per_second, FULL_TPS)
             self._figures["instability"] = instability_ratio(durations)
             self._figures["stall_ms"] = ticks.stalls.sum()
         if (longest := ticks.stalls.max()) >= _STALL_WORTH_A_WARNING_MS:
@@ -307,7 +307,7 @@ class Judge:
             )
 
     def _change_of_speed(self) -> float:
-        """The machine's, between the halves of the window. No warm-up would mend that."""
+        """The change in the machine's speed between the halves of the window."""
         if not self._evidence.has_sampled("core_speed"):
             return 1
         speeds = self._evidence.sampled("core_speed").within(self._window).values

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from tickbench.bots.protocols import protocol_refusal
-from tickbench.kinds.kind import Checkup
 from tickbench.kinds.load.assess import Judge
 from tickbench.kinds.load.groups import placement_for
 from tickbench.kinds.load.params import LoadParams
+from tickbench.kinds.measurement import Checkup
 from tickbench.servers.server import Server
 from tickbench.trials.evidence import Evidence
 from tickbench.trials.settings import Checks

@@ -21,13 +21,8 @@ _BACKLOG_TICKS, _BACKLOG_SHARE = 15, 0.1
 _LAG_SHARE, _LAG_SECONDS, _LAG_TICKS = 0.05, 1, 3
 
 
-def at_most_full(tps: float, evidence: Evidence) -> float:
-    """More is only catching up. Format 1 keeps the figures that it was released with."""
-    return min(tps, FULL_TPS) if evidence.is_sealed else tps
-
-
 def time_at_clients(groups: Sequence[Group], evidence: Evidence, result: Assessment) -> None:
-    """By the gaps between time packets: on Folia, world age ignores a slow region."""
+    """Adds the worst group's TPS, by its time packets: Folia's world age ignores slow regions."""
     start, end = evidence.spans[WINDOW]
     arrivals = defaultdict(list)
     for event in evidence.bot_events("time_packet"):
@@ -52,14 +47,14 @@ def time_at_clients(groups: Sequence[Group], evidence: Evidence, result: Assessm
         if _lags(rate, traced / seconds, seconds):
             _blame_bots(_fell_behind(rate, traced / seconds), evidence, result)
             return
-        rates.append(at_most_full(rate, evidence))
+        rates.append(min(rate, FULL_TPS))
     result.figures["client_tps"] = min(rates)
     if not has_one_tick:
         result.figures["tps"] = min(rates)
 
 
 def check_backlog(evidence: Evidence, checks: Checks, result: Assessment) -> None:
-    """Where no trace can confirm the bots' rate. It needs that rate, and their CPU use."""
+    """Checks for a backlog in the bots, where no trace can confirm the rate that they heard."""
     figures = result.figures
     if _has_one_tick(evidence) or "client_tps" not in figures:
         return

@@ -38,7 +38,8 @@ class LoadParams(Settings):
     bots_on: BotMachine | None = None
     """Another machine for the bots, reached by ssh. They are then `light`."""
     bot_processes: Annotated[int, Field(ge=1, le=64)] | None = None
-    """For light bots. By default one for each 400, on at most a quarter of this machine's cores."""
+    """How many processes run light bots.
+    By default one for each 400, on at most a quarter of the cores."""
     spacing: Annotated[int, Field(ge=0, le=100_000)] = 256
     """Blocks between the centres of neighbouring pens."""
     pen_size: Annotated[int, Field(ge=2, le=64)] = 32
@@ -51,11 +52,11 @@ class LoadParams(Settings):
     dimensions: Annotated[list[Dimension], Field(min_length=1, max_length=1024)] | None = None
     """Where the groups are, in turn. By default all are in the overworld."""
     activity: Activities | None = None
-    """One, or shares such as `{wandering: 3, building: 1}`. By default `wandering`, or `standing`
-    with `positions`. Explorers fly, and have no mobs."""
+    """What the bots do: one activity, or shares such as `{wandering: 3, building: 1}`.
+    By default `wandering`, or `standing` with `positions`. Explorers fly, and have no mobs."""
     gamemode: Annotated[Literal["creative", "survival"], BeforeValidator(folded)] | None = None
-    """By default `survival` if a load chases players. Builders are always in creative mode, and
-    fighters never."""
+    """The bots' game mode, by default `survival` if a load chases players.
+    Builders are always in creative mode, and fighters never."""
     loads: Annotated[list[LoadEntry], Field(min_length=1, max_length=32)] | None = None
     """Named loads, mixed. `mobs` is then 0 by default."""
     recipes: dict[str, LoadRecipe] = Field(default_factory=dict)
@@ -71,19 +72,20 @@ class LoadParams(Settings):
     difficulty: Annotated[
         Literal["peaceful", "easy", "normal", "hard"] | None, BeforeValidator(folded)
     ] = None
-    """By default `normal` for hostile mobs and with `positions`, and otherwise `peaceful`."""
+    """The game's difficulty: `normal` for hostile mobs and with `positions`, or else `peaceful`."""
     view_distance: Distance = 6
-    """In chunks."""
+    """The view distance, in chunks."""
     simulation_distance: Distance | None = None
-    """In chunks. By default, the view distance."""
+    """The simulation distance, in chunks. By default, the view distance."""
     setup_commands: list[Command] = Field(default_factory=list)
-    """Run once for each pen before the mobs come, with `~ ~ ~` on the middle of its floor."""
+    """Commands that run once in each pen before the mobs come,
+    with `~ ~ ~` on its floor's middle."""
     repeat_commands: Annotated[list[Command], Field(min_length=1)] | None = None
-    """Run likewise, one at a time and in turn, all through the warm-up and the window."""
+    """Commands that run in each pen, one at a time and in turn, through warm-up and window."""
     repeat_ticks: Annotated[int, Field(ge=20, le=1_000_000, multiple_of=20)] | None = None
     """Ticks from one of those to the next: a multiple of 20, and by default 20."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
-    """For the world, the mobs' places and the bots' walks."""
+    """The seed for the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
     """Ticks under full load before the window opens. With `repeats: auto` it is by default
     1,600 if all the servers can sprint, and otherwise 600."""
@@ -110,7 +112,7 @@ class LoadParams(Settings):
     """Forces a full collection after the window. `heap_after_gc_mib` is then what that leaves.
     It is the default where that figure decides."""
     expect_regions: Annotated[int, Field(ge=1)] | None = None
-    """On servers with regions, a trial with another count is invalid."""
+    """The number of regions that a server with regions must have, or its trial is invalid."""
 
     @model_validator(mode="before")
     @classmethod
@@ -124,7 +126,8 @@ class LoadParams(Settings):
     @model_validator(mode="before")
     @classmethod
     def _follow_loads(cls, data: Any, info: ValidationInfo) -> Any:
-        """What the files say is kept here, so that results can be judged without them."""
+        """Copies the loads' files into the parameters,
+        so that results can be judged without them."""
         if isinstance(data, dict) and data.get("bots_on"):
             data = {"client": "light"} | data
         if isinstance(data, dict) and data.get("loads"):
@@ -179,7 +182,8 @@ class LoadParams(Settings):
             raise ValueError("chasing mobs need bots in survival mode that stand, wander or chat")
 
     def long_run(self, seconds: float) -> dict[str, float]:
-        """Its window is a little longer than its ageing, to hold whatever has that period."""
+        """A long run's parameters.
+        Its window outlasts its ageing, to hold whatever has that period."""
         lasting = (self.recipes[name].lasts_ticks for name in self.load_counts)
         ticks = min([math.ceil(seconds * _TICKS_PER_SECOND * 1.02), *filter(None, lasting)])
         window = {"window_seconds": ticks / _TICKS_PER_SECOND, "window_ticks": ticks}
@@ -196,7 +200,7 @@ class LoadParams(Settings):
 
     @property
     def contents(self) -> str:
-        """Of the pens, in words."""
+        """What the pens hold, in words."""
         counts = [(self.mob, self.mobs)] if self.mobs or not self.loads else []
         counts += [(each.load, each.count) for each in self.loads or []]
         return ", ".join(f"{count:,} × {name}" for name, count in counts)
@@ -207,7 +211,7 @@ class LoadParams(Settings):
 
     @property
     def roles(self) -> list[Activity]:
-        """Of the bots of a group."""
+        """The activity of each bot of a group."""
         chosen = self.activity or self._usual_activity
         shares = chosen if isinstance(chosen, dict) else {chosen: 1.0}
         roles = roles_in_a_group(shares, self.bots_per_group)

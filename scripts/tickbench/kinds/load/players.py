@@ -73,11 +73,12 @@ class Players:
             self._swarm.order("step", bot, dx=_STEP * math.cos(way), dz=_STEP * math.sin(way))
 
     def _order(self, order: str, bot: str, **fields: object) -> None:
-        """At any moment of a tick. This loop's own rhythm would favour some."""
+        """Orders a bot at a random moment of a tick. This loop's own rhythm would favour some."""
         self._swarm.order(order, bot, delay=self._timing.uniform(0, _TICK_SECONDS), **fields)
 
     def _build(self, bot: str) -> float:
-        """Each deed returns the seconds until the next."""
+        """Places or digs the bot's block.
+        Like each action, it returns the seconds until the next."""
         order = "dig" if self._swarm.last_answers.get(bot) == "block" else "place"
         last, when = self._last_order.get(bot, ("", 0))
         if order == last and self._session.clock() < when + _SECONDS_TO_TRY_AGAIN:

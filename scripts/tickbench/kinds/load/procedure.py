@@ -6,6 +6,7 @@ import time
 from collections import Counter
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.kinds.load.clock import TickClock
 from tickbench.kinds.load.groups import lay_out, plots_over
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.players import Players
@@ -121,19 +122,16 @@ class _Crowd:
         self._players, self._works = Players(session, groups, params), works
         # Explorers move by the clock, so a sprint would warm up nothing that they need.
         self._sprints = session.server.can_sprint and "exploring" not in params.roles
-        self._began = time.time()
+        self._clock, self._began = TickClock(session, groups), time.time()
         self._repeats_sent: Counter[str] = Counter()
 
     def warm_up(self) -> None:
-        since = time.time()
-        # The first packet may come at once, so it stands for no ticks.
-        packets = math.ceil(self._params.warmup_ticks / TICKS_PER_TIME_PACKET) + 1
-        cap = self._params.warmup_cap_seconds
-        if self._params.warmup_ticks:
-            self._session.wait(lambda: self.act() or self._have_timed(since, packets), cap)
+        if ticks := self._params.warmup_ticks:
+            has_passed = self._clock.timer(ticks)
+            self._session.wait(lambda: self.act() or has_passed(), self._params.warmup_cap_seconds)
 
     def warm_up_until_settled(self) -> None:
-        """Servers that take turns keep step, so that their worlds are equally old."""
+        """Warms up until ticks stop getting cheaper. Servers that take turns keep step."""
         session, params, costs = self._session, self._params, list[float]()
         cap = session.clock() + params.warmup_cap_seconds
         # Or a collection would fall into one server's window in every round, and miss another's.
@@ -150,17 +148,15 @@ class _Crowd:
         (session.evidence / WARM_UP_COSTS).write_text("\n".join(rows) + "\n", encoding="utf-8")
 
     def _cost_of_a_stretch(self, cap: float) -> float | None:
-        """CPU ms per tick, of all its threads: the JIT's work counts. None if it is cut short."""
+        """The server's CPU ms per tick over one stretch, the JIT's included.
+        None if it is cut short."""
         session = self._session
         if session.clock() >= cap:
             return None
-        since, cpu_before = time.time(), session.server_cpu_seconds()
+        has_passed = self._clock.timer(STRETCH_TICKS, self._sprints)
+        cpu_before = session.server_cpu_seconds()
         if self._sprints:
             session.run_commands(SPRINT, [f"tick sprint {STRETCH_TICKS}"])
-
-        def has_passed() -> bool:
-            return self._have_timed(since, STRETCH_TICKS // TICKS_PER_TIME_PACKET)
-
         session.wait(lambda: self.act() or has_passed(), max(0.001, cap - session.clock()))
         cost = (session.server_cpu_seconds() - cpu_before) * 1000 / STRETCH_TICKS
         return cost if has_passed() else None
@@ -168,30 +164,33 @@ class _Crowd:
     def measure(self) -> None:
         since, start = time.time(), self._session.clock()
         self._works.open_window()
-
-        seconds = self._params.window_seconds
-        wanted = 2 + (self._params.window_ticks or 0) // TICKS_PER_TIME_PACKET
+        seconds, ticks = self._params.window_seconds, self._params.window_ticks
+        has_its_ticks = self._clock.timer(ticks) if ticks else lambda: True
 
         def done() -> bool:
             overtime = self._session.clock() - start - seconds
             if self.act() or overtime >= self._session.limits.phase:
                 return True
-            packets = wanted if overtime < seconds else 2
-            return overtime >= 0 and self._works.has_shown_all and self._have_timed(since, packets)
+            if overtime < 0 or not self._works.has_shown_all:
+                return False
+            # The tick rate at the clients needs two packets.
+            return self._clock.have_heard(since, 2) and (overtime >= seconds or has_its_ticks())
 
         while not self._session.wait(done, _SECONDS_PER_REPORT):
             if not self._session.turns:  # it would count the pauses
                 self._session.ask_for_report()
 
     def act(self) -> bool:
-        """True once nothing arrives any more. The next count finds out why."""
+        """Keeps bots and loads going.
+        Returns True once nothing arrives from the server any more."""
         self._repeat_commands()
         self._works.keep_up()
         self._players.act()
         return time.monotonic() - self._session.swarm.last_heard > self._session.limits.reply
 
     def _repeat_commands(self) -> None:
-        """By each group's own ticks, so that a slow server gets no more of them per tick."""
+        """Sends `repeat_commands` by each group's own ticks,
+        so a slow server gets no more a tick."""
         if not (commands := self._params.repeat_commands):
             return
         period, due = self._params.repeat_ticks or TICKS_PER_TIME_PACKET, {}
@@ -204,12 +203,3 @@ class _Crowd:
         if due:
             self._repeats_sent.update(due.keys())
             self._session.run_near(REPEATED, due)
-
-    def _have_timed(self, since: float, packets: int) -> bool:
-        swarm = self._session.swarm
-        present = ([bot for bot in each.stayers if bot not in swarm.left] for each in self._groups)
-        return all(
-            any(swarm.time_packets_since(bot, since) >= packets for bot in bots)
-            for bots in present
-            if bots
-        )

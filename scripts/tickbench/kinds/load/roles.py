@@ -35,7 +35,7 @@ Activities = Annotated[Activity | Shares, WrapValidator(_one_message)]
 
 
 def roles_in_a_group(shares: Mapping[Activity, float], bots: int) -> list[Activity]:
-    """By the largest remainders, and alike in every group."""
+    """Shares the activities out among a group's bots, by the largest remainders."""
     due = {
         each: bots * shares[each] / sum(shares.values()) for each in ACTIVITIES if each in shares
     }

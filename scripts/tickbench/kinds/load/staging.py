@@ -19,7 +19,7 @@ _PLAIN_SURVIVAL = ["gamemode survival {bot}"]
 
 
 def set_rules(session: Session, groups: Sequence[Group], params: LoadParams) -> None:
-    """Bukkit's family keeps the game rules and the difficulty for each dimension."""
+    """Sets the game rules and the difficulty, in each dimension, as Bukkit's family needs."""
     prepared = in_words_of(session.server.minecraft, session.server.type.prepare)
     rules = [each for each in prepared if each.startswith("gamerule ")]
     # A copied world keeps its own difficulty, whatever server.properties says.
@@ -30,7 +30,7 @@ def set_rules(session: Session, groups: Sequence[Group], params: LoadParams) -> 
 
 
 def usher(session: Session, groups: Sequence[Group]) -> Callable[[Sequence[str]], None]:
-    """At the spawn each bot hears of every other, so a crowd is sent on as it comes."""
+    """Returns a function that sends arriving bots on, since at the spawn each hears of all."""
     ways = {bot: g.within(f"tp {bot} {g.centre}") for g in groups for bot in g.bots}
 
     def send_on(bots: Sequence[str]) -> None:
@@ -89,5 +89,5 @@ def populate(session: Session, groups: list[Group], params: LoadParams) -> None:
 
 
 def at_centre(group: Group, command: str) -> str:
-    """For a command of the user's."""
+    """A user's command, made to run at the centre of a group's pen."""
     return group.within(f"execute positioned {group.centre} run {as_typed(command)}")

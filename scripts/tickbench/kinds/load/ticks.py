@@ -20,12 +20,12 @@ _WHOLE, _ALONE = "ticks with the work between them", "ticks without the work bet
 
 @dataclass(frozen=True)
 class Ticks:
-    """Those that start in the window."""
+    """The ticks that start in the window."""
 
     times: Floats
-    """In seconds since it opened, by the server's own clock."""
+    """Each tick's start, in seconds since the window opened, without our pauses."""
     durations: Floats
-    """In ms, each with the tasks and the stall that follow it."""
+    """Each tick's length in ms, with the tasks and the stall that follow it."""
     stalls: Floats
     per_second: float
 
@@ -45,7 +45,8 @@ def ticks_of(evidence: Evidence) -> Ticks:
 
 
 def _tasks_after(starts: Floats, evidence: Evidence) -> Floats:
-    """In ms. Among pooled ticks a task may go to another region's, which leaves the mean right."""
+    """The ms of tasks after each tick.
+    One may go to another region's, which leaves the mean right."""
     long, short = evidence.traced("task"), evidence.traced("tasks")
     following = np.searchsorted(starts, np.concatenate([long.times, short.times]), side="right")
     lengths = np.concatenate([evidence.durations(long), short.values])
@@ -76,7 +77,7 @@ def finish_tick_figures(evidence: Evidence, result: Assessment) -> None:
 
 
 def _time_worst_group(evidence: Evidence, result: Assessment) -> None:
-    """A rate stops at 20 TPS, and a region's own time misses its wait for a thread."""
+    """Adds the worst group's tick time: by its rate if it lags, and otherwise as reported."""
     figures = result.figures
     sources = ["worst_region_mspt"] if evidence.server.has_regions else ["mspt_mean", "own_mspt"]
     if not (rate := figures.get("client_tps")):
@@ -94,7 +95,7 @@ def window_ticks(evidence: Evidence) -> Series:
 
 
 def window_pauses(evidence: Evidence) -> Series:
-    """The collector's, by the same clock."""
+    """The GC pauses in the window, by the clock of its ticks."""
     pauses = evidence.traced("gc_pause").within(evidence.spans[WINDOW])
     opens = evidence.own_time(evidence.spans[WINDOW][0])
     return Series(evidence.own_time(pauses.times) - opens, evidence.durations(pauses))

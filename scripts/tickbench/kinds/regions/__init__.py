@@ -15,6 +15,8 @@ from tickbench.bots.protocols import DEFAULT_CLIENT, ClientName, client_tools, p
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.kinds import checks as common
 from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Presentation
 from tickbench.servers.reports import read_reports
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Assessment, Metric
@@ -36,15 +38,15 @@ class RegionsParams(Settings):
     max_spacing: Blocks = 3072
     """Where the approach starts, in blocks."""
     min_spacing: Blocks = 256
-    """Where it ends."""
+    """Where the approach ends, in blocks."""
     step: Blocks = 128
-    """Its step, which is the precision of the answer."""
+    """How far the players come closer in each step, which is the precision of the answer."""
     view_distance: Annotated[int, Field(ge=2, le=32)] = 6
-    """In chunks. It is the simulation distance too."""
+    """The view distance in chunks. It is the simulation distance too."""
     settle_ticks: Annotated[int, Field(ge=20, le=100_000)] = 200
     """Ticks at each step for the rest of the view to load, before the regions are counted."""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 20260927
-    """For the world."""
+    """The world's seed."""
     client: ClientName | None = None
     """What the bots are: `mineflayer` (the default) or `light`."""
 
@@ -126,7 +128,7 @@ def _assess(params: RegionsParams, evidence: Evidence, checks: Checks) -> Assess
     return result
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=RegionsParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
@@ -142,6 +144,8 @@ KIND = Kind(
         "split_spacing", "apart from, blocks", "splitting distance", "blocks", is_timed=False
     ),
     shown=(Metric("merged_spacing", "together up to, blocks"),),
+)
+PRESENTATION = Presentation(
     describe=lambda params: (
         f"two players approach from {params.max_spacing:,} to {params.spacings[-1]:,} blocks in "
         f"steps of {params.step}; view distance {params.view_distance}"
@@ -150,3 +154,4 @@ KIND = Kind(
         f"kept two players in one region up to {means['merged_spacing']:,.0f} blocks"
     ),
 )
+KIND = Kind(MEASUREMENT, PRESENTATION)

@@ -14,6 +14,8 @@ from tickbench.bots.light.terrain import AIR
 from tickbench.bots.light.wire import Block
 from tickbench.bots.protocols import ClientName, client_tools, protocol_refusal
 from tickbench.kinds.kind import Kind
+from tickbench.kinds.measurement import Measurement
+from tickbench.kinds.presentation import Presentation
 from tickbench.trials.assessment import Assessment, Figures, Metric
 from tickbench.trials.evidence import Evidence
 from tickbench.trials.session import Session
@@ -43,7 +45,7 @@ class RestartParams(Settings):
     """One player digs a block and another sees it. Both leave, and the server restarts."""
 
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 1789195700909824175
-    """For the world. It needs dry ground beside the spawn."""
+    """The world's seed. It must give dry ground beside the spawn."""
     edit_seconds: Seconds = 5
     """How long the second player waits to see an edit, before the next block is tried."""
     client: ClientName = "light"
@@ -142,13 +144,13 @@ def _assess(params: RestartParams, evidence: Evidence, checks: Checks) -> Assess
 
 
 def _is_same_place(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """A server may lift a player a little, clear of the ground."""
+    """Whether a player is where it was. A server may lift it a little, clear of the ground."""
     (x, y, z), (other_x, other_y, other_z) = one["position"], other["position"]
     return math.hypot(x - other_x, z - other_z) <= _SAME_PLACE_BLOCKS and abs(y - other_y) < 1
 
 
 def _objection(params: RestartParams, own: list[Figures], baseline: list[Figures]) -> str | None:
-    """A loss counts even if the baseline has it too: the check then vouches for neither."""
+    """An objection, if anything was lost, even if the baseline lost it too."""
     faults = [
         f"{failure} in {failed} of {len(own)} trials"
         + ("" if all(trial[part] for trial in baseline) else " (the baseline fails this too)")
@@ -164,7 +166,7 @@ def _remark(means: Figures) -> str:
     return "kept the edit and the player's position across a restart"
 
 
-KIND = Kind(
+MEASUREMENT = Measurement(
     params=RestartParams,
     method_version=1,
     tools=lambda params: client_tools(params.client),
@@ -179,11 +181,14 @@ KIND = Kind(
         Metric("block_kept", "block kept"),
         Metric("position_kept", "position kept"),
     ),
+    objection=_objection,
+    is_check=True,
+)
+PRESENTATION = Presentation(
     describe=lambda params: (
         "one player digs a block and another sees it; both leave, the server restarts, and the "
         "hole and the first player's position must be back"
     ),
     remark=_remark,
-    objection=_objection,
-    is_check=True,
 )
+KIND = Kind(MEASUREMENT, PRESENTATION)

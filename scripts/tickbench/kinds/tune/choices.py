@@ -33,7 +33,7 @@ def _shipped() -> dict[str, Any]:
 
 class Axis(NamedTuple):
     file: str
-    """Or `properties`. Empty for a setting of the server's own."""
+    """The settings file that the key is in, or `properties`. Empty for a key of our config."""
     key: str
     values: list[Any]
 
@@ -152,7 +152,8 @@ def _combination(
 
 
 def _kept_flags(own: list[str], added: list[str], has_new_heap: bool) -> Iterator[str]:
-    """Another collector starts afresh, since the server's `-XX:` flags were tuned for its own."""
+    """The server's flags that stay.
+    With another collector its `-XX:` flags go, as tuned for its own."""
     for flag in own:
         is_heap = largest_heap([flag]) or first_heap([flag])
         if not (has_new_heap if is_heap else flag.startswith("-XX:") and collector_of(added)):

@@ -5,15 +5,15 @@ import random
 from collections.abc import Callable, Sequence
 from statistics import geometric_mean
 
-from tickbench.statistics.ratio import MIN_TRIALS, Ratio, Verdict, paired_ratio
-from tickbench.statistics.sequential import MAX_ROUNDS, error_rate
+from tickbench.statistics.ratio import MIN_TRIALS, Ratio, Verdict
+from tickbench.statistics.sequential import MAX_ROUNDS, rate_after, sequential_ratio
 
 _ONE_STAYS_IN = 3
 _TRIES = 2
 
 
 class Race:
-    """`measure` gives a candidate's figure over the present one in a new round; lower is better."""
+    """A race of candidates. `measure` gives one's ratio in a new round, where lower is better."""
 
     def __init__(
         self, names: Sequence[str], measure: Callable[[str], float | None], same_within: float
@@ -52,9 +52,8 @@ class Race:
 
     @property
     def confirmed(self) -> Ratio:
-        """The best of many looks better than it is, so the rounds that chose it do not count."""
-        rate = error_rate(look_at_round=max(1, len(self.fresh)))
-        return self.correct(paired_ratio(self.fresh, [1] * len(self.fresh), error_rate=rate), rate)
+        """The winner's ratio from fresh rounds alone, since the best of many looks too good."""
+        return self.correct(sequential_ratio(self.fresh), rate_after(self.fresh))
 
     @property
     def verdict(self) -> Verdict:
@@ -62,7 +61,7 @@ class Race:
 
     @property
     def is_settled(self) -> bool:
-        """Also once any gain is known to be too small to matter."""
+        """Whether the winner has a verdict, or any gain is known to be too small to matter."""
         low, _ = self.confirmed.interval or (0, 0)
         return self.verdict != "inconclusive" or low >= 1 - self._same_within
 

@@ -8,8 +8,8 @@ from statistics import fmean, geometric_mean
 from tickbench.base.machine import usable_cores
 from tickbench.base.settings_files import flattened
 from tickbench.base.words import command_line, number, plural
-from tickbench.kinds.kind import Sheet
 from tickbench.kinds.long_runs import fault_of, long_run_sentences
+from tickbench.kinds.presentation import Sheet
 from tickbench.kinds.section import (
     Block,
     Bullets,
@@ -127,7 +127,7 @@ def _in_files(server: Server) -> dict[tuple[str, str], object]:
 
 
 def _ranked(tuning: Tuning) -> list[str]:
-    """Those that lasted longest first."""
+    """The candidates, with those that lasted longest in the race first."""
     race = tuning.race
 
     def rank(name: str) -> tuple[bool, int, float]:

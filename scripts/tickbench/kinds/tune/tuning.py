@@ -4,7 +4,7 @@ import contextlib
 from collections import defaultdict
 
 from tickbench.kinds.duels import Duels, NoAnswer
-from tickbench.kinds.load import KIND as LOAD
+from tickbench.kinds.load import MEASUREMENT as LOAD
 from tickbench.kinds.study import Study
 from tickbench.kinds.tune.race import Race
 from tickbench.statistics.long_runs import Estimate
@@ -16,7 +16,6 @@ _SHARE_OF_TIME_FOR_THE_RACE = 0.65
 
 class Tuning:
     def __init__(self, study: Study) -> None:
-        """For a study of one site."""
         experiment = study.experiment
         self.study, self.present = study, study.servers[experiment.baseline]
         self.metric = experiment.metric or LOAD.primary_for([self.present])
@@ -25,7 +24,7 @@ class Tuning:
         """Each candidate's valid rounds: its own trial, and the present settings'."""
         self.race = Race(experiment.servers[1:], self._measure, study.checks.same_within)
         self.long_runs: tuple[Outcome, ...] = ()
-        """The winner's and the present settings'."""
+        """The long runs of the winner and of the present settings."""
         self.estimate: Estimate | None = None
         with contextlib.suppress(NoAnswer):
             self.race.choose(lambda: self.duels.share_of_time() <= _SHARE_OF_TIME_FOR_THE_RACE)
@@ -38,7 +37,7 @@ class Tuning:
             self.race.confirm()
 
     def oriented(self, ratio: float) -> float:
-        """Between the figure's own ratio and one for which lower is better, either way."""
+        """Inverts a ratio if higher is better, so that lower is. Doing it again undoes it."""
         return ratio if self.metric.lower_is_better else 1 / ratio
 
     def _with_long_runs(self, fresh: Ratio, error_rate: float) -> Ratio:

@@ -34,7 +34,7 @@ _JVM_FACTS = ("jvm", "heap_mib", "collector")
 
 
 def is_passed_on(name: str) -> bool:
-    """Recordings, dumps and the JVM's logs hold whatever the server had in hand."""
+    """Whether a file may be shared. Recordings, dumps and JVM logs hold anything the server had."""
     if "/" in name or name.startswith("jvm-") or name in (RECORD, FIGURES_CACHE):
         return False
     return name.endswith((".csv", ".json", ".jsonl")) or name in (
@@ -48,7 +48,7 @@ class Files:
     def __init__(
         self, folder: Path, server: Server, values: Values, renamed: Callable[[str], str] = str
     ) -> None:
-        """`renamed` gives a batch's purpose with the loads' shown names."""
+        """`renamed` rewrites a batch's purpose with the names under which its loads are shown."""
         self._folder, self._server, self.values, self._renamed = folder, server, values, renamed
 
     @functools.cached_property
@@ -73,7 +73,7 @@ class Files:
         )
 
     def chosen(self, name: str, text: str) -> str:
-        """A file that was damaged or cut stays so."""
+        """The harmless part of a file of evidence. One that was damaged or cut stays so."""
         if name.endswith(".csv"):
             return self._table(name, text)
         if name.endswith(".json"):
@@ -138,13 +138,13 @@ class Files:
         return [*map(self._with_plain_keys, data)] if isinstance(data, list) else data
 
     def _settings(self, file: str, keys: dict[str, str]) -> dict[str, str]:
-        """A plugin's file may be keyed by anything, so only its known keys stay."""
+        """A settings file's known keys, since a plugin's file may be keyed by anything."""
         is_the_games = any(files.fullmatch(file) for files in [*harmless().settings][1:])
         kept = {k: it for k, it in keys.items() if is_the_games or is_about_performance(file, k)}
         return self.values.settings(file, kept)
 
     def _thread(self, name: str) -> str:
-        """A tick thread must still be known for one."""
+        """A thread's harmless name, by which a tick thread is still known for one."""
         pattern = self._server.type.tick_threads
         if not pattern or not re.fullmatch(pattern, name):
             return self.values.text(name)
@@ -198,5 +198,5 @@ class _Same:
 
 @functools.lru_cache(64)
 def _lines(of: _Same, reported: tuple[str, ...], names: frozenset[tuple[str, str]]) -> Lines:
-    """The trials of a server print the same lines, so they share what was worked out."""
+    """The line filter of a server. Its trials print the same lines, so they share it."""
     return Lines(of.server.dialect, [*map(re.compile, reported)], dict(sorted(names)))

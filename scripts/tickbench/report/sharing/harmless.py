@@ -45,7 +45,7 @@ def harmless() -> Harmless:
 
 @functools.cache
 def rules_for(model: str) -> dict[str, str]:
-    """By field."""
+    """The sharing rule of each field of a model."""
     return {
         name: rule for rule, names in harmless().fields.get(model, {}).items() for name in names
     }

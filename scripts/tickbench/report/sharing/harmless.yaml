@@ -38,6 +38,7 @@ lines:
   - '^Server tick times \(avg/min/max\) from last \d+[smh](, \d+[smh])*:(\D{0,8}<n>/<n>/<n>)*$'
   - '^(\[.{0,3}\] ?)?Tick durations \(min/med/95%ile/max ms\) from last \d+[smh](, \d+[smh])*:$'
   - '^The game is (running normally|running|frozen|sprinting)|^No tick sprint in progress'
+  - '^The (game )?time is <n>( tick\(s\))?$'
   - 'Target tick rate: <n> per second\.'
   - 'Average time per tick: <n>ms( \(Target: <n>ms\))?'
   - 'Percentiles: P50: <n>ms P95: <n>ms P99: <n>ms[.,] (Sample|sample): <n>$'
@@ -164,7 +165,7 @@ commands: >-
 command_pieces: >-
   "minecraft:[a-z_]+"|minecraft:[a-z_]+|@[aeprsn]|(?<=summon )[a-z_]+|(?<=type=)[a-z_]+|(?<=gamerule )[a-zA-Z_]+
   |in|as|at|unless|distance|limit|sort|nearest|random|x|y|z|air|glass|lava|tnt|keep|outline|destroy|add|remove
-  |sprint|stop|start|world|center|radius|shape|square|quiet|collect|snapshot|template|structure|day|night|clear
+  |query|gametime|sprint|stop|start|world|center|radius|shape|square|quiet|collect|snapshot|template|structure|day|night|clear
   |rain|thunder|creative|spectator|NoAI|NoGravity|Invulnerable|Silent|Motion|Rotation|Tags|Count|mob|space
 
 # A path keeps no folder, and its last part only with one of these endings.

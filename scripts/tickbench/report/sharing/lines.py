@@ -59,7 +59,7 @@ class Lines:
         return self._chosen(message, self._patterns)
 
     def message(self, text: str) -> str:
-        """A stored message of ours, which may quote anything."""
+        """The harmless part of a stored message of ours, which may quote anything."""
         cut = re.sub(harmless().before_quotations, "\\g<0>\n", text).split("\n")
         patterns = [*harmless().messages, _REMEDY, *self._patterns]
         return _GAPS.sub(
@@ -70,7 +70,7 @@ class Lines:
         return self._chosen(text, [pattern])
 
     def log(self, lines: Iterable[str]) -> Iterator[str]:
-        """A run of lines of which nothing stays becomes one that counts them."""
+        """The harmless lines of a log. A run of hidden lines becomes one that counts them."""
         messages = ((line, self._dialect.message(line)) for line in lines)
         chosen = ((line, message, self.line(message)) for line, message in messages if message)
         for is_gap, run in itertools.groupby(chosen, lambda each: each[2] == GAP):
@@ -81,7 +81,7 @@ class Lines:
             yield from itertools.starmap(self._with_prefix, kept)
 
     def _with_prefix(self, line: str, message: str, chosen: str) -> str:
-        """A prefix may name a thread or a logger, so it is made anew."""
+        """A line with its prefix made anew, since that may name a thread or a logger."""
         if not (found := _TIME_AND_LEVEL.search(line, 0, max(line.rfind(message[:10]), 0))):
             return chosen
         whole = f"[{found[1]} {found[2]}]: {chosen}"
@@ -155,7 +155,7 @@ def _patterns_in(values: Iterable[object]) -> Iterator[re.Pattern[str]]:
 
 
 def _search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """A leading wildcard would be tried again from every character."""
+    """Searches without a leading wildcard, which would be tried again from every character."""
     return pattern.match(text) if pattern.pattern[:2] in (".*", ".+") else pattern.search(text)
 
 
@@ -177,7 +177,7 @@ def _is_a_mark(piece: str) -> bool:
 
 
 def _may_stay(piece: str, patterns: Patterns) -> bool:
-    """For a piece that its patterns cannot do without: a number, or a word such as [Cc]ount."""
+    """Whether a piece of a line may be shown: a short number, or a word that a pattern has."""
     if piece[0].isdecimal():
         return len(piece) <= _MOST_DIGITS and piece.count(".") < 3
     return any(piece[1:] in each.pattern for each in patterns)

@@ -44,7 +44,7 @@ def values_for(plan: Plan) -> Values:
 
 
 def chosen_plan(plan: Plan, values: Values) -> Plan:
-    """A user's kind keeps its parameters, since its verdicts may rest on any of them."""
+    """The harmless part of a plan. A user's kind keeps its parameters, for its verdicts."""
     return plan.changed(
         servers={name: chosen_server(each, values) for name, each in plan.servers.items()},
         experiments=[e if e.own_kind else chosen_experiment(e, values) for e in plan.experiments],
@@ -158,7 +158,7 @@ def _change(axis: str, value: str, values: Values) -> tuple[str, str]:
 
 
 def _choices(name: str, given: Any, values: Values) -> Any:
-    """Of a race: values by key for a file, and otherwise flags, counts or sizes."""
+    """The harmless form of `tune`'s choices: values by key, or flags, counts or sizes."""
     if isinstance(given, list):
         return [_choices(name, each, values) for each in given]
     if isinstance(given, dict):
@@ -186,7 +186,7 @@ def _sources(sources: Sources, values: Values) -> Sources:
         return Path(GAP, file.name) if file.is_absolute() or ".." in file.parts else file
 
     def hidden(value: Any) -> Any:
-        """Even a number may be a server's password."""
+        """Hides every value, since even a number may be a server's password."""
         if isinstance(value, dict):
             return {values.key(key): hidden(each) for key, each in value.items()}
         return [*map(hidden, value)] if isinstance(value, list) else values.text(str(value))
@@ -199,7 +199,7 @@ def _sources(sources: Sources, values: Values) -> Sources:
 
 
 def _valid(model: type[_Model], data: dict[str, Any]) -> _Model:
-    """Where a stand-in is no valid value, its key is left out."""
+    """Builds the model without the keys whose `hidden-N` is no valid value."""
     while True:
         try:
             return model.model_validate(data)

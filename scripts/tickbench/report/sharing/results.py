@@ -47,7 +47,7 @@ class SharedOutcome(Outcome):
 
 @dataclass(frozen=True)
 class SharedResults(Results):
-    """Its figures and statuses are the original's. Its plan, evidence and words are chosen."""
+    """Results for passing on: the original's figures, with only harmless evidence and words."""
 
     original: Results
     values: Values
@@ -86,7 +86,7 @@ class SharedResults(Results):
             return "its parameters are not shown"
 
     def shared(self, outcome: Outcome) -> SharedOutcome:
-        """Its problems and warnings may quote the evidence, so they come from the chosen one."""
+        """An outcome whose problems and warnings quote only the harmless evidence."""
         old, assessment = outcome.trial, outcome.assessment
         server = self.plan.servers[old.server.name]
         if old.server is not self.original.plan.servers[server.name]:

@@ -25,9 +25,9 @@ _SWITCHES = {"", "true", "false"}
 
 
 class Values:
-    """Equal values get equal stand-ins, so that a reader still sees which of them differ.
+    """Replaces private values by `hidden-N`, so that a reader still sees which of them differ.
 
-    The stand-ins are numbered, since a digest would let anyone test guesses at a password.
+    They are numbered, since a digest would let anyone test guesses at a password.
     """
 
     def __init__(self, names: Collection[str] = (), tuned: Collection[str] = ()) -> None:
@@ -47,7 +47,7 @@ class Values:
         return value if self._is_ours(value) else self.hidden(value)
 
     def flag(self, flag: str) -> str:
-        """Or any other word of a command line."""
+        """The harmless form of a flag, or of any other word of a command line."""
         if self._is_ours(flag) or any(each.fullmatch(flag) for each in harmless().flags):
             return flag
         if flag in self.places or (is_jar_path(flag) and re.match(r"[\w/.][^=]*$", flag)):
@@ -89,7 +89,7 @@ class Values:
         return {self.key(key): self.setting(file, key, it) for key, it in flattened(keys).items()}
 
     def path(self, path: str, is_named: bool = False) -> str:
-        """Two files may have one name. A patch of ours needs no more than its name."""
+        """The harmless form of a path. It is numbered, since two files may have one name."""
         if path not in self.places:
             *_, parent, name = "", *re.split(r"[/\\]", path)
             is_ours = parent in ("", "patches") and (paths.WORKFLOW / "patches" / name).is_dir()
@@ -100,7 +100,7 @@ class Values:
         return self.places[path]
 
     def address(self, address: str) -> str:
-        """A URL, or where git finds a repository."""
+        """The harmless form of a URL, or of where git finds a repository."""
         is_public = re.fullmatch(rf"https://{harmless().makers}[^?#@]*", address)
         if is_public or address.startswith(_NOWHERE) or self._is_ours(address):
             return address
@@ -175,7 +175,7 @@ def _command_words() -> frozenset[str]:
 
 @functools.cache
 def _command_piece() -> re.Pattern[str]:
-    """Its group is a piece that stays. Otherwise it matches a quotation or a word."""
+    """A pattern for the pieces of a command. Its group matches a piece that may be shown."""
     lists = harmless()
     number = r"\d{1,10}(?:\.\d+)?[bsLfd]?(?!\.\d)"
     known = [rf"{HIDDEN}-\d+", number, lists.command_pieces.pattern, lists.commands.pattern]

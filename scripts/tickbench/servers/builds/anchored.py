@@ -20,7 +20,7 @@ MANIFEST = "patch.yaml"
 class Edit(Settings):
     file: InnerPath
     anchor: Annotated[str, matching(r"(?s).*\S.*", "some text")]
-    """Must occur exactly once. With none of the keys below, that is all the edit asks."""
+    """Text that must occur exactly once. With none of the keys below, that is all the edit asks."""
     before: str | None = None
     """Lines to put above the anchor's first line."""
     after: str | None = None
@@ -80,7 +80,7 @@ class Changes(Settings):
     add: dict[InnerPath, InnerPath] = Field(default_factory=dict)
     """Each new file's path in the source, and its path in the patch's folder."""
     edits: list[Edit] = Field(default_factory=list)
-    """Made in order."""
+    """The edits, which are made in order."""
 
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
@@ -100,7 +100,7 @@ class AnchoredPatch:
 
     @classmethod
     def read(cls, folder: Path, *type_names: str) -> "AnchoredPatch":
-        """For the first of the types that it has an entry for."""
+        """Reads a patch folder's entry for the first of the types that it has one for."""
         document = read_document(folder / MANIFEST)
         types = document.validate(Manifest, document.data, ()).types
         if not (name := next((name for name in type_names if name in types), None)):
@@ -125,7 +125,7 @@ class AnchoredPatch:
 
 
 def _pattern(text: str) -> str:
-    """Matches its lines however they are indented."""
+    """A pattern that matches the text's lines however they are indented."""
     lines = (re.escape(line.strip()) for line in text.split("\n") if line.strip())
     return r"[ \t]*\n\s*".join(lines)
 

@@ -109,7 +109,7 @@ class Build(Installable):
             raise UserError(f"the patch {path.name} does not apply. {error}") from None
 
     def _require_unchanged(self, path: Path, digest: str) -> None:
-        """Or the cache would keep this build under the digest of another."""
+        """Refuses a source that changed since planning, or the build would get another's digest."""
         if digest != self.server.identity(path):
             raise UserError(f"{path} has changed since this run started. Run again.")
 

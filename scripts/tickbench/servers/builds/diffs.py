@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
+from unidiff import errors, patch
+
 from tickbench.base.errors import UserError
 from tickbench.servers.builds.tree import ALREADY_APPLIED, Text, Tree
 
 MAX_BYTES = 20_000_000
 _NO_FILE = "/dev/null"
-_HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(?:\d+|_)(?:,(\d{1,9}))? @@")
+_PAPERS_HEADER = re.compile(r"^(@@ -[\d,]+ \+)_")
+_NO_LINE_END = "\\ No newline at end of file\n"
 _NOT_TEXT_EDITS = ("GIT binary patch", "Binary files ", "rename from ", "copy from ")
 
 
@@ -20,7 +23,7 @@ class Hunk:
     start: int
     """How many lines lie above it in the old file."""
     lines: list[tuple[str, str]] = field(default_factory=list)
-    """Each with its sign, and with its line end if it has one."""
+    """The hunk's lines, each with its sign, and with its line end if it has one."""
 
     def side(self, sign: str) -> list[str]:
         return [text for own, text in self.lines if own in (" ", sign)]
@@ -132,7 +135,7 @@ class Series:
 
 
 def diffs_in(folder: Path) -> list[Path]:
-    """By name, with 9 before 10. As in Paper's build, `features` come after the rest."""
+    """A folder's diffs by name, with 9 before 10. As in Paper's build, `features` come last."""
 
     def order(file: Path) -> tuple[bool, str]:
         name = file.relative_to(folder).as_posix().lower()
@@ -143,51 +146,43 @@ def diffs_in(folder: Path) -> list[Path]:
 
 
 def _parse(lines: list[str], file: Path) -> Iterator[FileDiff]:
-    at = 0
-    while at < len(lines):
-        if lines[at].startswith(_NOT_TEXT_EDITS):
+    for number, line in enumerate(lines, 1):
+        if line.startswith(_NOT_TEXT_EDITS):
             raise UserError(
-                f"{file}:{at + 1}: only edits to text can be applied, not '{lines[at].strip():.60}'"
-                ". For a moved file, use 'git diff --no-renames'."
+                f"{file}:{number}: only edits to text can be applied, not '{line.strip():.60}'. "
+                "For a moved file, use 'git diff --no-renames'."
             )
-        if lines[at].startswith("@@ -"):
-            raise UserError(f"{file}:{at + 1}: this hunk follows neither a file's name nor a hunk")
-        if [line[:4] for line in lines[at : at + 2]] != ["--- ", "+++ "]:
-            at += 1
-            continue
-        diff = FileDiff(_path_in(lines[at]), _path_in(lines[at + 1]))
-        at += 2
-        while at < len(lines) and (header := _HUNK_HEADER.match(lines[at])):
-            hunk, at = _parse_hunk(header, lines, at + 1, file)
-            diff.hunks.append(hunk)
-        if not diff.hunks or diff.old == diff.new == _NO_FILE:
-            raise UserError(f"{file}:{at + 1}: expected a file's name, then a line of '@@'")
-        yield diff
+    # Paper leaves out the new line number, and diff translates its note of a missing line end.
+    plain = (_NO_LINE_END if it[0] == "\\" else _PAPERS_HEADER.sub(r"\g<1>1", it) for it in lines)
+    try:
+        files = patch.PatchSet(plain)
+    except (errors.UnidiffParseError, ValueError) as error:
+        raise UserError(f"{file}: the diff is damaged: {str(error).strip():.100}") from None
+    for each in files:
+        old, new = _path_in(each.source_file), _path_in(each.target_file)
+        if each and not old == new == _NO_FILE:
+            yield FileDiff(old, new, [_hunk_of(hunk, lines, file) for hunk in each])
+        elif each.target_mode is None and each.source_mode is None:
+            raise UserError(f"{file}: expected a file's name, then a line of '@@'")
 
 
-def _parse_hunk(header: re.Match[str], lines: list[str], at: int, file: Path) -> tuple[Hunk, int]:
-    start, old, new = (int(number or 1) for number in header.groups())
-    hunk = Hunk(start - 1 if old else start)
-    damaged = UserError(f"{file}:{at}: this hunk does not have the lines that its '@@' line counts")
-    while old > 0 or new > 0:
-        if at == len(lines):
-            raise damaged
-        line = " \n" if lines[at] == "\n" else lines[at]  # editors trim an empty line's space
-        if (sign := line[0]) not in " +-":
-            raise damaged
-        old, new, at = old - (sign != "+"), new - (sign != "-"), at + 1
-        lacks_line_end = at < len(lines) and lines[at].startswith("\\")
-        hunk.lines.append((sign, line[1:-1] if lacks_line_end else line[1:]))
-        at += lacks_line_end
-    # Other lines may follow: the next file, or the signature of a mail.
-    has_more = at < len(lines) and re.match(r"(?!--- |-- ?\n)[+-]", lines[at])
-    if old or new or has_more or not hunk.lines:
-        raise damaged
-    return hunk, at
+def _hunk_of(parsed: patch.Hunk, lines: list[str], file: Path) -> Hunk:
+    hunk = Hunk(parsed.source_start - bool(parsed.source_length))
+    for line in parsed:
+        if line.line_type == "\\" and hunk.lines:
+            sign, text = hunk.lines.pop()
+            hunk.lines.append((sign, text.removesuffix("\n")))
+        elif line.line_type in (" ", "+", "-"):
+            hunk.lines.append((line.line_type, line.value))
+    # unidiff would take surplus lines for a comment. Another file or a mail's signature may follow.
+    last = max((line.diff_line_no or 0 for line in parsed), default=0)
+    if not hunk.lines or re.match(r"(\\.*\n)?(?!--- |-- ?\n)[+-]", "".join(lines[last : last + 2])):
+        raise UserError(f"{file}:{last + 1}: the hunk is longer than its '@@' line says")
+    return hunk
 
 
 def _path_in(header: str) -> str:
-    path = header[4:].partition("\t")[0].strip()
+    path = header.strip()
     if path.startswith('"'):  # git's octal escapes
         escaped = path.strip('"').encode(errors="surrogateescape")
         return codecs.escape_decode(escaped, "replace")[0].decode(errors="replace")
@@ -195,7 +190,7 @@ def _path_in(header: str) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """Unlike splitlines, only at line feeds, as diff counts them."""
+    """Splits at line feeds only, as diff does, and unlike splitlines."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 

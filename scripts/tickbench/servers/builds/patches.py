@@ -12,7 +12,7 @@ Patch = AnchoredPatch | Diff | Series
 
 
 def find_patch(entry: str) -> Path:
-    """A path, or else the name of one of ours."""
+    """A patch's path, from a path or from the name of one of ours."""
     ours = {each.parent.name: each.parent for each in paths.WORKFLOW.glob(f"patches/*/{MANIFEST}")}
     path = Path(entry).expanduser().resolve()
     if path.is_file():
@@ -35,5 +35,5 @@ def read_patch(path: Path, *type_names: str) -> Patch:
 
 
 def patch_digest(patch: Patch) -> str:
-    """Of what it changes, so that its README and its entries for other types play no part."""
+    """A digest of what a patch changes, without its README or its entries for other types."""
     return digest_of(patch.content(), 16)

@@ -24,7 +24,7 @@ _OUTPUTS = {"pom.xml": "target", "build.gradle": "build", "build.gradle.kts": "b
 
 
 def pin(source: Source) -> Source:
-    """With absolute paths, and a commit for a revision."""
+    """The source with absolute paths, and a commit for a revision."""
     if source.folder:
         folder = _existing(source.folder)
         for name, made in (("results", paths.RESULTS.resolve()), ("cache", paths.cache())):
@@ -64,7 +64,7 @@ def commit_named(repository: str, revision: str) -> str:
 
 
 def commits_between(repository: str, first: str, last: str, most: int) -> list[tuple[str, str]]:
-    """Each id with its subject, oldest first, and with both ends. A merge counts as one commit."""
+    """The ids and subjects of commits, oldest first, with both ends. A merge counts as one."""
     start, end = (commit_named(repository, each) for each in (first, last))
 
     folder = _existing(Path(repository))
@@ -96,7 +96,7 @@ def folder_digest(folder: Path) -> str:
 
 
 def copy_packages(source: Path, target: Path) -> None:
-    """Nearly all their bulk is the game's data, which is linked. `Text.save` unlinks it first."""
+    """Copies Node's packages, and links their bulky game data. `Text.save` unlinks it first."""
 
     def link_or_copy(file: str, copy: str) -> None:
         if file.endswith(".json"):
@@ -109,7 +109,7 @@ def copy_packages(source: Path, target: Path) -> None:
 
 
 def copy_folder(folder: Path, target: Path, log: Path) -> None:
-    """Follows links, so that no edit reaches the original, and no git command either."""
+    """Copies a folder through its links, so that no edit or git command reaches the original."""
     pointers = []
 
     def not_copied(parent: str, names: Collection[str]) -> set[str]:
@@ -125,7 +125,7 @@ def copy_folder(folder: Path, target: Path, log: Path) -> None:
 
 
 def _cut_loose(original: Path, copy: Path, top: Path, log: Path) -> None:
-    """In a linked worktree or a submodule, `.git` is a file that names the user's repository."""
+    """Gives a copy its own `.git`, which in a worktree or submodule names the user's repository."""
     named = os.fsdecode((copy / ".git").read_bytes()).removeprefix("gitdir:").strip()
     if not (copy / named).resolve().is_relative_to(top.resolve()):
         (copy / ".git").unlink()
@@ -137,13 +137,13 @@ def _cut_loose(original: Path, copy: Path, top: Path, log: Path) -> None:
 
 
 def check_out(repository: str, commit: str, target: Path, log: Path) -> None:
-    """A whole clone, because Paper's build reads the history."""
+    """Checks out a commit in a whole clone, because Paper's build reads the history."""
     _clone(repository, target, log)
     run_to_end([_git(), "switch", "--detach", commit], folder=target, log=log)
 
 
 def _clone(repository: str, target: Path, log: Path) -> None:
-    """With no hard links, through which git would change the times of the user's objects."""
+    """Clones with no hard links, through which git would change the times of the user's objects."""
     options = ["-c", "core.longpaths=true", "-c", "core.autocrlf=false"]
     clone = [
         _git(),
@@ -159,7 +159,7 @@ def _clone(repository: str, target: Path, log: Path) -> None:
 
 
 def _ask(repository: Path, *words: str) -> subprocess.CompletedProcess[str]:
-    """Only for commands that read."""
+    """Runs a git command that only reads."""
     return subprocess.run(
         [_git(), *words],
         cwd=repository,

@@ -15,7 +15,8 @@ class Tree:
     roots: Sequence[str] = ()
 
     def locate(self, *spellings: str) -> Path:
-        """Under the root where the file is, or else where most of its folders are."""
+        """Finds a file under the root that has it,
+        or else under the one with most of its folders."""
         top = self.top.resolve()
         roots = [top, *(root for pattern in self.roots for root in sorted(top.glob(pattern)))]
 

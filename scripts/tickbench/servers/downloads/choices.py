@@ -19,7 +19,7 @@ def choose_minecraft(
     versions: Collection[str],
     has_stable_build: Callable[[str], object] = bool,
 ) -> str:
-    """The latest is the highest release with a stable build, or else the highest of all."""
+    """The game version to use. `latest` is the highest release with a stable build, if any has."""
     ordered = releases_first(versions)  # no API promises an order
     if wanted == LATEST:
         wanted = next(filter(has_stable_build, filter(is_release, ordered)), LATEST)
@@ -36,7 +36,7 @@ def choose_build(
 def choose(
     owner: str, what: str, wanted: str, newest_first: list[str], stable: Collection[str] = ()
 ) -> str:
-    """The latest is the newest stable one, or the newest of all where none is stable."""
+    """The version to use. `latest` is the newest stable one, or the newest where none is stable."""
     if wanted == LATEST and newest_first:
         return next((choice for choice in newest_first if choice in stable), newest_first[0])
     if wanted not in newest_first:
@@ -65,7 +65,7 @@ def releases_first(versions: Iterable[str]) -> list[str]:
 
 
 def highest_first(versions: Iterable[str]) -> list[str]:
-    """As semantic versions go: 2.0-beta.10 lies between 2.0-beta.9 and 2.0."""
+    """Sorts as semantic versions go: 2.0-beta.10 lies between 2.0-beta.9 and 2.0."""
 
     def rank(version: str) -> tuple[list[int], bool, str, list[int]]:
         core, _, suffix = version.partition("-")

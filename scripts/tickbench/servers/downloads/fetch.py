@@ -99,7 +99,7 @@ def _advice_if_gone(artifact: Artifact) -> Iterator[None]:
 
 
 def _save(response: httpx.Response, file: Path, bounds: web.Bounds) -> None:
-    """httpx raises an error if the body falls short of its Content-Length."""
+    """Writes the body to a file. httpx raises an error if it falls short of its Content-Length."""
     progress = Progress(
         BarColumn(),
         DownloadColumn(),

@@ -33,7 +33,7 @@ class Lock:
     path: Path
 
     def get(self, request: Request) -> Artifact | None:
-        """Offline. An address with a checksum says all there is to know, so it needs no entry."""
+        """The locked download, offline. An address with a checksum needs no entry."""
         if isinstance(request, UrlRequest):
             return request.artifact
         return self._read().get(request.key)
@@ -52,7 +52,7 @@ class Lock:
             raise write_failure(f"the lock file {self.path}", error) from None
 
     def _add(self, key: str, artifact: Artifact) -> Artifact:
-        """Another job may have written in the meantime. Its entries stay, this key's too."""
+        """Locks a download. Entries that another job wrote meanwhile stay, this key's too."""
         import filelock  # slow to load
 
         paths.cache().mkdir(parents=True, exist_ok=True)

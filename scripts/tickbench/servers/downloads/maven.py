@@ -11,7 +11,7 @@ from tickbench.servers.downloads.requests import Apis
 
 
 def versions_at(folder: str, apis: Apis) -> list[str]:
-    """In no useful order."""
+    """The versions in a Maven repository's folder, in no useful order."""
     url = f"{folder}/maven-metadata.xml"
     body = web.get(url, apis, httpx.Response.read)
     with contextlib.suppress(ElementTree.ParseError):
@@ -22,7 +22,7 @@ def versions_at(folder: str, apis: Apis) -> list[str]:
 
 
 def checksum_beside(url: str, apis: Apis) -> str | None:
-    """Older files have only a SHA-1."""
+    """The checksum that Maven keeps beside a file. Older files have only a SHA-1."""
     for algorithm in ("sha256", "sha1"):
         with contextlib.suppress(web.NotFound):
             words = web.get(f"{url}.{algorithm}", apis, httpx.Response.read).split()

@@ -9,7 +9,7 @@ from tickbench.base.errors import UserError
 
 
 def shown(url: str) -> str:
-    """Logs get shared, so this leaves out the parts where a password or a token would be."""
+    """An address for logs, without the parts where a password or a token would be."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 

@@ -88,9 +88,9 @@ class Artifact(Settings):
     url: Url
     file_name: FileName
     checksum: Checksum | None = None
-    """None where the maker publishes none."""
+    """The file's checksum, or None where the maker publishes none."""
     version: str
-    """For people to read."""
+    """The version, for people to read."""
     minecraft: str | None = None
     java: int | None = None
     """The oldest Java that runs it, where the maker says."""
@@ -102,10 +102,10 @@ class ServerRequest(Settings):
     api: ServerApi
     project: str
     base: BaseUrl | None = None
-    """Of a fork's own API, which has the shape of `api`."""
+    """The address of a fork's own API, which has the shape of `api`."""
     minecraft: str
     build: str = LATEST
-    """For Fabric and Quilt, LOADER or LOADER/INSTALLER. Mojang has no builds."""
+    """The build. For Fabric and Quilt it is LOADER or LOADER/INSTALLER, and Mojang has none."""
 
     @property
     def key(self) -> str:
@@ -148,7 +148,7 @@ class UrlRequest(Settings):
 
     @property
     def key(self) -> str:
-        """Without the address, which may hold a token and does not change the content."""
+        """Its key in the lock file, without the address, which may hold a token."""
         return f"url/{self.artifact.file_name}/{self.sha256}"
 
     @property
@@ -172,7 +172,7 @@ class AddressRequest(Settings):
 
     @property
     def key(self) -> str:
-        """The address may hold a token, so only its digest is here."""
+        """Its key in the lock file, with only a digest of the address, which may hold a token."""
         return f"address/{self.file_name}/{digest_of(self.url, 16)}"
 
     @property

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from time import sleep
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import httpx
+import tenacity
 from pydantic import TypeAdapter, ValidationError
 
 from tickbench.base.errors import UserError
@@ -29,15 +30,15 @@ _allowed_again: dict[bytes, float] = {}
 
 
 class NotFound(UserError):
-    """Callers that know what was looked for replace this with a better message."""
+    """The host has no such file. Callers that know what was looked for give a better message."""
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """For an address that a stranger chose."""
+    """Limits on a download whose address a stranger chose."""
 
     may_ask: Callable[[str], bool] = bool
-    """Of the address, and of each one that it redirects to."""
+    """Whether an address may be asked. It is called for each redirect too."""
     most_bytes: float = math.inf
 
 
@@ -76,18 +77,19 @@ def get(
     absent: Collection[int] = (404,),
     bounds: Bounds = UNBOUNDED,
 ) -> T:
-    """`read` consumes the body, and is called afresh if the connection breaks under it."""
-    attempt = 0
-    while True:
-        attempt += 1
-        try:
-            return _get_once(url, apis, read, absent, bounds)
-        except _Transient as failure:
-            problem = f"Could not get {shown(url)}: {failure}."
-            if attempt == ATTEMPTS:
-                raise UserError(f"{problem} Gave up after {ATTEMPTS} attempts.") from None
-            asked = failure.asked_wait_s
-            _wait(2 ** (attempt - 1) if asked is None else asked, problem)
+    """Gets an address, with retries. `read` consumes the body, afresh at each attempt."""
+
+    def seconds_to_wait(state: tenacity.RetryCallState) -> float:
+        failure = cast(_Transient, state.outcome and state.outcome.exception())
+        problem = f"Could not get {shown(url)}: {failure}."
+        if state.attempt_number == ATTEMPTS:
+            raise UserError(f"{problem} Gave up after {ATTEMPTS} attempts.")
+        asked = failure.asked_wait_s
+        return _announced(tenacity.wait_exponential()(state) if asked is None else asked, problem)
+
+    is_transient = tenacity.retry_if_exception_type(_Transient)
+    retrying = tenacity.Retrying(sleep, wait=seconds_to_wait, retry=is_transient)
+    return cast(T, retrying(_get_once, url, apis, read, absent, bounds))
 
 
 def _get_once(
@@ -101,7 +103,7 @@ def _get_once(
     response = None
     try:
         if (left := _allowed_again.pop(httpx.URL(url).netloc, 0) - time.monotonic()) > 0:
-            _wait(left, f"The rate limit for {shown(url)} is used up.")
+            sleep(_announced(left, f"The rate limit for {shown(url)} is used up."))
         with _client().stream(
             "GET", url, headers=headers, timeout=SILENCE_S, extensions={"bounds": bounds}
         ) as response:
@@ -130,7 +132,7 @@ def _client() -> httpx.Client:
 
 
 def _check_bounds(request: httpx.Request) -> None:
-    """httpx calls this before each request, and hands the extensions on through redirects."""
+    """Refuses an address outside the bounds. httpx calls this before each request and redirect."""
     if not request.extensions["bounds"].may_ask(url := str(request.url)):
         raise UserError(f"A download led to {shown(url)}, which it may not ask.")
 
@@ -162,7 +164,7 @@ def _asked_wait_s(response: httpx.Response) -> float | None:
 
 
 def _allowance_reset_s(response: httpx.Response) -> float | None:
-    """Modrinth's headers. None while requests remain."""
+    """The seconds until Modrinth's rate limit resets, or None while requests remain."""
     reset = response.headers.get("X-Ratelimit-Reset", "")
     if response.headers.get("X-Ratelimit-Remaining") != "0" or not reset.isdecimal():
         return None
@@ -171,11 +173,11 @@ def _allowance_reset_s(response: httpx.Response) -> float | None:
     return (seconds if seconds < 1e9 else max(0, seconds - time.time())) + 1
 
 
-def _wait(seconds: float, problem: str) -> None:
+def _announced(seconds: float, problem: str) -> float:
     if seconds > LONGEST_WAIT_S:
         raise UserError(
             f"{problem} The host asks for a wait of {seconds:.0f} s, and tickbench waits at most "
             f"{LONGEST_WAIT_S} s. Run again later."
         )
     print(f"{problem} Waiting {seconds:.0f} s.", file=sys.stderr)
-    sleep(seconds)
+    return seconds

@@ -31,7 +31,8 @@ class Driver:
         return free_port()
 
     def adapt(self, launch: Launch, folder: Path, port: int) -> Launch:
-        """The trial's settings are in the server.properties of `folder`."""
+        """Adapts the launch to the trial's settings,
+        which are in the folder's server.properties."""
         return launch
 
     def readiness(self, console: Console, port: int) -> Condition:
@@ -40,7 +41,7 @@ class Driver:
         return functools.partial(is_listening, console.child, port)
 
     def begin_stop(self, console: Console) -> Condition:
-        """The bots have left. What it returns holds once the world is saved."""
+        """Starts the shutdown, and returns a condition that holds once the world is saved."""
         child, saved_at, has_been_asked = console.child, math.inf, False
 
         def hear(_: float, message: str) -> None:

@@ -42,7 +42,7 @@ class Workers(Driver):
         return True
 
     def choose_port(self) -> int:
-        """Also chooses the status port. Whatever holds a fixed port must not be measured."""
+        """Chooses the game and status ports. Whatever holds a fixed port must not be measured."""
         settings = self.server.settings
         if not (self._has_own_config or settings.status):
             status = Status(url=f"http://127.0.0.1:{free_port()}{urlsplit(self._url).path}")
@@ -75,7 +75,8 @@ class Workers(Driver):
         return Launch([program, *arguments], private_environment(folder), folder / "checkout")
 
     def readiness(self, console: Console, port: int) -> Condition:
-        """The game itself starts only at the first login."""
+        """A condition for the Worker being ready.
+        The game itself starts only at the first login."""
         ports = (port, self._status_port)
         return lambda: all(is_listening(console.child, p) for p in ports) and bool(self._read())
 

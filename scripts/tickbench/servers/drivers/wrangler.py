@@ -91,7 +91,7 @@ def _read_config(file: Path) -> dict[str, Any]:
 
 
 def _why_not_built(checkout: Path, main: str, sources: Iterable[Path]) -> str | None:
-    """A trial is named after the sources, so an older build must not be measured."""
+    """Why the checkout's build is missing or stale. A trial is named after the sources."""
     if not (checkout / main).is_file():
         return f"there is no {main}"
     built = (checkout / main).stat().st_mtime

@@ -25,7 +25,7 @@ _OLDEST_KERNEL = "Linux 5.19 or later with Landlock, and libseccomp 2.5"
 
 @functools.cache
 def why_unavailable() -> str | None:
-    """Found by trying, since a container or a security module may forbid what the kernel has."""
+    """Why there is no sandbox, found by trying: a container may forbid what the kernel has."""
     if sys.platform != "linux":
         return f"that needs {_OLDEST_KERNEL}"
     with tempfile.TemporaryDirectory() as name:
@@ -48,7 +48,7 @@ def why_unavailable() -> str | None:
 
 
 class ConfinedChild(Child):
-    """Each connection or signal that it is refused gets a line in `notes`."""
+    """A process in the sandbox. Each connection or signal that it is refused goes into `notes`."""
 
     def __init__(
         self,

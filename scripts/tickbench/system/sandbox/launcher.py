@@ -21,7 +21,7 @@ _BYTES_PER_INSTRUCTION = 8
 
 
 def _restrict_writes(places: list[str]) -> None:
-    """Only rights of Landlock's ABI 2 are used, so that every kernel behaves alike."""
+    """Confines writes to these places, by Landlock's ABI 2 alone, so that all kernels agree."""
     from landlock import FSAccess, Ruleset
 
     making = (right for name, right in FSAccess.__members__.items() if name.startswith("MAKE_"))

@@ -19,7 +19,7 @@ def family_of(address: bytes) -> int:
 
 
 def endpoint_in(address: bytes) -> Endpoint:
-    """Of a `struct sockaddr`."""
+    """The host and port of a `struct sockaddr`."""
     host = address[_PLACES_OF_THE_HOST[socket.AddressFamily(family_of(address))]]
     return _one_spelling(host), int.from_bytes(address[2:4])
 
@@ -46,7 +46,7 @@ class Network:
         self._bound: set[Endpoint] = set()
 
     def to_bind(self, host: str, port: int) -> Endpoint:
-        """A web map then starts as usual, but on loopback, and not on the live server's port."""
+        """Where a bind really goes: a web map starts as usual, but on loopback and another port."""
         host = host if ipaddress.ip_address(host).is_loopback else _LOOPBACK
         if not port or port not in self._ports:
             free = _free_port()
@@ -55,7 +55,7 @@ class Network:
         return endpoint
 
     def to_connect(self, host: str, port: int) -> Endpoint | None:
-        """None for an address that is shut."""
+        """Where a connection to this address really goes, or None if the address is shut."""
         if (host, port) in self._opened:
             return host, port
         if not port or (port in self._ports and ipaddress.ip_address(host).is_loopback):
@@ -67,14 +67,14 @@ class Network:
 
 
 def _one_spelling(host: bytes | str) -> str:
-    """The JVM writes IPv4 addresses as IPv6. To connect to 0.0.0.0 is to connect to loopback."""
+    """One spelling for a host: the JVM writes IPv4 as IPv6, and 0.0.0.0 means loopback."""
     address = ipaddress.ip_address(host)
     address = getattr(address, "ipv4_mapped", None) or address
     return _LOOPBACK if address.is_unspecified else str(address)
 
 
 def _resolved(endpoint: Endpoint) -> list[Endpoint]:
-    """A name that does not resolve here will not resolve for the program, which then says so."""
+    """An endpoint's addresses. A name that does not resolve will fail for the program too."""
     with contextlib.suppress(socket.gaierror):
         found = socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM)
         return [(_one_spelling(str(address[0])), endpoint[1]) for *_, address in found]
@@ -88,7 +88,7 @@ def _name_servers() -> list[Endpoint]:
 
 
 def _free_port() -> int:
-    """For TCP and for UDP, since the type of the program's socket is not known."""
+    """A port that is free for TCP and UDP, since the type of the program's socket is not known."""
     while True:
         with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
             tcp.bind((_LOOPBACK, 0))

@@ -13,7 +13,7 @@ class Policy:
     write: tuple[Path, ...]
     """Existing folders, with their links resolved."""
     ports: tuple[int, ...] = ()
-    """The program gets these ports as it asks. In place of any other it gets a free one."""
+    """The ports that the program gets as it asks. In place of any other it gets a free one."""
     connect: tuple[Endpoint, ...] = ()
 
     def may_write(self, path: Path | str) -> bool:

@@ -121,7 +121,7 @@ class Call:
 
 
 def calls_on(listener: int) -> Iterator[Call]:
-    """Ends when the last confined process has gone."""
+    """The trapped calls, until the last confined process has gone."""
     names = {number_of(name): name for name in _TRAPPED}
     poll = select.poll()
     poll.register(listener, select.POLLIN)

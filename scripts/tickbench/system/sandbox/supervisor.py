@@ -30,7 +30,7 @@ _NOT_WORTH_A_NOTE = re.compile(r"connect .*/(nscd|systemd/userdb|sss/pipes)/.*")
 
 
 class Refused(Exception):
-    """Its text says what was refused."""
+    """The sandbox refused a call. The text says which."""
 
 
 class Supervisor:
@@ -43,7 +43,7 @@ class Supervisor:
         self._attach_sockets: set[str] = set()
 
     def serve(self, listener: int) -> None:
-        """Once the listener is closed, every trapped call fails."""
+        """Answers trapped calls. Once the listener is closed, every trapped call fails."""
         try:
             for call in calls_on(listener):
                 with contextlib.suppress(FileNotFoundError):  # the caller has been killed
@@ -148,7 +148,7 @@ class Supervisor:
         call.proceed()
 
     def _rename(self, call: Call) -> None:
-        """Landlock judges every rename but that of the socket for jcmd."""
+        """Renames the socket for jcmd, and leaves every other rename to Landlock."""
         is_due = any(each.endswith(".tmp") for each in self._attach_sockets)
         if is_due and (path := call.read_path(RENAMES[call.name])) in self._attach_sockets:
             self._attach_sockets.add(str(Path(path).replace(path.removesuffix(".tmp"))))
@@ -158,7 +158,8 @@ class Supervisor:
             call.proceed()
 
     def _signal(self, call: Call) -> None:
-        """A negative target is a process group, 0 the caller's own, and -1 everyone."""
+        """Judges a signal.
+        A negative target is a process group, 0 the caller's own, and -1 everyone."""
         target, signal = call.integer(0), call.integer(1)
         if target and signal and (target == -1 or not self._is_confined(abs(target))):
             raise Refused(f"signal {target}")
@@ -173,7 +174,7 @@ class Supervisor:
 
 
 def _hand_over_mute_socket(call: Call, family: int, flags: int) -> None:
-    """A socket that is shut for sending needs no check of each datagram."""
+    """Gives the program a socket that is shut for sending, so that no datagram needs a check."""
     with socket.socket(family, socket.SOCK_DGRAM) as mute:
         if family in _INTERNET:
             mute.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")

@@ -27,7 +27,7 @@ class JvmSource(Source):
         return not self.server.container  # jcmd cannot reach into one
 
     def collect(self, session: Session, list_holders: bool) -> None:
-        """The histogram makes the JVM collect first, so it is taken in any case."""
+        """Takes a class histogram in any case, since that makes the JVM collect first."""
         if not isinstance(server := session.console.child, Child):
             return
         jcmd = java_program("jcmd", self.server.java_home)

@@ -12,10 +12,10 @@ HEAP, CAPACITY, TICKS = "heap_used", "heap_capacity", "tick_count"
 
 
 class Source:
-    """This one is for a server of which only the process tree is known."""
+    """Where memory figures come from. This base knows only the server's process tree."""
 
     why_no_settled_heap = ""
-    """For a trial that should have told it."""
+    """The reason to give if a trial lacks the settled heap that it should have."""
 
     def __init__(self, server: Server) -> None:
         self.server = server
@@ -37,9 +37,9 @@ class Source:
         return evidence.traced(name)
 
     def settled_heap(self, evidence: Evidence, settling: Span) -> float | None:
-        """In MiB."""
+        """The heap after the final collection, in MiB."""
         return None
 
     def holders(self, evidence: Evidence) -> dict[str, float]:
-        """MiB by class."""
+        """What holds the heap, in MiB by class."""
         return {}

@@ -30,7 +30,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Plot:
-    """One load, laid out."""
+    """One load, with its cells laid out over the pens."""
 
     name: str
     recipe: LoadRecipe
@@ -44,7 +44,7 @@ class Plot:
         return [self.cells[place] for place in sorted(places)]
 
     def purpose(self, proof: LoadProof, when: str) -> str:
-        """Of the batches that read it."""
+        """The label of the batches of commands that read this proof."""
         return f"{self.name}, proof {self.recipe.proofs.index(proof) + 1}, {when}"
 
 
@@ -77,7 +77,7 @@ def _height(recipe: LoadRecipe, count: int, pens: int, pen_size: int) -> int:
 
 
 def _side(recipe: LoadRecipe, pen_size: int) -> int:
-    """Of the square in the middle of a pen that its cells may take."""
+    """The side of the square in the middle of a pen that its cells may take."""
     return min(pen_size, 2 * (recipe.activation_range or pen_size))
 
 

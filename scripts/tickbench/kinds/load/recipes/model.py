@@ -28,8 +28,8 @@ class LoadProof(Settings):
     counts: Line
     """What the number is, in words."""
     read: Annotated[Literal["level", "gain", "upkeep", "blows"], BeforeValidator(folded)] = "level"
-    """`level`: at both ends of the window. `gain`: its growth per tick between them. `upkeep`:
-    before each upkeep. `blows`: those that a pen's bots take per tick, with no command."""
+    """When the proof is read. `level`: at both ends of the window. `gain`: its growth per tick
+    between them. `upkeep`: before each upkeep. `blows`: those that a pen's bots take per tick."""
     command: Command | None = None
     """An `execute if` or a `fill`, whose reply has the number."""
     expect: Annotated[float, Field(gt=0)] = 1
@@ -53,26 +53,26 @@ class LoadRecipe(Settings):
     needs: list[Mechanic] = Field(default_factory=list)
     """What a server's type must have among its `mechanics`."""
     cell: tuple[_Side, _Side, _Side] | None = None
-    """Its size along x, y and z. Cells are stacked above the pens. Unset, each pen is one cell."""
+    """A cell's size along x, y and z. Cells are stacked above the pens. Unset, each pen is one."""
     per_cell: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 1
     """The units in a cell. Without `populate`, `count` is rounded up to whole cells."""
     activation_range: Annotated[int, Field(ge=1, le=MAX_SIDE)] | None = None
     """How near a player must be for it to tick in full, in blocks. Its cells then keep that near
     to the middle of the pen, where each group's first bot stands instead of wandering."""
     build: list[Command] = Field(default_factory=list)
-    """Run for each cell. `{stacks}` is the NBT of 27 stacks of stone."""
+    """Commands that build each cell. `{stacks}` is the NBT of 27 stacks of stone."""
     populate: list[Command] = Field(default_factory=list)
-    """Run for each unit. `{n}` is its number, and `{spot}` a seeded place on the cell's floor."""
+    """Commands for each unit. `{n}` is its number, and `{spot}` a seeded place on the floor."""
     upkeep: list[Command] = Field(default_factory=list)
-    """Run for each cell, again and again."""
+    """Commands that run in each cell, again and again."""
     upkeep_ticks: _Ticks = 60
-    """From one upkeep to the next."""
+    """The ticks from one upkeep to the next."""
     settle_ticks: _Ticks = 20
     """What it needs to get going. The warm-up is at least this long."""
     lasts_ticks: _Ticks | None = None
-    """Until its supplies run out. After a long warm-up it is then built again."""
+    """The ticks until its supplies run out. After a long warm-up it is then built again."""
     proofs: list[LoadProof] = Field(default_factory=list)
-    """A trial is invalid if one of them falls short."""
+    """The numbers that show it working. A trial is invalid if one of them falls short."""
     structure: Path | None = None
     """An `.nbt` file, placed in each cell before `build`. Its size is the default `cell`."""
     datapack: Path | None = None
@@ -80,7 +80,7 @@ class LoadRecipe(Settings):
     mix: list[LoadEntry] = Field(default_factory=list)
     """Other loads, with their counts for each unit of this one. It then has no other key."""
     digest: str | None = None
-    """Of those files. Planning sets it."""
+    """A digest of the load's structure and data pack. Planning sets it."""
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

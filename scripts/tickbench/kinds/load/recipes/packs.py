@@ -22,7 +22,7 @@ def template_of(recipe: LoadRecipe) -> str:
 
 
 def add_packs(recipes: Iterable[LoadRecipe], world: Path) -> None:
-    """The game enables whatever it finds there at its start."""
+    """Puts the loads' data packs into the world, where the game enables them at its start."""
     for recipe in (each for each in recipes if each.digest):
         pack = world / "datapacks" / f"tickbench-{recipe.digest}"
         pack.parent.mkdir(parents=True, exist_ok=True)

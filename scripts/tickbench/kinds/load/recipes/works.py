@@ -49,7 +49,7 @@ class Works:
             self._build(plot, chance)
 
     def keep_up(self) -> None:
-        """By each pen's own ticks, so that a slow server gets no more of it per tick."""
+        """Runs upkeep that is due by each pen's own ticks, so a slow server gets no more a tick."""
         for plot in (each for each in self._plots if each.recipe.upkeep):
             recipe, last = plot.recipe, self._kept_up[plot.name]
             due = {bot for bot in last if self._ticks(bot, last[bot]) >= recipe.upkeep_ticks}
@@ -62,7 +62,7 @@ class Works:
             self._upkeeps[plot.name] += 1
 
     def get_ready(self, window_seconds: float, act: Callable[[], bool]) -> None:
-        """`act` keeps all else going meanwhile, and is true if there is no use in waiting."""
+        """Rebuilds loads that would run out, and lets them settle. `act` keeps all else going."""
         for plot in self._plots:
             age = max(self._ticks(bot, self._built[plot.name]) for bot in self._leaders)
             lasts = plot.recipe.lasts_ticks
@@ -101,7 +101,7 @@ class Works:
             self._kept_up[plot.name] = dict.fromkeys(leaders, time.time())
 
     def _await_time_packet(self) -> None:
-        """From just after one, the others count the ticks exactly."""
+        """Waits for a time packet. From just after one, the later ones count the ticks exactly."""
         since = time.time()
         self._session.wait(lambda: self._have_passed(1, since), self._session.limits.reply)
 

@@ -34,7 +34,8 @@ def resolve(request: ServerRequest, apis: Apis) -> Artifact:
 
 
 def game_and_loaders(owner: str, base: str, minecraft: str, apis: Apis) -> tuple[str, list[Listed]]:
-    """Quilt's API has this shape too."""
+    """The game's version and its loaders, from Fabric's API or from Quilt's,
+    which has its shape."""
     if minecraft == LATEST:
         minecraft = choose_minecraft(owner, LATEST, _games(base, apis))
     if not (loaders := _loaders(_page(base, minecraft), apis)):

@@ -26,7 +26,7 @@ _FORGE = re.compile(r"(?P<minecraft>\d[\w.]*)-(?P<build>\d[\d.]*)(-.+)?")
 class _Installer:
     folder: str
     version: str
-    """As the repository spells it."""
+    """Its version, as the repository spells it."""
     minecraft: str
     build: str
 
@@ -36,7 +36,7 @@ class _Promotions(BaseModel):
 
 
 def resolve_forge(request: ServerRequest, apis: Apis) -> Artifact:
-    """Of a game's builds, Forge calls at most one stable: the recommended one."""
+    """Finds Forge's installer. Only a game's recommended build counts as stable."""
     installers = _in_forge_style(f"{apis.forge}/net/minecraftforge/forge", apis)
     promoted = _promotions(request, apis) if request.build == LATEST else {}
     stable = [
@@ -95,7 +95,7 @@ def _choose(
 
 
 def _named(maker: str, request: ServerRequest, installers: list[_Installer]) -> _Installer | None:
-    """A build belongs to one game, and people write it with or without that in front."""
+    """The installer that a build names, written with or without its game's version in front."""
     named = [each for each in installers if request.build in (each.build, each.version)]
     for installer in named:
         if request.minecraft in (installer.minecraft, LATEST):

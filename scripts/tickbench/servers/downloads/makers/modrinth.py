@@ -61,7 +61,7 @@ def project_of(sha512: str, urls: Iterable[str], apis: Apis) -> str | None:
 
 
 def for_clients_only(projects: Iterable[str], apis: Apis) -> set[str]:
-    """Those of these projects that, by their authors' word, no server supports."""
+    """The projects among these that, by their authors' word, no server supports."""
     ids, found = sorted(set(projects)), set()
     for start in range(0, len(ids), _PROJECTS_AT_ONCE):
         query = urlencode({"ids": json.dumps(ids[start : start + _PROJECTS_AT_ONCE])})
@@ -105,7 +105,7 @@ def _fitting_versions(
 
 
 def _versions(project: str, apis: Apis, **filters: list[str]) -> list[_Version]:
-    """Newest first."""
+    """A project's versions, newest first."""
     query = urlencode({name: json.dumps(values) for name, values in filters.items()})
     url = f"{apis.modrinth}/project/{quote(project, safe='')}/version?{query}".removesuffix("?")
     try:
@@ -119,7 +119,7 @@ def _versions(project: str, apis: Apis, **filters: list[str]) -> list[_Version]:
 
 
 def _choose(owner: str, wanted: str, by_loader: list[list[_Version]]) -> _Version:
-    """The best loader's that will do."""
+    """The wanted version, for the best loader that has it."""
     versions = [version for group in by_loader for version in group]
     if wanted == LATEST and versions:
         # Some projects publish only alphas.

@@ -17,7 +17,7 @@ class _Project(BaseModel):
 
 
 class _Version(BaseModel):
-    """The numbers come as strings. Its `latest` may be experimental, or absent."""
+    """A version in Purpur's API. Its `latest` build may be experimental, or absent."""
 
     builds: list[int] = Field(validation_alias=AliasPath("builds", "all"))
 

@@ -34,6 +34,7 @@ def resolve(request: ServerRequest, apis: Apis) -> Artifact:
 
 
 def _choose(what: str, wanted: str, versions: Iterable[str]) -> str:
-    """Unlike Fabric's, its lists are in no order, and only a suffix tells a beta."""
+    """Chooses among Quilt's versions, which are in no order,
+    and where only a suffix tells a beta."""
     ordered = highest_first(versions)
     return choose("Quilt", what, wanted, ordered, list(filter(is_release, ordered)))
