@@ -9,7 +9,7 @@ import argparse
 import time
 from pathlib import Path
 
-from benchmarks.round_designs import LOAD
+from benchmarks.verdicts import LOAD
 from tests.project import Project
 from tests.stand_ins.plugins import Plugin, write_plugins
 

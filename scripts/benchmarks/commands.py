@@ -127,7 +127,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", help="the waits with this word")
     options = parser.parse_args()
-    print("| wait | before, s | now, s | ratio |\n| --- | --- | --- | --- |")
+    print("| wait | older checkout, s | this one, s | ratio |\n| --- | --- | --- | --- |")
     for name, measure in ((k, v) for k, v in WAITS.items() if options.only in k):
         with tempfile.TemporaryDirectory() as folder:
             both = [

@@ -9,7 +9,7 @@ import argparse
 import time
 from pathlib import Path
 
-from benchmarks.round_designs import LOAD
+from benchmarks.verdicts import LOAD
 from tests.kinds.bisect.repository import host_with_history
 from tests.project import Project
 

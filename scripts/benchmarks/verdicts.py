@@ -15,8 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.round_designs import LOAD
 from tests.project import Project
+
+LOAD = {"groups": 4, "bots_per_group": 1, "client": "light", "mobs": 1200, "view_distance": 3}
 
 
 def load_in_bursts(seed):
@@ -49,7 +50,7 @@ def run_once(folder, options):
     project.configure(
         entry | {"repeats": "auto", "minutes": options.minutes},
         servers={"base": base, "other": base | {"jvm": flags}},
-        limits={"quiet": 60},
+        limits={"quiet": options.quiet},
         checks={"same_within": options.same_within},
     )
     start = time.monotonic()
@@ -73,6 +74,9 @@ def main():
     parser.add_argument("slowdown", type=float)
     parser.add_argument("--minutes", type=float, default=15)
     parser.add_argument("--same-within", type=float, default=0.05)
+    parser.add_argument(
+        "--quiet", type=float, default=60, help="seconds to wait for a quiet machine"
+    )
     parser.add_argument("--neighbour", action="store_true")
     parser.add_argument("--record", type=Path)
     options = parser.parse_args()

@@ -36,7 +36,8 @@ def test_its_commands_measure_base_and_head_and_post_a_comment(tmp_path):
     config["servers"]["base"] |= {"jvm": QUICK_JVM, "heap": "512M"}
     check, speed = config["experiments"]
     check["params"] = {"scenarios": ["job-taking"], "idle_ticks": 20, "client": "light"}
-    speed |= {"minutes": 0.01, "params": speed["params"] | SMALL_LOAD | {"mobs": 300}}
+    speed |= {"minutes": 0.01, "long_run_seconds": 0}
+    speed["params"] |= SMALL_LOAD | {"mobs": 300}
     (tmp_path / "server/.github").mkdir()
     (tmp_path / "server/.github/tickbench.yaml").write_text(
         yaml.safe_dump(config | {"limits": {"quiet": 0}})

@@ -58,6 +58,7 @@ experiments:
     servers: [with-plugins]
     repeats: auto
     minutes: 0.01
+    long_run_seconds: 0
     params: *small
   - name: settings
     kind: tune
@@ -65,5 +66,5 @@ experiments:
     repeats: auto
     minutes: 0.01
     params: {<<: *small, choices: {threads: [2]}}
-  - {name: blame, kind: bisect, servers: [fork], minutes: 0.01, params: {<<: *small, good: HEAD~2, bad: HEAD}}
-  - {name: commits, kind: history, servers: [fork], minutes: 0.01, params: {<<: *small, first: HEAD~2, points: 1}}
+  - {name: blame, kind: bisect, servers: [fork], minutes: 0.01, long_run_seconds: 0, params: {<<: *small, good: HEAD~2, bad: HEAD}}
+  - {name: commits, kind: history, servers: [fork], minutes: 0.01, long_run_seconds: 0, params: {<<: *small, first: HEAD~2, points: 1}}

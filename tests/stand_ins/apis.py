@@ -192,9 +192,6 @@ class StandInApis:
         """See Fault. For instance: inject(r"\\.jar$", cut=True, times=1)."""
         self._faults.append(Fault(path, **fault))
 
-    def clear_faults(self):
-        self._faults.clear()
-
     def _mod_file(self, name, content, primary):
         url = self.add_file(content, name)
         return {

@@ -78,11 +78,6 @@ def conda_tool(folder, content=PROGRAM):
     return Tool("it", folder / "it.yaml", NODE.builder)
 
 
-def as_the_previous_release_left_it(tool):
-    (tool.folder / RECEIPT).write_text(json.dumps(tool.versions()))
-    (tool.folder / INVENTORY).unlink()
-
-
 def cut(file):
     os.truncate(file, file.stat().st_size // 2)
 
@@ -169,23 +164,13 @@ def test_what_tools_add_or_rewrite_is_no_damage(tool_of):
     assert tool.is_installed()
 
 
-@pytest.mark.parametrize("lost", [None, "server.jar", "node_modules/a/package.json"])
-def test_an_earlier_releases_folder_is_kept_if_it_is_whole(tool_of, lost):
-    (tool := tool_of(fill)).install()
-    as_the_previous_release_left_it(tool)
-    (witness := tool.folder / "witness").touch()
-    if lost:
-        (tool.folder / lost).unlink()
-    tool.install()
-    assert tool.is_installed() and witness.exists() == (not lost)
-
-
-@pytest.mark.parametrize("then", [lambda tool: None, as_the_previous_release_left_it, "deleted"])
-def test_a_cut_file_does_not_come_back_from_the_unpacked_package(tmp_path, then):
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_cut_file_does_not_come_back_from_the_unpacked_package(tmp_path, is_deleted):
     (tool := conda_tool(tmp_path)).install()
     cut(program := tool.folder / "bin/it")
     cut(tmp_path / "cache/pkgs/it-1-0/bin/it")  # where the file system has no hard links
-    shutil.rmtree(tool.folder) if then == "deleted" else then(tool)
+    if is_deleted:
+        shutil.rmtree(tool.folder)
     tool.install()
     assert program.read_bytes() == PROGRAM
 

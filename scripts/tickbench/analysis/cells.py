@@ -77,6 +77,14 @@ def cells_of(study: Study) -> list[Cell]:
 
 
 def primary_metric(study: Study) -> Metric:
-    experiment = study.experiment
-    servers = [study.servers[name] for name in experiment.servers]
-    return experiment.metric or kind_of(experiment).primary_for(servers)
+    """The metric that decides: the config's, or else the kind's best for these servers."""
+    experiment, kind = study.experiment, kind_of(study.experiment)
+    if experiment.metric:
+        return experiment.metric
+    metric = kind.primary_for([study.servers[name] for name in experiment.servers])
+    if metric.saturates_at and (finer := kind.measurement.if_saturated):
+        trials = [outcome.assessment.figures for outcome in study.valid]
+        is_saturated = any(each.get(metric.column, 0) >= metric.saturates_at for each in trials)
+        if is_saturated and all(finer.column in each for each in trials):
+            return finer
+    return metric

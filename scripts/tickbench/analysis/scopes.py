@@ -48,7 +48,7 @@ def saturation(metric: Metric, own: list[float], baseline: list[float]) -> str |
         return None
     return (
         f"its {metric.name} cannot tell apart servers that keep up. Raise the load, choose "
-        "another 'metric', or give its type 'report_commands' such as 'tick query'"
+        "another 'metric', or give its type 'report_commands' that it answers"
     )
 
 

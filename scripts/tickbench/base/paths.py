@@ -95,10 +95,6 @@ def sweep_scratch(parent: Path) -> None:
                 pass  # giving up a claim removes its folder
 
 
-def is_claimed(folder: Path) -> bool:
-    return folder.with_name(folder.name + _CLAIM).exists()
-
-
 @contextlib.contextmanager
 def _claimed(folder: Path, wait: bool) -> Iterator[None]:
     """Claims a scratch folder by a locked file beside it,

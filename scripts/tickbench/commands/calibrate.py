@@ -74,7 +74,9 @@ def _plan_against_itself(sources: Sources, name: str | None) -> Plan:
         "repeats": "auto",
     }
     entry |= load_for(name, experiments, document)
-    overrides = sources.overrides | {"experiments": [entry | {"noise_floor": True}]}
+    overrides = sources.overrides | {
+        "experiments": [entry | {"noise_floor": True, "long_run_seconds": 0}]
+    }
     plan = make_plan(Sources(files=sources.files, overrides=overrides), for_real=True)
     if not plan.experiments:
         raise UserError(f"{plan.left_out[0]}.")

@@ -72,7 +72,7 @@ class FirstConfig:
 
     def proposed(self) -> dict[str, str]:
         """Each experiment's name, with its question and time."""
-        addons = {"addons": "What does each plugin or mod cost? Up to 30 minutes."}
+        addons = {"addons": "What does each plugin or mod cost? Up to 45 minutes."}
         return {"where": "Where does the tick go? About 3 minutes."} | (
             addons if self._addons else {}
         )
@@ -108,7 +108,7 @@ class FirstConfig:
             yield "  - {name: addons, kind: addons, servers: [mine], minutes: 30, params: *my-load}"
         yield from (
             "",
-            "  # Would another collector help? Up to 20 minutes, once you remove the #s.",
+            "  # Would another collector help? Up to 45 minutes, once you remove the #s.",
         )
         yield "  # - {name: collectors, kind: tune, servers: [mine], minutes: 20,"
         yield "  #    params: {<<: *my-load, spaces: [collectors]}}"

@@ -12,7 +12,7 @@ from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
 from tickbench.servers.server import Server
 from tickbench.system.cores import CAN_PIN, Allotment
 from tickbench.trials.assessment import Assessment, Figures
-from tickbench.trials.evidence import BOT_LOG, Evidence, Span
+from tickbench.trials.evidence import BOT_LOG, TRIED_REPORT, Evidence, Span
 from tickbench.trials.settings import Checks
 
 _SILENCE_SECONDS_WITHOUT_TICKS = 60  # four keep-alives
@@ -53,7 +53,7 @@ def check_pinning(cores: Allotment, result: Assessment) -> None:
 
 def check_commands(evidence: Evidence, result: Assessment) -> None:
     refusals: dict[str, list[str]] = defaultdict(list)
-    for batch in evidence.batches:
+    for batch in (each for each in evidence.batches if each.purpose != TRIED_REPORT):
         refusals[batch.purpose] += filter(evidence.dialect.is_refusal, batch.replies)
     result.problems += [
         f"a command was refused ({purpose:.80}): {messages[0]:.200}"

@@ -78,6 +78,8 @@ class Measurement(Generic[Params]):
     """The figures that have a heading in the summary. Each that has a name can also decide."""
     primary_among: Callable[[Sequence[Server]], Metric] | None = None
     """Chooses the deciding metric where some servers cannot give `primary`."""
+    if_saturated: Metric | None = None
+    """Decides in place of a saturated default metric, if every valid trial has this figure."""
     objection: Callable[[Params, list[Figures], list[Figures]], str | None] | None = None
     """Why a server did not do what the baseline did, given each side's valid trials."""
     doubt: Callable[[Params, list[Figures]], str | None] | None = None

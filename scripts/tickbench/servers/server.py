@@ -230,6 +230,12 @@ class Server(BaseModel):
         return in_words_of(self.minecraft, self.type.report_commands) if self.has_console else []
 
     @property
+    def may_answer_tick_query(self) -> bool:
+        """Whether it is a plain command with a vanilla console, of a version that is not known."""
+        is_plain = self.type.platform == "command" and not self.type.driver
+        return is_plain and self.has_console and not self.report_commands
+
+    @property
     def can_tell_game_time(self) -> bool:
         """Whether `time query gametime` counts its ticks, as on every type that can sprint."""
         return self.has_console and "sprint" in self.type.can

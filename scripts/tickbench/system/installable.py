@@ -94,7 +94,7 @@ class Installable(ABC):
             with held(
                 paths.cache() / f"{self.id}.lock", f"Waiting for another install of {self.name}."
             ):
-                if damage := self._adopt() if self._predates_inventories() else self._damage():
+                if damage := self._damage():
                     self._install_afresh(damage)
         except (OSError, UserError) as error:
             if not (cause := line_about_full_disk(_causes(error))):
@@ -103,10 +103,6 @@ class Installable(ABC):
                 f"{disk_full(paths.cache())} Or set TICKBENCH_CACHE to a folder on another disk.\n"
                 f"Installing {self.name} failed with: {printable(cause):.300}"
             ) from None
-
-    def evident_damage(self, versions: Versions) -> str | None:
-        """What can be told without an inventory."""
-        return inventory.evident_damage(self.folder, versions)
 
     def _own_versions(self) -> Versions | None:
         try:
@@ -123,22 +119,8 @@ class Installable(ABC):
         except inventory.UNREADABLE:
             return f"{INVENTORY} cannot be read"
 
-    def _predates_inventories(self) -> bool:
-        """Whether the receipt is from before inventories, which its missing line end shows."""
-        if self._own_versions() is None or (self.folder / INVENTORY).exists():
-            return False
-        return not (self.folder / RECEIPT).read_bytes().endswith(b"\n")
-
-    def _adopt(self) -> str | None:
-        """Takes over an install that has no inventory, or returns the damage that forbids it."""
-        versions = self._own_versions() or {}
-        if not (damage := self.evident_damage(versions)):
-            self._seal(versions)
-        return damage
-
     def _seal(self, versions: Versions) -> None:
-        """Writes the inventory and then the receipt,
-        so that an install cut by a kill is done again."""
+        """Writes the receipt last, so that an install cut by a kill is done again."""
         sizes = inventory.sizes_in(self.folder) | {RECEIPT: None}
         paths.write_atomically(self.folder / INVENTORY, json.dumps(sizes))
         paths.write_atomically(self.folder / RECEIPT, f"{json.dumps(versions)}\n")

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tickbench.base.digests import sha256_of
 from tickbench.base.paths import remove_tree
 
 Sizes = dict[str, int | None]
@@ -35,26 +34,6 @@ def first_damage(folder: Path, sizes: Mapping[str, int | None]) -> str | None:
         if size is not None and found != size:
             return f"{name} has {found:,} bytes instead of {size:,}"
     return None
-
-
-def evident_damage(folder: Path, versions: Mapping[str, str]) -> str | None:
-    """Damage that conda's, npm's or the receipt's records show, in a folder with no inventory."""
-    try:
-        expected: Sizes = {}
-        for record in folder.glob("conda-meta/*.json"):
-            expected |= _conda_sizes(json.loads(record.read_bytes())["paths_data"])
-        if (lock := folder / "package-lock.json").exists():
-            for name, package in json.loads(lock.read_bytes())["packages"].items():
-                if name and not package.get("optional"):
-                    expected[f"{name}/package.json"] = None
-    except UNREADABLE:
-        return "its list of packages cannot be read"
-    if digests := {key: value for key, value in versions.items() if key.endswith(" SHA-256")}:
-        files = [*folder.glob("*"), *folder.glob("*/*")]
-        found = {sha256_of(file) for file in files if file.is_file()}
-        for key in (key for key, digest in digests.items() if digest not in found):
-            return f"{key.removesuffix(' SHA-256')} is missing or changed"
-    return first_damage(folder, expected)
 
 
 def drop_damaged_packages(unpacked: Path) -> None:

@@ -28,6 +28,8 @@ WINDOW = "window"
 """The phase that a profile covers."""
 REPORT = "report"
 """The purpose of the batches that ask a server for its own figures."""
+TRIED_REPORT = "report, if it has one"
+"""The purpose of such batches where the server may refuse the command."""
 SAMPLE_COLUMNS = (
     "time",
     "server_cpu_s",

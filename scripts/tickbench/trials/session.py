@@ -25,6 +25,7 @@ from tickbench.trials.evidence import (
     BOT_LOG,
     CONSOLE_LOG,
     REPORT,
+    TRIED_REPORT,
 )
 from tickbench.trials.server_folder import ServerFolder
 from tickbench.trials.settings import Limits
@@ -112,6 +113,8 @@ class Session(Timekeeper, contextlib.ExitStack):
     def ask_for_report(self, purpose: str = REPORT) -> None:
         if commands := self.server.report_commands:
             self.run_commands(purpose, commands)
+        elif self.server.may_answer_tick_query:
+            self.run_commands(TRIED_REPORT, ["tick query"])
 
     def join(
         self,

@@ -55,7 +55,7 @@ def _run_round(run: Run, asked: Trial, trials: list[Trial]) -> None:
         return
     if obstacle:
         remark(f"  runs alone, not in turns: {obstacle}")
-    # Its companions need not run if it fails once more.
+    # Its partners need not run if it fails once more.
     if last_attempt_here(asked):
         trials = sorted(trials, key=lambda each: each is not asked)
     for trial in trials:

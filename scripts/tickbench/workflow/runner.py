@@ -54,12 +54,12 @@ def _undisturbed(
     run: Run, trials: list[Trial], measure: Callable[[list[Record]], list[Attempt]]
 ) -> list[Attempt]:
     """Measures again at once where the machine stood still or its clock stepped."""
-    are_companions = [bool(finished_attempt(trial)) for trial in trials]
+    had_results = [bool(finished_attempt(trial)) for trial in trials]
     for _ in range(_MOST_TRIES):
         waited = _wait_for_the_machine(run.plan)
         records = [_new_record(run, trial, waited) for trial in trials]
-        for record, is_companion in zip(records, are_companions, strict=True):
-            record.is_companion = is_companion
+        for record, had_result in zip(records, had_results, strict=True):
+            record.is_companion = had_result
         attempts = measure(records)
         if not (found := next(filter(None, (each.disturbance for each in records)), None)):
             break

@@ -45,7 +45,7 @@ def is_installed(version: str) -> bool:
     """Whether it is whole, by the size in its receipt, which a cut or deleted file lowers."""
     folder = _folder(version)
     try:
-        size = int((folder / _RECEIPT).read_bytes() or 0)  # an earlier release left it empty
+        size = int((folder / _RECEIPT).read_bytes())
         return _python(folder).exists() and _size(folder) >= size
     except (OSError, ValueError):
         return False

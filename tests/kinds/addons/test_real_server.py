@@ -29,7 +29,9 @@ def test_a_first_config_runs_and_its_profile_names_the_plugin(project, server):
     assert {trial.split("/")[0] for trial in project.pending()} == {"where", "addons"}
 
     config = project.folder / "config/config.yaml"
-    text = config.read_text(encoding="utf-8").replace("minutes: 30", "minutes: 0.01")
+    text = config.read_text(encoding="utf-8").replace(
+        "minutes: 30", "minutes: 0.01, long_run_seconds: 0"
+    )
     small = "\n        ".join(f"{key}: {value}" for key, value in SMALL_LOAD.items())
     text = text[: text.index("bots_per_group")] + small + text.split("mobs: 800")[1]
     config.write_text(text, encoding="utf-8")

@@ -106,7 +106,7 @@ def test_the_commands_build_each_commit_and_skip_one_that_does_not_build(project
         "tickbench", "bisect", "HEAD~2", code=1
     )
     fork = quick() | {"source": {"git": str(tmp_path / "fork"), "revision": "HEAD"}}
-    entry = load("e", ["fork"], client="light", warmup="fixed")
+    entry = load("e", ["fork"], client="light", warmup="fixed") | {"long_run_seconds": 0}
     # So that the noise of such short windows is not taken for a step, and measured for an hour.
     project.configure(entry, servers={"fork": fork}, checks={"same_within": 0.9})
     said = project.call("tickbench", "history", "HEAD~2..main")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.derived import comparisons_of, outcomes_of
 from tests.in_process import run_jobs
-from tests.project import load, quick
+from tests.project import QUICK_JVM, load, quick
 from tests.stand_ins.evidence import END, store_attempt
 
 STARTS = [80 + index / 20 for index in range(int((END + 5 - 80) * 20))]
@@ -95,3 +95,18 @@ def test_servers_that_both_keep_up_are_not_called_the_same(compare):
     assert (found.metric.column, found.verdict) == ("client_tps", "inconclusive")
     assert "cannot tell apart servers that keep up" in found.objection
     assert compare((silent, 80, print), (silent, 80, print), name="slow").verdict == "same"
+
+
+@pytest.mark.slow
+def test_a_plain_command_that_keeps_up_is_judged_by_its_own_report(project, java, minestom_jar):
+    def plain(*flags):
+        command = [str(java), *QUICK_JVM, *flags, "-jar", str(minestom_jar), "--nogui"]
+        return {"type": "command", "command": command, "console": True}
+
+    servers = {"light": plain(), "heavy": plain("-Dtickbench.slowdown=1")}
+    entry = load("e", [*servers], mobs=0, client="light", window_seconds=2)
+    project.configure(entry, servers=servers)
+    run_jobs(project)
+    assert all(float(row["own_mspt"]) > 0 for row in project.table())
+    if any(float(row["client_tps"]) >= 19 for row in project.table()):  # unless the machine lags
+        assert project.table("verdicts")[0]["metric"] == "worst_group_mspt"

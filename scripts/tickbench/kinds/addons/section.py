@@ -22,7 +22,7 @@ def addons_section(study: Study) -> Section:
     section, sites = Section(f"{study.experiment.name} (addons)"), study.by_site()
     for site, own in sites.items():
         inquiry = Inquiry(own)
-        where = study.experiment.name + f", on {site}" * (len(sites) > 1)
+        where = study.experiment.name + f", on host {site}" * (len(sites) > 1)
         section.findings.append(
             spaced(strong(f"{where}:"), *_finding(inquiry), aside(study.caveat))
         )

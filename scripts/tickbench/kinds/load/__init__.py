@@ -169,6 +169,7 @@ MEASUREMENT = Measurement(
     figures=FIGURES,
     primary=_TRACED,
     primary_among=_primary_among,
+    if_saturated=_WORST_GROUPS_TICK,
     shown=(
         _TRACED,
         Metric("mspt_p50", "p50", "p50 tick time", "ms", needs_trace=True),

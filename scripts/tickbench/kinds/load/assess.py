@@ -22,7 +22,7 @@ from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_r
 from tickbench.statistics.freezes import freezes_in, slow_above
 from tickbench.statistics.ticks import drift, has_settled, instability_ratio
 from tickbench.trials.assessment import FREEZES_PER_TICK, Assessment
-from tickbench.trials.evidence import MAIN_THREAD, REPORT, WINDOW, Evidence, Floats
+from tickbench.trials.evidence import MAIN_THREAD, REPORT, TRIED_REPORT, WINDOW, Evidence, Floats
 from tickbench.trials.memory import runtime_source_of
 from tickbench.trials.settings import Checks
 
@@ -66,6 +66,8 @@ class Judge:
         self._window = evidence.spans[WINDOW]
         self.result = Assessment(figures={"window_s": evidence.own_seconds(self._window)})
         self._figures = self.result.figures
+        answers = evidence.replies(TRIED_REPORT) if self._server.may_answer_tick_query else []
+        self._tried_report = answers if own_figures(read_reports(answers)) else []
 
     def steps(self) -> dict[str, Callable[[], None]]:
         """The checks of a trial in order, by what each one tests. `tickbench doctor` shows them."""
@@ -102,7 +104,7 @@ class Judge:
             "the bots can time the ticks": lambda: time_at_clients(
                 lay_out(self._params), evidence, result
             ),
-            **(own_report if self._server.report_commands else {}),
+            **(own_report if self._server.report_commands or self._tried_report else {}),
             **(trace if self._server.is_traced else {}),
             "its CPU and memory can be read": self._measure_usage,
             "the bots keep up": lambda: check_backlog(evidence, checks, result),
@@ -206,7 +208,8 @@ class Judge:
         return {key: value for key, value in found.items() if "_region_" in key}
 
     def _read_own_figures(self) -> None:
-        params, server, replies = self._params, self._server, self._evidence.replies(REPORT)
+        params, server = self._params, self._server
+        replies = self._tried_report or self._evidence.replies(REPORT)
         own = own_figures(read_reports(replies))
         own |= self._region_speeds_of_the_window()
         if "own_tps" in own:  # Paper's rate counts the sprinted ticks of the warm-up.

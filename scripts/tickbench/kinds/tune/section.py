@@ -45,7 +45,7 @@ def tune_section(study: Study) -> Section:
     section, sites = Section(f"{study.experiment.name} (tune)"), study.by_site()
     for site, own in sites.items():
         tuning = Tuning(own)
-        where = study.experiment.name + f", on {site}" * (len(sites) > 1)
+        where = study.experiment.name + f", on host {site}" * (len(sites) > 1)
         section.findings.append(spaced(strong(f"{where}:"), *_finding(tuning), aside(study.caveat)))
         section.blocks.append(_table(tuning))
         if tuning.race.winner and (span := tuning.race.confirmed.interval):

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,11 +72,6 @@ class Build(Installable):
             made.replace(self.product)
             remove_tree(self.tree)
         return {"build": self.install_digest}
-
-    def evident_damage(self, versions: Versions) -> str | None:
-        if self.server.type.platform == "jvm":
-            return None if zipfile.is_zipfile(self.product) else "server.jar is missing or cut"
-        return None if any(self.tree.glob(self._recipe.product)) else "its program is missing"
 
     @property
     def _recipe(self) -> Recipe:

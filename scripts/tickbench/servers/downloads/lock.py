@@ -24,7 +24,6 @@ class _Content(_Header):
 
 def lock_text(artifacts: dict[str, Artifact]) -> str:
     content = _Content(format=FORMAT, artifacts=dict(sorted(artifacts.items())))
-    # An older release refuses a field that it does not know, even an empty one.
     return content.model_dump_json(indent=2, exclude_none=True) + "\n"
 
 
