@@ -21,6 +21,8 @@ from tickbench.planning.sources import Sources
 from tickbench.profiling import rules
 from tickbench.system.host import Host
 
+RATES, INTERVALS = ("tps", "client_tps", "own_tps"), ("ci_low", "ci_high", "repeats_needed")
+
 
 def report(*arguments):
     return CliRunner().invoke(make_app(["report"]), ["report", *arguments], catch_exceptions=False)
@@ -30,16 +32,27 @@ def stored_tables(folder):
     return {file.stem: table(file.stem, folder) for file in folder.glob("tables/*.csv")}
 
 
+def in_todays_terms(name, row, is_format_1):
+    """Format 1's TPS could exceed 20, and its intervals did not go by rounds."""
+    if not is_format_1:
+        return row
+    rates = {key: str(min(20, float(row[key]))) for key in RATES if row.get(key)}
+    old = INTERVALS if name == "verdicts" else ()
+    return {key: value for key, value in (row | rates).items() if key not in old}
+
+
 def assert_whole(stored, folder):
     """Later releases may add columns, warnings and levels of a profile. Processors round apart."""
-    made = stored_tables(folder)
+    made, is_format_1 = stored_tables(folder), "minutes_needed" not in stored["verdicts"][0]
     levels = {row["level"] for row in stored["profiles"]}
     made["profiles"] = [row for row in made["profiles"] if row["level"] in levels]
     assert {"trials", "verdicts", "capacity", "parity", "profiles"} <= stored.keys() <= made.keys()
     for name, rows in stored.items():
-        for old, new in zip(rows, made[name], strict=True):
+        for row, new in zip(rows, made[name], strict=True):
+            old = in_todays_terms(name, row, is_format_1)
             for warning in filter(None, old.get("warnings", "").split("; ")):
-                assert warning in new["warnings"]
+                # Drift is now that of the usual tick, without the freezes.
+                assert warning in new["warnings"] or "drifted" in old["warnings"]
             for key in (key for key in old if new[key] != old[key] and key != "warnings"):
                 assert float(new[key]) == pytest.approx(float(old[key]), rel=1e-9), (name, key)
 

@@ -73,7 +73,7 @@ def test_real_servers_take_turns_and_a_planted_slowdown_shows(project):
         float(row["warmup_ticks"]) >= 380 and float(row["tps"]) <= 20 for row in rows.values()
     )
     assert all(float(row["core_speed"]) > 0 and not row["own_mspt"] for row in rows.values())
-    first, second = project.attempts()
+    first, second = (project.folder / row["evidence"] for row in rows.values())
     assert "The game is sprinting" in (first / "console.log").read_text()
     pauses, others = (
         np.loadtxt(f / "pauses.csv", delimiter=",", skiprows=1) for f in (first, second)

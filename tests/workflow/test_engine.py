@@ -4,9 +4,11 @@ When one fails after an upgrade of Snakemake, mend the method of `Engine` that i
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -152,3 +154,18 @@ def test_the_linter_wants_only_what_no_job_of_ours_can_have(project):
     assert set(re.findall(r"^ +\* (.*):$", found, re.M)) == {
         "Specify a conda environment or container for each rule."
     }
+
+
+def test_the_oldest_snakemake_that_is_allowed(tmp_path):
+    """It runs these tests and those of the rules. The environment itself has the newest."""
+    needs = tomllib.loads((paths.WORKFLOW / "pyproject.toml").read_text())["project"][
+        "dependencies"
+    ]
+    (oldest,) = re.findall(r"snakemake>=([\d.]+)", " ".join(needs))
+    install = [BIN / "pip", "install", "--quiet", "--target", tmp_path]
+    subprocess.run([*install, f"snakemake=={oldest}"], check=True)
+    places = filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])
+    options = {"env": os.environ | {"PYTHONPATH": os.pathsep.join(places)}, "cwd": paths.WORKFLOW}
+    assert oldest in subprocess.check_output([BIN / "snakemake", "--version"], text=True, **options)
+    files = ["tests/workflow/test_engine.py", "tests/workflow/test_rules.py"]
+    subprocess.run([BIN / "pytest", "-q", "-k", "not oldest", *files], check=True, **options)

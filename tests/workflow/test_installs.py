@@ -68,7 +68,8 @@ def test_an_install_produces_a_summary_and_a_report(source, server, repository, 
     where = "from tickbench import paths; print(paths.WORKFLOW)"
     workflow = Path(call(programs / "python", "-c", where, folder=tmp_path).strip())
     assert workflow.is_relative_to(packages)
-    files = call("git", "ls-files", *WORKFLOW_FOLDERS, ":!scripts/tickbench", folder=repository)
+    left_out = (":!scripts/tickbench", ":!scripts/benchmarks")
+    files = call("git", "ls-files", *WORKFLOW_FOLDERS, *left_out, folder=repository)
     assert [file for file in files.splitlines() if not (workflow / file).is_file()] == []
 
     folder, tickbench = tmp_path / "my bénch", programs / "tickbench"

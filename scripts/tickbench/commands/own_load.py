@@ -20,5 +20,7 @@ def load_for(server: str, experiments: list[Experiment], document: Document) -> 
     typed = next(each for each in entries if each["name"] == own.name)
     first = next(iter(own.configs.values()))
     params = (typed.get("params") or {}) | {key: first[key] for key in own.axes if key in first}
-    kept = {key: typed[key] for key in ("metric", "long_run_seconds") if key in typed}
+    kept: dict[str, object] = {
+        key: typed[key] for key in ("metric", "long_run_seconds") if key in typed
+    }
     return {"params": params, **kept}
