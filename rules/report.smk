@@ -38,6 +38,7 @@ rule analyse_profiles:
         lambda wildcards: pipeline.table_inputs(checkpoints, "profiles"),
     output:
         "results/tables/profiles.csv",
+        "results/tables/slow_ticks.csv",
     log:
         "results/logs/analysis/profiles.log",
     localrule: True

@@ -76,13 +76,13 @@ def test_only_samples_within_the_window_count(shallow):
     start, length = (int.from_bytes(header[at : at + 8]) / 1e9 for at in (32, 40))
     middle = start + length * 0.7
     early, late, whole = (
-        fold(shallow, window, None)[0].samples_by_thread().total()
+        fold(shallow, window, None).recording.samples_by_thread().total()
         for window in ((0, middle), (middle, 1e12), (0, 1e12))
     )
     assert min(early, late) > 0
     assert early + late == whole
     with pytest.raises(UserError, match="holds no samples"):
-        fold(shallow, (0, start - 60), None)[0].on_threads(None, "it")
+        fold(shallow, (0, start - 60), None).recording.on_threads(None, "it")
 
 
 def test_a_recording_cut_anywhere_is_refused(shallow):

@@ -18,7 +18,7 @@ from tickbench.analysis.sections.profiles import profile_section
 from tickbench.profiling.breakdown import break_down
 from tickbench.profiling.findings import findings_of
 from tickbench.profiling.frames import frame_of_event
-from tickbench.profiling.jfr import parse_folded
+from tickbench.profiling.jfr import Folded, parse_folded
 from tickbench.profiling.recording import pooled
 from tickbench.profiling.rules import Profiling, with_defaults
 from tickbench.profiling.waits import Timeline, Waits, with_waits
@@ -153,7 +153,7 @@ def test_only_the_tick_threads_waits_are_kept():
     lines = ["frame\ta.Http.get", "frame\tmy.Shop.query"]
     lines += ["site\tjdk.SocketRead\tfalse\tdb.example:3306\t 0", "wait\t0\t1000\t2000"]
     lines += [f"site\tjdk.SocketRead\tfalse\t{MAIN}\t 1", "wait\t1\t1000000000\t3000000000"]
-    waits = parse_folded(lines, MAIN)[1]
+    waits = parse_folded(lines, MAIN).waits
     assert (waits.events, waits.sites.names) == ([(0, 1, 3)], QUERY[-2:])
     assert "example" not in waits.model_dump_json()
 
@@ -161,7 +161,7 @@ def test_only_the_tick_threads_waits_are_kept():
 def test_a_run_of_short_parks_is_stored_as_one_wait():
     lines = ["frame\ta.Loop.run", f"site\tjdk.ThreadPark\tfalse\t{MAIN}\t 0"]
     lines += [f"wait\t0\t{start}\t{start + 150_000}" for start in (0, 155_000, 310_000, 900_000)]
-    assert parse_folded(lines, MAIN)[1].events == [(0, 0, 0.00046), (0, 0.0009, 0.00105)]
+    assert parse_folded(lines, MAIN).waits.events == [(0, 0, 0.00046), (0, 0.0009, 0.00105)]
 
 
 def spark_figures(*stacks):
@@ -241,7 +241,8 @@ def test_a_trials_stored_waits_reach_the_summary(plan_of, monkeypatch, source):
         (folder / "waits.json.gz").write_bytes(gzip.compress(waits.model_dump_json().encode()))
     samples = recording_of((COMPUTE, 200), thread=thread)
     monkeypatch.setattr("tickbench.servers.recordings.check_whole", lambda file: None)
-    monkeypatch.setattr("tickbench.servers.recordings.fold", lambda *_: (samples, Waits()))
+    folded = Folded(samples, [0] * len(samples.stacks), Waits())
+    monkeypatch.setattr("tickbench.servers.recordings.fold", lambda *_: folded)
     (finding,) = as_markdown(profile_section(study_of(plan), plan.profiling)).findings
     assert "75.0% for the network in Shop.query" in finding
 

@@ -79,8 +79,8 @@ def test_a_read_only_sample_gives_its_own_tables(sample, no_charts):
     assert f"Of {count} trials: {count} ok" in Path("out/SUMMARY.md").read_text(encoding="utf-8")
 
 
-def test_the_newest_sample_has_every_kind(unpack):
-    assert {row["kind"] for row in table("trials", unpack(SAMPLES[-1]))} == KINDS.keys()
+def test_the_newest_sample_has_every_kind_of_its_release(unpack):
+    assert {row["kind"] for row in table("trials", unpack(SAMPLES[-1]))} == KINDS.keys() - {"soak"}
 
 
 @pytest.mark.slow

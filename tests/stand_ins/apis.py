@@ -130,7 +130,7 @@ class StandInApis:
         self._server.server_close()
 
     def settings(self):
-        names = (*SERVER_APIS, "forge_promotions", "modrinth")
+        names = (*SERVER_APIS, "forge_promotions", "modrinth", "spark")
         addresses = {api: f"{self.url}/{api}" for api in names}
         return addresses | {"contact": "tests@example.invalid"}
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tickbench.analysis.results import Results
 from tickbench.base.errors import UserError
 from tickbench.kinds.registry import kind_of, params_of
+from tickbench.kinds.slow_ticks import SlowTicks
 from tickbench.profiling.breakdown import Breakdown, break_down, work_of
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import Profiling, with_defaults
@@ -25,6 +26,12 @@ PROFILE_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("truncated_share", "unclassified_share"), float),
     **dict.fromkeys(("amdahl_bound", "amdahl_bound_mobs"), float),
     **dict.fromkeys(("trial", "host", "caveat"), str),
+}
+SLOW_TICK_COLUMNS: dict[str, type] = {
+    **{"experiment": str, "server": str, "repeat": int, "at_s": float, "ms": float},
+    **dict.fromkeys(("cause", "addon", "frame", "work", "held_by", "holding_thread"), str),
+    **{"lost_ms": float, "is_at_a_join": bool},
+    **dict.fromkeys(("config", "trial", "host", "caveat"), str),
 }
 
 
@@ -59,6 +66,18 @@ def profile_rows(results: Results) -> Iterator[dict[str, object]]:
     for outcome in filter(is_profiled, results.counted):
         with contextlib.suppress(UserError):  # the summary says what is missing, and why
             yield from _rows(analyse(outcome, with_defaults(results.plan.profiling))[0])
+
+
+def slow_tick_rows(results: Results) -> Iterator[dict[str, object]]:
+    for outcome in filter(is_profiled, results.counted):
+        trial = outcome.trial
+        whole = {"experiment": trial.experiment.name, "server": trial.server.name}
+        whole |= {"config": trial.config, "trial": trial.id, "host": outcome.host}
+        more = {"repeat": trial.repeat, "caveat": trial.server.type.caveat or None}
+        with contextlib.suppress(UserError):
+            for stall in SlowTicks(outcome, results.plan.profiling).stalls:
+                row = vars(stall) | whole | more
+                yield {column: row[column] for column in SLOW_TICK_COLUMNS}
 
 
 def _rows(profile: TrialProfile) -> Iterator[dict[str, object]]:

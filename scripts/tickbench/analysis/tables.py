@@ -6,7 +6,12 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from tickbench.analysis.benchmark_tables import benchmark_tables
-from tickbench.analysis.profiles import PROFILE_COLUMNS, profile_rows
+from tickbench.analysis.profiles import (
+    PROFILE_COLUMNS,
+    SLOW_TICK_COLUMNS,
+    profile_rows,
+    slow_tick_rows,
+)
 from tickbench.analysis.results import Results
 from tickbench.analysis.verdicts import compare, verdict_row
 from tickbench.base import paths
@@ -49,6 +54,7 @@ def tables_of(results: Results, stage: Stage) -> dict[str, pl.DataFrame]:
     tables = {sheet.name: _filled(sheet, studies[sheet.name]) for sheet in sheets}
     if "profiles" in names:
         tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
+        tables["slow_ticks"] = _table(slow_tick_rows(results), SLOW_TICK_COLUMNS)
     return tables | (_figure_tables(results) if stage == "figures" else {})
 
 

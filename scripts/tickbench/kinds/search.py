@@ -45,6 +45,8 @@ class Search:
     """Keys of an experiment that this search cannot follow."""
     repeats: ClassVar[Literal["auto"] | None] = None
     """Replaces the config's `repeats`."""
+    usual_repeats: ClassVar[int | None] = None
+    """The repeats of an experiment that names none, in place of the config's top-level ones."""
     trials_per_repeat: ClassVar[int] = 1
     """About how many trials one repeat of a config takes, for the limit on a plan's size."""
     has_metric: ClassVar[bool] = True
@@ -111,3 +113,11 @@ class SizeSearch(Search):
 
     def config_in_words(self, experiment: Experiment, config: str) -> str:
         return config
+
+
+@dataclass(frozen=True, kw_only=True)
+class SingleRuns(Search):
+    """Runs each server once, or `repeats` times, and gives no verdict."""
+
+    usual_repeats = 1
+    has_metric = False

@@ -56,7 +56,8 @@ class Study:
     def candidates(self) -> list[str]:
         """The servers that get a verdict against the baseline."""
         others = (name for name in self.given_servers if name != self.experiment.baseline)
-        return [] if self.experiment.ladders else [*filter(self.is_same_game, others)]
+        has_verdicts = self.experiment.has_verdicts and not self.experiment.ladders
+        return [*filter(self.is_same_game, others)] if has_verdicts else []
 
     @cached_property
     def frame(self) -> "pl.DataFrame":

@@ -43,6 +43,9 @@ def expand(
         raise document.error((*place, "world_from"), f"{entry.kind} makes its own world")
     world = _world_trial(document, place, entry, available, earlier)
 
+    if repeats == AUTO and kind.search.usual_repeats:
+        message = f"{entry.kind} has no verdict to settle. Its length belongs under 'params:'"
+        raise document.error((*place, "minutes" if entry.minutes else "repeats"), message)
     if entry.minutes and repeats != AUTO:
         raise document.error((*place, "minutes"), "has no effect unless 'repeats' is 'auto'")
     measured = list(servers.values())
@@ -91,6 +94,7 @@ def expand(
         long_run=long_run,
         digests={},
         is_open=is_auto or bool(kind.search.next_trials),
+        has_verdicts=kind.search.has_metric,
         ladders=ladders,
         world_trial=world.id if world else None,
         checked_by=entry.checked_by,

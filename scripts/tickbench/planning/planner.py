@@ -199,7 +199,8 @@ class Planner:
         if not pinned.keys() & entry.servers:
             return []
         kind = self._kinds[entry.name]
-        repeats = kind.search.repeats or entry.repeats_under(self._config.repeats)
+        usual = kind.search.usual_repeats or self._config.repeats
+        repeats = kind.search.repeats or entry.repeats_under(usual)
         derived = variants_of(self._document, place, entry, kind, pinned)
         pinned |= derived
         entry = entry.model_copy(update={"servers": [*entry.servers, *derived]})

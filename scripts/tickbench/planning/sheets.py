@@ -8,7 +8,7 @@ from tickbench.planning.plan import Plan
 from tickbench.trials.trial import Experiment
 
 Stage = Literal["figures", "worlds", "profiles"]
-_STAGES: dict[str, Stage] = {"parity": "worlds", "profiles": "profiles"}
+_STAGES: dict[str, Stage] = {"parity": "worlds", "profiles": "profiles", "slow_ticks": "profiles"}
 
 
 def stage_of(table: str) -> Stage:
@@ -18,7 +18,7 @@ def stage_of(table: str) -> Stage:
 def table_names(plan: Plan) -> dict[Stage, list[str]]:
     """The tables that are known before any trial has run."""
     names = ["trials", "attempts", "verdicts", *sheets_of(plan)]
-    names += ["profiles"] if any(map(has_profiles, plan.experiments)) else []
+    names += ["profiles", "slow_ticks"] if any(map(has_profiles, plan.experiments)) else []
     return {stage: [name for name in names if stage_of(name) == stage] for stage in get_args(Stage)}
 
 

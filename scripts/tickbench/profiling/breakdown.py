@@ -1,13 +1,12 @@
 """The figures of a recording: kinds of work, Amdahl bounds, hot methods and named frames."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tickbench.base.errors import UserError
-from tickbench.profiling.frames import OBFUSCATED, OF_THE_GAME, frames_matching
+from tickbench.profiling.frames import OBFUSCATED, OF_THE_GAME, TICKS_SOMETHING, frames_matching
 from tickbench.profiling.recording import Recording, Unit
 from tickbench.profiling.rules import (
     GC,
@@ -22,7 +21,6 @@ _MANY_TRUNCATED, _MANY_UNCLASSIFIED = 0.05, 0.25
 _FEW_SAMPLES = 200
 # A call such as `getBlockState` reaches the wait for a chunk within this many frames.
 _DEPTH_OF_A_CALL = 12
-_TICKS_SOMETHING = re.compile(r"\.(tick|tick[A-Z]\w*|aiStep)$")
 
 
 class Wait(NamedTuple):
@@ -177,7 +175,7 @@ def break_down(recording: Recording, profiling: Profiling, source: object) -> Br
 
 def _is_one_call(frames: Sequence[str]) -> bool:
     """Whether an addon asked the game for something, and did not just wrap a part of its tick."""
-    return len(frames) <= _DEPTH_OF_A_CALL and not any(map(_TICKS_SOMETHING.search, frames))
+    return len(frames) <= _DEPTH_OF_A_CALL and not any(map(TICKS_SOMETHING.search, frames))
 
 
 def work_of(breakdowns: Iterable[Breakdown]) -> list[Category]:

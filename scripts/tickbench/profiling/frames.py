@@ -10,8 +10,9 @@ OBFUSCATED = re.compile(
     r"\.(method_\d+|func_\d+_\w+|m_\d+_)$|^[a-z]{1,4}(\$\w+)*\.\w{1,3}$"
     r"|^net\.minecraft\..*\.[a-zA-Z]{1,2}$"
 )
+TICKS_SOMETHING = re.compile(r"\.(tick|tick[A-Z]\w*|aiStep)$")
 # The JDK's classes, native code, and lambdas' wrappers.
-_OF_THE_RUNTIME = re.compile(r"(java|javax|jdk|sun|native)\.|.*(::|\.so\b|\$\$Lambda)")
+OF_THE_RUNTIME = re.compile(r"(java|javax|jdk|sun|native)\.|.*(::|\.so\b|\$\$Lambda)")
 _OF_A_MAIN_LOOP = (*OF_THE_GAME, "ca.spottedleaf.", "io.papermc.", "io.multipaper.")
 _SERVER = "net.minecraft.server.MinecraftServer"
 
@@ -101,4 +102,4 @@ class WaitFinder:
 
     def _callers(self, stack: Sequence[int]) -> list[str]:
         outer = itertools.takewhile(lambda frame: frame not in self._blocking, stack)
-        return [self._names[at] for at in outer if not _OF_THE_RUNTIME.match(self._names[at])]
+        return [self._names[at] for at in outer if not OF_THE_RUNTIME.match(self._names[at])]

@@ -58,6 +58,14 @@ class Recording(BaseModel):
             counts[stack.thread] += stack.samples
         return counts
 
+    def merged(self) -> "Recording":
+        """The recording with equal stacks added up."""
+        counts: Counter[tuple[str, tuple[int, ...], bool]] = Counter()
+        for stack in self.stacks:
+            counts[stack.thread, stack.frames, stack.truncated] += stack.samples
+        stacks = [Stack(thread, frames, n, cut) for (thread, frames, cut), n in counts.items()]
+        return self.model_copy(update={"stacks": stacks})
+
     def on_threads(self, pattern: str | None, source: object) -> "Recording":
         """The recording on the threads that match, or on all. `source` names it in a message."""
         found = self.samples_by_thread()

@@ -29,6 +29,17 @@ class Waits(BaseModel):
     """The sampler goes round the threads in native code, so each such sample stands for a round."""
     sample_seconds: float = 0
     """The period of the execution samples."""
+    stops: list[tuple[float, float]] = Field(default_factory=list)
+    """The start and end of each collection or other safepoint of 10 ms or more."""
+    silences: list[tuple[float, float]] = Field(default_factory=list)
+    """The spans in which no thread at all was sampled."""
+    locks: list[tuple[str, float, float]] = Field(default_factory=list)
+    """Each long wait for a monitor: the thread that held it, and the start and end."""
+    asked_collections: list[tuple[int, float, float]] = Field(default_factory=list)
+    """The calls of `System.gc` on any thread, each with its place in `other_sites`."""
+    holders_waits: list[tuple[int, float, float]] = Field(default_factory=list)
+    """The long waits of the threads that held a lock, each with its place in `other_sites`."""
+    other_sites: Recording = Field(default_factory=Recording)
 
 
 def _no_spans() -> Floats:
@@ -46,6 +57,8 @@ class Timeline:
     """The start and end of each tick, and of each traced task between ticks."""
     tick_seconds: float = 0
     """The time of all ticks and tasks in the window, without the pauses."""
+    edges: tuple[float, ...] = ()
+    """Ascending times between which the samples are also counted apart."""
 
 
 def with_waits(recording: Recording, waits: Waits, timeline: Timeline, is_team: bool) -> Recording:
@@ -86,9 +99,9 @@ def _seconds_by_site(
     # No wait or pause starts or ends within one of these stretches.
     edges = np.unique(np.clip(np.append(events[:, 1:], timeline.pauses), *timeline.window))
     moments = edges[:-1] + np.diff(edges) / 2
-    lengths = np.diff(edges) * ~_is_within(moments, timeline.pauses)
-    is_counted = _is_within(native[:, 1], np.array([timeline.window]))
-    is_counted &= ~_is_within(native[:, 1], timeline.pauses)
+    lengths = np.diff(edges) * ~is_within(moments, timeline.pauses)
+    is_counted = is_within(native[:, 1], np.array([timeline.window]))
+    is_counted &= ~is_within(native[:, 1], timeline.pauses)
 
     seconds = np.zeros(len(sites))
     first_end, first_site = np.full(len(moments), math.inf), np.zeros(len(moments), np.intp)
@@ -96,7 +109,7 @@ def _seconds_by_site(
     for thread in np.unique(threads[events[:, 0].astype(np.intp)]):
         own = events[threads[events[:, 0].astype(np.intp)] == thread]
         is_own = threads[native[:, 0].astype(np.intp)] == thread
-        is_counted &= ~(is_own & _is_within(native[:, 1], own[:, 1:]))
+        is_counted &= ~(is_own & is_within(native[:, 1], own[:, 1:]))
         place = _span_at(moments, own[:, 1:])
         site, end = own[place, 0].astype(np.intp), own[place, 2]
         is_waiting = (place >= 0) & is_cost[site]
@@ -124,8 +137,8 @@ def _costly_sites(
     is_cost: Mask = np.array([kind != IDLE for kind in kinds])
     if len(ticks):
         lengths = events[:, 2] - events[:, 1]
-        votes = np.where(_is_within(events[:, 1] + lengths / 2, ticks), lengths, -lengths)
-        votes = np.append(votes, np.where(_is_within(native[:, 1], ticks), 1, -1))
+        votes = np.where(is_within(events[:, 1] + lengths / 2, ticks), lengths, -lengths)
+        votes = np.append(votes, np.where(is_within(native[:, 1], ticks), 1, -1))
         voters = np.append(events[:, 0], native[:, 0]).astype(np.intp)
         is_in_ticks = np.bincount(voters, votes, len(sites)) > 0
         is_cost &= is_in_ticks | np.array([kind != WAITING for kind in kinds])
@@ -134,7 +147,7 @@ def _costly_sites(
 
 def _round_seconds(rounds: Floats, timeline: Timeline) -> float:
     """The mean length of the sampler's rounds within the window, without the pauses."""
-    rounds = rounds[_is_within(rounds, np.array([timeline.window]))]
+    rounds = rounds[is_within(rounds, np.array([timeline.window]))]
     if len(rounds) < 2:
         return 0
     paused = np.diff(np.clip(timeline.pauses, rounds[0], rounds[-1])).sum()
@@ -151,5 +164,5 @@ def _span_at(moments: Floats, spans: Floats) -> Places:
     return np.where((spans[places, 0] <= moments) & (moments < spans[places, 1]), places, -1)
 
 
-def _is_within(moments: Floats, spans: Floats) -> Mask:
+def is_within(moments: Floats, spans: Floats) -> Mask:
     return _span_at(moments, spans) >= 0

@@ -20,6 +20,7 @@ _OF_TRIALS = "experiment,kind,server,server_type,config,repeat,status,"
 _HEADERS = {
     **dict.fromkeys(("trials", "attempts", "older_methods"), _OF_TRIALS),
     "verdicts": "experiment,kind,config,metric,server,baseline,",
+    "slow_ticks": "experiment,server,repeat,at_s,ms,cause,",
     "profiles": "experiment,server,config,repeat,level,name,",
     **dict.fromkeys(("kernel_push", "kernel_paths"), ".*,backend,calls,median_ms,"),
     "kernel_push_precision": "scenario,mobs,.*distance,",

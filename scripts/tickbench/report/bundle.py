@@ -36,7 +36,7 @@ _TERRAIN = ("regions/*.mca", "regions/*.mcc", "regions/*.linear")
 _PLAIN_FIELDS = {
     *("format", "trial", "kind", "run", "host", "versions", "started", "ended", "spans"),
     *("quiet_wait_seconds", "pinning", "is_companion", "shared_world", "no_turns_because"),
-    "disturbances",
+    *("disturbances", "keeps_stops"),
 }
 _HEADER = f"""\
 {EXPORT_OPENING} To repeat it, copy this folder without results/, and in the copy:

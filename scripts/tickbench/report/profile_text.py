@@ -1,7 +1,7 @@
 """What `tickbench profile` prints, for people and for programs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tickbench.base.words import number
@@ -10,6 +10,8 @@ from tickbench.profiling.findings import findings_of
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.rules import UNCLASSIFIED
 from tickbench.profiling.spark import Facts
+from tickbench.profiling.stalls import Stall, groups_of, sentences_on
+from tickbench.report.stall_text import stall_lines, stalls_json
 
 _ROWS_PRINTED, _METHODS_IN_JSON, _ENTITY_ROWS = 10, 50, 5
 
@@ -21,6 +23,11 @@ class Profile:
     facts: Facts | None
     """What the file says about its server. Only spark's files have this."""
     notes: list[str]
+    stalls: Sequence[Stall] = ()
+
+    @property
+    def findings(self) -> list[str]:
+        return [*findings_of(self.found, self.facts), *sentences_on(groups_of(self.stalls))]
 
 
 def profile_json(profile: Profile, baseline: Profile | None) -> dict[str, object]:
@@ -71,6 +78,7 @@ def profile_lines(profile: Profile, baseline: Profile | None) -> Iterator[str]:
         yield from ("", "Named frames, with their callees")
         yield from (line(n, name) for name, n in found.named_frames.most_common())
     yield ""
+    yield from stall_lines(profile.stalls)
     yield from _closing(profile, baseline)
 
 
@@ -85,7 +93,7 @@ def _closing(profile: Profile, baseline: Profile | None) -> Iterator[str]:
         )
     yield from profile.notes
     yield from ("", "Findings")
-    yield from (f"- {sentence}" for sentence in findings_of(found, profile.facts))
+    yield from (f"- {sentence}" for sentence in profile.findings)
     if baseline and (now := _ms_per_tick(profile)) and (then := _ms_per_tick(baseline)):
         yield f"- A tick took {number(now)} ms, against {number(then)} ms in the baseline."
     if baseline:
@@ -152,7 +160,8 @@ def _figures(profile: Profile) -> dict[str, object]:
         "gc_pause_max_ms": max(pauses, default=None),
         "threads": in_samples(profile.recording.samples_by_thread()),
         "warnings": profile.notes,
-        "findings": findings_of(found, profile.facts),
+        "findings": profile.findings,
+        "stalls": stalls_json(profile.stalls),
     }
     if not profile.facts:
         return figures

@@ -95,6 +95,11 @@ _WAIT_SETTINGS = "".join(
     '<event name="jdk.NativeMethodSample"><setting name="enabled">true</setting>'
     '<setting name="period">5 ms</setting></event>'
 )
+_WAIT_SETTINGS += "".join(
+    f'<event name="jdk.{event}"><setting name="enabled">true</setting>'
+    '<setting name="stackTrace">true</setting><setting name="threshold">10 ms</setting></event>'
+    for event in ("SystemGC", "SafepointBegin", "ExecuteVMOperation")
+)
 
 
 @dataclass(frozen=True)
@@ -168,7 +173,7 @@ class Jvm:
         run_to_end(command, folder=evidence, log=folder / "trace.log")
         if (threads := folder / _TICK_THREADS).exists():
             # Wait events name hosts and paths, so the stored recording has none of them.
-            waits = fold(recording, (0, 0), threads.read_text(encoding="utf-8"))[1]
+            waits = fold(recording, (0, 0), threads.read_text(encoding="utf-8")).waits
             (evidence / WAITS).write_bytes(gzip.compress(waits.model_dump_json().encode(), 1))
         if by_bean.exists():
             ticks = (row.split(",") for row in by_bean.read_text(encoding="utf-8").split("\n")[:-1])

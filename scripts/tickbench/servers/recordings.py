@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from tickbench.base.errors import UserError
-from tickbench.profiling.jfr import check_whole
+from tickbench.profiling.jfr import Folded, check_whole
 from tickbench.profiling.recording import Recording
 from tickbench.profiling.v8 import read_v8
 from tickbench.profiling.waits import Timeline, Waits, with_waits
@@ -29,17 +29,23 @@ def needs_jdk(kind: ServerType) -> bool:
 
 def read_recording(
     kind: ServerType, file: Path, timeline: Timeline | None = None, threads: str | None = None
-) -> Recording:
-    """Reads a profile, with the waits of the type's tick threads or of those that match."""
+) -> tuple[Recording, Folded | None]:
+    """Reads a profile, with the waits of the type's tick threads or of those that match.
+
+    For JFR it also returns the samples and waits with their times.
+    """
     timeline = timeline or Timeline()
     if profile_file(kind) == V8_PROFILE:
-        return read_v8(file, timeline.window)
+        return read_v8(file, timeline.window), None
     check_whole(file)
-    recording, waits = fold(file, timeline.window, threads or kind.tick_threads)
+    folded = fold(file, timeline.window, threads or kind.tick_threads, timeline.edges)
     if file.name == JFR_RECORDING and (stored := file.with_name(WAITS)).exists():
-        waits = _stored_waits(stored)
+        folded.waits = _stored_waits(stored)
+    recording = folded.recording.merged()
+    if folded.is_wall_clock:
+        return recording, folded
     is_team = not threads and bool(kind.tick_threads) and not kind.has_regions
-    return with_waits(recording, waits, timeline, is_team)
+    return with_waits(recording, folded.waits, timeline, is_team), folded
 
 
 def _stored_waits(file: Path) -> Waits:

@@ -13,6 +13,7 @@ from tickbench.statistics.ticks import TICK_BUDGET_MS
 _ONE_FREEZE_WITHIN_SECONDS = 1
 _ALIKE_WITHIN = 1.5
 _REGULAR_WITHIN, _LEAST_FOR_A_PERIOD = 0.1, 3
+_TICKS_IN_A_STRETCH = 300
 _NORMAL_95 = 1.96
 
 
@@ -69,3 +70,14 @@ def margin_ms(freezes: Sequence[Freeze]) -> float:
     regular = set(series) if period_of(series) else set()
     edge = fmean(each.ms for each in regular) if regular else 0
     return math.hypot(edge, *(_NORMAL_95 * each.ms for each in freezes if each not in regular))
+
+
+def usual_around(durations_ms: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each tick, the highest median among its stretch and the two beside it.
+
+    The ticks of a server that has aged are then not all taken for slow ones.
+    """
+    stretches = np.array_split(durations_ms, max(1, len(durations_ms) // _TICKS_IN_A_STRETCH))
+    medians = [float(np.median(each)) for each in stretches]
+    highest = [max(medians[max(0, at - 1) : at + 2]) for at in range(len(medians))]
+    return np.repeat(highest, [*map(len, stretches)])

@@ -55,6 +55,8 @@ class Record(BaseModel):
     spans: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The start and end of each phase, in epoch seconds."""
     disturbances: list[Disturbance] = Field(default_factory=list)
+    keeps_stops: bool = False
+    """Whether a stop of the machine is one of its findings, and so does not spoil it."""
     identity: Identity | None = None
     """What it measured. Format 1 has no identity, and no seal."""
     seal: dict[str, Sealed] = Field(default_factory=dict)
@@ -69,6 +71,8 @@ class Record(BaseModel):
     def _is_spoilt_by(self, each: Disturbance) -> bool:
         if each.cause == "step" or self.failure:
             return True
+        if self.keeps_stops:
+            return False
         if window := self.spans.get(WINDOW):
             return window[0] - each.seconds < each.at < window[1]
         return each.seconds > _SHARE_WORTH_A_REPEAT * ((self.ended or 0) - self.started)

@@ -37,6 +37,10 @@ class Timekeeper:
         """Monotonic seconds, without those in which its server gave way to another."""
         return time.monotonic() - self._paused_seconds
 
+    def keep_stops(self) -> None:
+        """Lets the trial count even if the machine stands still in its window."""
+        self._record.keeps_stops = True
+
     def server_cpu_seconds(self) -> float:
         return self._sampler.server.read()[0]
 

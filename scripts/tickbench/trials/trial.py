@@ -78,6 +78,8 @@ class Experiment(BaseModel):
     """The digest of each trial's identity, by config and then by server."""
     is_open: bool = False
     """Whether its trials are chosen as the evidence comes in."""
+    has_verdicts: bool = True
+    """Whether its servers are judged against the baseline."""
     ladders: dict[str, list[str]] = Field(default_factory=dict)
     """The configs that a search of sizes chooses from, smallest first, by matrix point."""
     world_trial: str | None = None

@@ -11,6 +11,15 @@ from tests.stand_ins.archives import zipped
 from tickbench.servers.tools import TOOLS, java_program
 
 HERE = Path(__file__).parent
+# Names for plugins of the template `Freezer`, each with the cause that it plants.
+SIX_CAUSES = {
+    "Computes": "computing",
+    "Awaits": "waiting",
+    "Queries": "network",
+    "Contends": "lock",
+    "Writes": "disk",
+    "Collects": "gc",
+}
 
 
 class Plugin(NamedTuple):

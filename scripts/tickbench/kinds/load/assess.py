@@ -15,7 +15,7 @@ from tickbench.kinds.load.groups import lay_out, plots_over, rejoiners_of
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
-from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, finish_tick_figures, ticks_of
+from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, finish_tick_figures
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.kinds.terrain import check_terrain
 from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_reports
@@ -25,6 +25,7 @@ from tickbench.trials.assessment import FREEZES_PER_TICK, Assessment
 from tickbench.trials.evidence import MAIN_THREAD, REPORT, TRIED_REPORT, WINDOW, Evidence, Floats
 from tickbench.trials.memory import runtime_source_of
 from tickbench.trials.settings import Checks
+from tickbench.trials.ticks import ticks_of
 
 HEAP, PACKETS = "heap_after_gc_mib", "packets_per_tick"
 FIGURES = (

@@ -1,56 +1,14 @@
-"""What a tick costs: all that its thread does until the next one, and any stall in between.
-
-Our pauses between turns are no part of it.
-"""
-
-from dataclasses import dataclass
-
-import numpy as np
+"""The figures of a load's ticks, and what work each of them covers."""
 
 from tickbench.servers.versions import is_at_least
-from tickbench.statistics.ticks import stalls, ticks_per_second
 from tickbench.trials.assessment import Assessment
-from tickbench.trials.evidence import WINDOW, Evidence, Floats, Series
+from tickbench.trials.evidence import WINDOW, Evidence, Series
+from tickbench.trials.ticks import ticks_of
 
 KEEPING_UP_TPS = 19
 WORST_GROUP_MSPT = "worst_group_mspt"
 _TRACED_FIGURES = ("mspt_mean", "mspt_p50", "mspt_p95", "mspt_p99")
 _WHOLE, _ALONE = "ticks with the work between them", "ticks without the work between them"
-
-
-@dataclass(frozen=True)
-class Ticks:
-    """The ticks that start in the window."""
-
-    times: Floats
-    """Each tick's start, in seconds since the window opened, without our pauses."""
-    durations: Floats
-    """Each tick's length in ms, with the tasks and the stall that follow it."""
-    stalls: Floats
-    per_second: float
-
-
-def ticks_of(evidence: Evidence) -> Ticks:
-    traced = evidence.traced("tick")
-    opens, closes = evidence.own_time(evidence.spans[WINDOW])
-    tasks = _tasks_after(traced.times, evidence)
-    starts, durations = evidence.own_time(traced.times), evidence.durations(traced) + tasks
-    # Pooled ticks are no series. In format 1 a gap may be a part of the file that was lost.
-    has_gaps = evidence.is_sealed and not evidence.server.has_regions
-    waits = stalls(starts, durations) if has_gaps else np.zeros_like(durations)
-    chosen = (starts >= opens) & (starts < closes)
-    rate = ticks_per_second(starts, (opens, closes)) if len(starts) else 0
-    costs = durations + waits
-    return Ticks(starts[chosen] - opens, costs[chosen], waits[chosen], rate)
-
-
-def _tasks_after(starts: Floats, evidence: Evidence) -> Floats:
-    """The ms of tasks after each tick.
-    One may go to another region's, which leaves the mean right."""
-    long, short = evidence.traced("task"), evidence.traced("tasks")
-    following = np.searchsorted(starts, np.concatenate([long.times, short.times]), side="right")
-    lengths = np.concatenate([evidence.durations(long), short.values])
-    return np.bincount(following, lengths, minlength=len(starts) + 1)[1:].astype(np.float64)
 
 
 def _has_tasks(evidence: Evidence) -> bool:

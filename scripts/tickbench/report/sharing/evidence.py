@@ -115,7 +115,8 @@ class Files:
 
     def _data(self, name: str, data: Any) -> Any:
         if name == STACKS:
-            for stack in data["recording"]["stacks"]:
+            timed = data["ticks"]["recording"]["stacks"] if data.get("ticks") else []
+            for stack in [*data["recording"]["stacks"], *timed]:
                 stack[0] = self._thread(stack[0])
             return self.values.fields(data, "stacks")
         if name == CONTENTS:

@@ -78,6 +78,8 @@ class Apis(Settings):
     """The base address of Canvas's API."""
     modrinth: BaseUrl = "https://api.modrinth.com/v2"
     """The base address of Modrinth's API, for mods and plugins."""
+    spark: BaseUrl = "https://spark-usercontent.lucko.me"
+    """The base address of the service that holds the profiles behind spark's links."""
     contact: Contact = "Minecraft server benchmark; no contact given"
     """Your web or email address, sent in the User-Agent of every request. PaperMC asks for one."""
 
