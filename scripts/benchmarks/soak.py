@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import itertools
 import json
+import shutil
 import subprocess
 import time
 from collections import Counter, defaultdict
@@ -91,8 +92,10 @@ def main() -> None:
     plugins = write_plugins(folder / "server", INNOCENT | PLUGINS[options.case])
     server = {"type": "minestom", "threads": 1, "heap": "1G", "from": str(plugins)}
     if library := options.async_profiler:
+        # Under its own name, the profiler's file would be moved into the trial's folder.
+        renamed = shutil.copy(library, folder / "libwall.so")
         agent = (
-            f"-agentpath:{library}=start,event=wall,interval=10ms,nobatch,file={folder}/wall.jfr"
+            f"-agentpath:{renamed}=start,event=wall,interval=10ms,nobatch,file={folder}/wall.jfr"
         )
         server |= {"jvm": [agent], "sandbox": False}
     params = LOAD | {"minutes": options.minutes, "warmup_ticks": 600}

@@ -126,14 +126,18 @@ def are_bots_saturated(figures: Figures, checks: Checks) -> bool:
     return figures["bot_cores"] > checks.bot_cores * figures.get("bot_processes", 1)
 
 
+def foreign_cores(evidence: Evidence, span: Span) -> float:
+    """The cores that other programs kept busy."""
+    ours = ["server", "bots", "harness", *["partners"] * (len(evidence.pauses) > 0)]
+    used = sum(evidence.cores_busy(f"{who}_cpu_s", span) for who in ours)
+    return max(0, evidence.cores_busy("machine_cpu_s", span) - used)
+
+
 def measure_usage(evidence: Evidence, window: Span, checks: Checks, result: Assessment) -> None:
-    server, bots, harness, machine = (
-        evidence.cores_busy(f"{who}_cpu_s", window)
-        for who in ("server", "bots", "harness", "machine")
+    server, bots, harness = (
+        evidence.cores_busy(f"{who}_cpu_s", window) for who in ("server", "bots", "harness")
     )
-    has_partners = len(evidence.pauses) > 0
-    partners = evidence.cores_busy("partners_cpu_s", window) if has_partners else 0
-    foreign = max(0, machine - server - bots - harness - partners)
+    foreign = foreign_cores(evidence, window)
     statuses = evidence.bot_events("status") if evidence.has(BOT_LOG) else []
     if statuses and evidence.bot_events("pong"):  # they are elsewhere, and the samples are of ssh
         times, used = ([each[key] for each in statuses] for key in ("time", "cpu_s"))

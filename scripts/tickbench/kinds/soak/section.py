@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from tickbench.base.errors import UserError
 from tickbench.base.words import duration, number, plural
+from tickbench.kinds.checks import foreign_cores
 from tickbench.kinds.section import Drawing, Heading, Section, Table, Text, aside, spaced, strong
 from tickbench.kinds.slow_ticks import SlowTicks
 from tickbench.kinds.soak.timeline import timeline_of
 from tickbench.kinds.study import Study
 from tickbench.profiling.rules import Profiling
 from tickbench.profiling.stalls import Group, Stall, groups_of, sentences_on, span_in_words
+from tickbench.trials.evidence import WINDOW
 from tickbench.trials.settings import Checks
 
 _LEAST_GROWTH_MS = 1
+_SHARED_CORE = 2.0
 _GROUPS_LISTED = 20
 
 
@@ -66,12 +71,30 @@ def _ageing(soak: SlowTicks, checks: Checks) -> str:
     first, last = usual[0], usual[-1]
     if (gain := last.ms - first.ms) < max(_LEAST_GROWTH_MS, checks.drift * first.ms):
         return f"Its usual tick did not grow ({number(first.ms)} ms, then {number(last.ms)})."
+    if last.ms < (1 + checks.drift) * first.ms * _slowing_of_the_machine(soak, checks):
+        return (
+            f"Its usual tick went from {number(first.ms)} to {number(last.ms)} ms, which is no "
+            "sign of ageing: the machine itself got slower or busier meanwhile."
+        )
     culprit, ms = soak.causes.growth() or ("", 0)
     where = f"{number(ms)} ms of that in {culprit}" if ms > gain / 2 else "spread over all its work"
     return (
         f"Its usual tick grew from {number(first.ms)} to {number(last.ms)} ms, or by "
         f"{number(60 * gain / (last.at_s - first.at_s))} ms a minute, {where}."
     )
+
+
+def _slowing_of_the_machine(soak: SlowTicks, checks: Checks) -> float:
+    """By what factor the machine alone may have lengthened a tick, from first third to last."""
+    evidence = soak.evidence
+    edges = np.linspace(*evidence.spans[WINDOW], 4)
+    thirds = [(edges[0], edges[1]), (edges[2], edges[3])]
+    early, late = (foreign_cores(evidence, third) for third in thirds)
+    factor = _SHARED_CORE if late > early + checks.foreign_cores else 1.0
+    speeds = [evidence.sampled("core_speed").within(third).values for third in thirds]
+    if all(map(len, speeds)):
+        factor *= max(1, speeds[0].mean() / speeds[1].mean())
+    return factor
 
 
 def _table(groups: Sequence[Group]) -> Table:
