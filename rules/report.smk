@@ -50,6 +50,25 @@ rule analyse_profiles:
         "{params.job} {log} reduce profiles"
 
 
+rule analyse_heaps:
+    # Who holds each heap, what is wasted and what leaks, from the trials' censuses.
+    input:
+        lambda wildcards: pipeline.table_inputs(checkpoints, "heaps"),
+    output:
+        "results/tables/holders.csv",
+        "results/tables/waste.csv",
+        "results/tables/leaks.csv",
+    log:
+        "results/logs/analysis/heaps.log",
+    localrule: True
+    resources:
+        machine=1,
+    params:
+        job=pipeline.job,
+    shell:
+        "{params.job} {log} reduce heaps"
+
+
 rule write_summary:
     # The findings, with their tables and charts.
     input:

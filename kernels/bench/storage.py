@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels.arrays import Indices
+from kernels.bench.reserves import measure_reserves
 from kernels.bench.timing import Contender, Record, Result, WrongResultError, race
 from kernels.storage import CELLS, WIDTHS, Light, Sections, Store
 from kernels.storage.light import ARRAY_BYTES, LAYOUTS, levels_of
@@ -57,6 +58,7 @@ def measure_storage(sample: Sample, quick: bool) -> Record:
         "chunks": sample.chunks,
         "uniform_light": uniform,
         "cases": cases,
+        "reserves": measure_reserves(seconds),
     }
 
 

@@ -29,6 +29,7 @@ _COMMANDS: dict[str, dict[str, Any]] = {
     "doctor": {},
     "calibrate": {},
     "profile": {},
+    "heap": {},
     "read-console": {},
 }
 

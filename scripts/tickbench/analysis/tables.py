@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from tickbench.analysis.benchmark_tables import benchmark_tables
+from tickbench.analysis.heaps import HEAP_COLUMNS, heap_rows
 from tickbench.analysis.profiles import (
     PROFILE_COLUMNS,
     SLOW_TICK_COLUMNS,
@@ -55,6 +56,8 @@ def tables_of(results: Results, stage: Stage) -> dict[str, pl.DataFrame]:
     if "profiles" in names:
         tables["profiles"] = _table(profile_rows(results), PROFILE_COLUMNS)
         tables["slow_ticks"] = _table(slow_tick_rows(results), SLOW_TICK_COLUMNS)
+    for name in HEAP_COLUMNS.keys() & names:
+        tables[name] = _table(heap_rows(results, name), HEAP_COLUMNS[name])
     return tables | (_figure_tables(results) if stage == "figures" else {})
 
 

@@ -48,6 +48,8 @@ class Measurement(Generic[Params]):
     """The tools that its bots need."""
     is_profiled: Callable[[Params], bool] = lambda params: False
     """Whether the procedure starts its server with a profiler, and has a phase `window`."""
+    takes_census: Callable[[Params], bool] = lambda params: False
+    """Whether the procedure counts its server's heap."""
 
     # Planning
     refusal: Callable[[Params, Server], str | None] = lambda params, server: None

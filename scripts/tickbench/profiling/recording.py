@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -47,10 +47,9 @@ class Recording(BaseModel):
 
     def owner_of(self, frame: str) -> str | None:
         name = frame.rpartition(".")[0]
-        if self.lists_every_class:
-            return self.owners.get(name)
-        keys = name, name.partition("$")[0], name.rpartition(".")[0]
-        return next(filter(None, map(self.owners.get, keys)), None)
+        return (
+            self.owners.get(name) if self.lists_every_class else owner_of_class(self.owners, name)
+        )
 
     def samples_by_thread(self) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -81,6 +80,11 @@ class Recording(BaseModel):
             )
         stacks = [stack for stack in self.stacks if stack.thread in chosen]
         return self.model_copy(update={"stacks": stacks})
+
+
+def owner_of_class(owners: Mapping[str, str], name: str) -> str | None:
+    keys = name, name.partition("$")[0], name.rpartition(".")[0]
+    return next(filter(None, map(owners.get, keys)), None)
 
 
 def pooled(recordings: Iterable[Recording]) -> Recording:

@@ -21,6 +21,8 @@ _HEADERS = {
     **dict.fromkeys(("trials", "attempts", "older_methods"), _OF_TRIALS),
     "verdicts": "experiment,kind,config,metric,server,baseline,",
     "slow_ticks": "experiment,server,repeat,at_s,ms,cause,",
+    **dict.fromkeys(("holders", "waste"), "experiment,server,config,repeat,addon,holder,"),
+    "leaks": "experiment,server,addon,holder,mib_per_hour,",
     "profiles": "experiment,server,config,repeat,level,name,",
     **dict.fromkeys(("kernel_push", "kernel_paths"), ".*,backend,calls,median_ms,"),
     "kernel_push_precision": "scenario,mobs,.*distance,",

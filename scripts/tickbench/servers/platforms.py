@@ -151,6 +151,7 @@ class Jvm:
             f"-Xmx{server.settings.heap}",
             *_JVM_FLAGS,
             *_SYSTEM_CLOCK,
+            "-XX:+HeapDumpOnOutOfMemoryError",
             *(_EXACT_FRAMES if profiled else ()),
             *([DEFAULT_COLLECTOR] if needs_our_collector(server.jvm_flags) else []),
         ]

@@ -27,6 +27,7 @@ from tickbench.trials.evidence import (
     REPORT,
     TRIED_REPORT,
 )
+from tickbench.trials.out_of_memory import OutOfMemory
 from tickbench.trials.server_folder import ServerFolder
 from tickbench.trials.settings import Limits
 from tickbench.trials.timekeeper import Timekeeper
@@ -157,7 +158,8 @@ class Session(Timekeeper, contextlib.ExitStack):
                 raise self.overdue(f"{len(missing())} of {len(bots)} bots had not {what}")
             self.run_commands("check for a hang", [])
 
-    def stop_server(self) -> None:
+    def stop_server(self, once_idle: Callable[[], None] = lambda: None) -> None:
+        """`once_idle` is called where a server outlives its world, after that has stopped."""
         if self._has_bots:
             self.swarm.quit()
         self.console.poll()
@@ -168,6 +170,7 @@ class Session(Timekeeper, contextlib.ExitStack):
             if not self.wait(self.driver.begin_stop(self.console)):
                 hang = self.driver.describe_hang(self.limits.stop)
                 raise AttemptFailed(f"the server hung: {hang}")
+            self.driver.end_stop(self.console, once_idle)
         PLATFORMS[self.server.type.platform].collect_trace(self.folder, self.evidence)
 
     @property
@@ -181,6 +184,13 @@ class Session(Timekeeper, contextlib.ExitStack):
         with self.phase(phase, self.limits.start):
             self.console = console = Console(server.dialect, start)
             self._processes.enter_context(console.child)
+            out_of_memory = OutOfMemory(server, self.folder, self.evidence)
+            console.listeners.append(out_of_memory.hear)
+            self._processes.push(
+                lambda sort, *_: (
+                    out_of_memory.rescue(console, self.limits) if sort is AttemptFailed else None
+                )
+            )
             self._batches = Batches(server, console, self)
             self._polls = {console.child: console.poll}
             self._sampler.server = console.child.usage()

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from tickbench.base.compiled import Bytes, Ints, compiled
 from tickbench.worlds.comparison import BAND_FLOORS
-from tickbench.worlds.compiled import Bytes, Ints, compiled
 from tickbench.worlds.regions import Damage
 from tickbench.worlds.scan import DATA_AT, ENTRIES, FIRST_ENTRY, LONGS, SECTION_ROWS
 from tickbench.worlds.states import NAME_BITS, SHAPE_BITS

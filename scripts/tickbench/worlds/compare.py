@@ -8,6 +8,7 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
+from tickbench.base.compiled import Ints
 from tickbench.worlds import amulet
 from tickbench.worlds.blocks import BLOCKS, count_differences
 from tickbench.worlds.comparison import (
@@ -19,7 +20,6 @@ from tickbench.worlds.comparison import (
     add_up,
     empty_counts,
 )
-from tickbench.worlds.compiled import Ints
 from tickbench.worlds.layout import OVERWORLD, Place, WorldError, region_files, region_folder
 from tickbench.worlds.reader import ChunkReader, on_all_cores
 from tickbench.worlds.regions import Damage, open_region

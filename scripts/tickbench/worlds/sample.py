@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tickbench.base.compiled import Bytes
 from tickbench.worlds.blocks import BLOCKS, Chunk, Indices, unpack
-from tickbench.worlds.compiled import Bytes
 from tickbench.worlds.layout import WorldError, region_files
 from tickbench.worlds.reader import ChunkReader
 from tickbench.worlds.regions import Damage, open_region

@@ -8,7 +8,7 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from tickbench.worlds.compiled import Bytes, Ints, compiled
+from tickbench.base.compiled import Bytes, Ints, compiled
 from tickbench.worlds.regions import Damage
 
 MAX_DEPTH = 512

@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 
-from tickbench.worlds.compiled import Bytes, Ints
+from tickbench.base.compiled import Bytes, Ints
 from tickbench.worlds.regions import Damage
 from tickbench.worlds.scan import COMPOUND, END, STRING, look_up_entries
 from tickbench.worlds.shapes import name_of, shape_of

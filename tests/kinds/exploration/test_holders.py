@@ -1,10 +1,7 @@
-"""What holds the heap: a JVM's class histogram, and a real snapshot of Node."""
-
-import subprocess
+"""The settled heap of a JVM, from its class histogram."""
 
 import pytest
 
-from tickbench.servers.tools import node_program
 from tickbench.trials.memory.jvm import read_histogram
 
 HISTOGRAM = """4242:
@@ -27,20 +24,3 @@ def test_a_histogram_without_the_collectors_padding(line_end):
 
 def test_a_histogram_that_is_cut_short_is_not_a_small_heap():
     assert not read_histogram(HISTOGRAM.partition("Total")[0])
-
-
-@pytest.mark.slow
-def test_buffers_count_for_the_class_that_holds_them(installed, tmp_path):
-    from tickbench.trials.memory.snapshot import bytes_by_holder
-
-    installed("node")
-    script = """
-        class Light { arrays = new Map([[0, { data: new Uint8Array(2 ** 20) }]]) }
-        class Column { light = new Light(); blocks = [Buffer.alloc(2 ** 18)] }
-        globalThis.world = Array.from({ length: 16 }, () => new Column())
-        require('v8').writeHeapSnapshot('heap')
-    """
-    subprocess.run([node_program(), "-e", script], cwd=tmp_path, check=True)
-    sizes = bytes_by_holder(tmp_path / "heap")
-    assert sizes["Light"] == pytest.approx(16 * 2**20, rel=0.01)
-    assert sizes["Column"] == pytest.approx(4 * 2**20, rel=0.01)

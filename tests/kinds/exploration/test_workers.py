@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import sys
 from pathlib import Path
@@ -89,11 +90,17 @@ def test_explorers_climb_hills_and_a_restart_keeps_the_world(project, workers_se
         "sound": workers_server(tmp_path / "sound"),
         "forgets": workers_server(tmp_path / "forgets", FAULT="forgets", SAVE_TIME="saved_at"),
         "lags": workers_server(tmp_path / "lags", FAULT="lags"),
+        "keeps": workers_server(tmp_path / "keeps", FAULT="keeps memory"),
     }
     servers["buried"] = servers["sound"] | {"type": "never-climbs"}
     (tmp_path / "sound/.dev.vars").write_text(f"TOKEN={SECRET}\n")
     project.configure(
-        {"name": "e", "kind": "exploration", "servers": ["sound", "buried"], "params": WALK},
+        {
+            "name": "e",
+            "kind": "exploration",
+            "servers": ["sound", "buried", "keeps"],
+            "params": WALK,
+        },
         {"name": "outrun", "kind": "exploration", "servers": ["lags"], "params": WALK | OUTRUN},
         {"name": "kept", "kind": "restart", "servers": ["sound", "forgets"]},
         repeats=1,
@@ -109,6 +116,8 @@ def test_explorers_climb_hills_and_a_restart_keeps_the_world(project, workers_se
     # Each player crosses three chunk borders, with a view that is nine chunks wide.
     assert float(walk["chunks"]) == 2 * 9 * (9 + 3)
     assert (rows["outrun", "lags"]["status"], rows["outrun", "lags"]["reason"]) == ("ok", "")
+    assert re.search(r"e, sound, heap:.*Wasm memory of 8.0\d MiB was released", project.summary)
+    assert re.search(r"e, keeps, heap:.*8.0\d MiB stayed after the world stopped", project.summary)
     assert rows["e", "buried"]["status"] == "invalid"
     assert "died (death.attack.inWall)" in rows["e", "buried"]["reason"]
     assert [rows["kept", name]["parts_held"] for name in ("sound", "forgets")] == ["3.0", "1.0"]

@@ -1,5 +1,5 @@
 // Stands in for Pumpkin on Workers, in that project's shape: a TCP handler, a status URL, and a
-// Durable Object that keeps the world. Its memory figures are made up. The variable FAULT breaks it.
+// Durable Object that keeps the world. Its status has made-up memory figures. The variable FAULT breaks it.
 import { DurableObject, exports } from 'cloudflare:workers'
 import wasm from './empty.wasm'
 import { Game } from './game.js'
@@ -17,6 +17,8 @@ export class World extends DurableObject {
   async connect (socket) {
     if (!this.game) {
       this.game = new Game(this.env, this.ctx.storage.kv.get('world'))
+      this.game.memory = new WebAssembly.Memory({ initial: 128 })
+      if (this.env.FAULT === 'keeps memory') this.kept = this.game.memory
       this.phase = 'running'
       this.starts++
     }

@@ -57,7 +57,21 @@ def storage_section(run: Record) -> Section:
         "section. Every layout gave back every cell, before and after the writes.",
         Table(["what", "sections", "layout", "KiB", *OPERATIONS.values()], rows),
     ]
+    if reserves := run.get("reserves"):
+        section.blocks += [
+            "Four further savings, on seeded work of our own and not on this world. Each lean "
+            "form gave the plain one's results.",
+            Table(
+                ["what", "plain, KiB", "lean, KiB", "plain, ms", "lean, ms"], [*map(_row, reserves)]
+            ),
+        ]
     return section
+
+
+def _row(case: Record) -> list[str]:
+    sizes = (case["bytes"][form] / _KIB for form in ("plain", "lean"))
+    times = (case["backends"][form]["median_ms"] for form in ("plain", "lean"))
+    return [case["data"], *map(number, (*sizes, *times))]
 
 
 def _trade(case: Record, layout: str, other: str) -> str:

@@ -12,6 +12,7 @@ from tickbench.analysis.results import Results
 from tickbench.analysis.sections.charts import ratios_chart
 from tickbench.analysis.sections.differences import overrides_section
 from tickbench.analysis.sections.experiment import experiment_section
+from tickbench.analysis.sections.heaps import heap_section
 from tickbench.analysis.sections.kernels import kernel_sections
 from tickbench.analysis.sections.profiles import profile_section
 from tickbench.analysis.sections.provenance import provenance_section, with_hosts_in_letters
@@ -89,6 +90,7 @@ def _measured(results: Results) -> Iterator[Section]:
             for study in studies
             if has_profiles(study.experiment)
         ),
+        *((study, heap_section) for study in studies),
         *((study, kind_of(study.experiment).presentation.appendix) for study in studies),
     ]
     for study, make in makers:

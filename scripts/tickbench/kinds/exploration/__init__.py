@@ -11,6 +11,7 @@ from tickbench.kinds.measurement import Measurement
 from tickbench.kinds.presentation import Breakdown, Presentation, Timeline
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Figures, Metric
+from tickbench.trials.censuses import CENSUSES
 from tickbench.trials.memory import source_of
 
 _SECONDS_OF_SET_UP = 8
@@ -66,6 +67,7 @@ MEASUREMENT = Measurement(
         _SECONDS_OF_SET_UP + params.stand_seconds + params.walking_seconds + params.settle_seconds
     ),
     procedure=run_exploration,
+    takes_census=lambda params: params.list_holders,
     assess=assess,
     figures=FIGURES,
     primary=_HEAP,
@@ -101,7 +103,9 @@ PRESENTATION = Presentation(
     breakdown=Breakdown(
         "What holds the heap at the end",
         "MiB",
-        lambda evidence: source_of(evidence.server).holders(evidence),
+        lambda evidence: (
+            {} if evidence.has(CENSUSES) else source_of(evidence.server).holders(evidence)
+        ),
     ),
 )
 KIND = Kind(MEASUREMENT, PRESENTATION)

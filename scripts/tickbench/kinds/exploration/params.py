@@ -43,7 +43,9 @@ class ExplorationParams(Settings):
     client: ClientName = "light"
     """What the players are: `light` or `mineflayer`."""
     list_holders: bool = True
-    """Lists what holds the heap at the end. On Node that takes a snapshot, and some seconds."""
+    """Takes a census of the heap at the end: who holds it, and what is wasted."""
+    keep_dump: bool = False
+    """Keeps the dump that the census was counted from. It holds all that the server knew."""
     chunk_shortfall: Share = 0.02
     """A server is `broken` when it delivers this share less terrain than the baseline."""
 

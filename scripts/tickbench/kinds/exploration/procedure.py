@@ -8,6 +8,7 @@ from tickbench.kinds.exploration.climbing import rises_for
 from tickbench.kinds.exploration.params import ExplorationParams
 from tickbench.servers.properties import COMPRESSION, COMPRESSION_LEVEL
 from tickbench.trials.memory import source_of
+from tickbench.trials.memory.dumps import Dumps
 from tickbench.trials.session import Session
 
 JOIN, STAND, EXPLORE, TURN, WALK_BACK = "join", "stand", "explore", "turn", "walk back"
@@ -41,9 +42,12 @@ def run_exploration(params: ExplorationParams, session: Session) -> None:
             party.stand(TURN, params.stand_seconds)
             party.walk(WALK_BACK, -params.step_blocks)
         party.stand(SETTLE, params.settle_seconds)
+    dumps = Dumps(session, params.list_holders)
     with session.phase("collect"):
-        source.collect(session, params.list_holders)
-    session.stop_server()
+        source.collect(session)
+        dumps.take()
+    session.stop_server(once_idle=lambda: dumps.take("stopped"))
+    dumps.count(params.keep_dump)
 
 
 def directions(players: int) -> list[tuple[float, float]]:

@@ -34,7 +34,7 @@ class Players:
         self._next_turn = 0.0
         self._group_of = {bot: group for group in groups for bot in group.bots}
         self._last_order: dict[str, tuple[str, float]] = {}
-        self._lines = 0
+        self._lines, self._seconds_online = 0, _SECONDS_ONLINE
         self._last_line: dict[str, float] = {}
         deeds = {
             "building": (self._build, _SECONDS_PER_BLOCK),
@@ -50,6 +50,10 @@ class Players:
                 self._due[bot] = session.clock() + self._timing.uniform(0, period)
         for bot in self._explorers:
             self._swarm.order("time_chunks", bot, radius=self._view)
+
+    def hurry(self) -> None:
+        """Has rejoining bots leave sooner, so that joins come about twice as often."""
+        self._seconds_online /= 4
 
     def act(self) -> None:
         if (now := time.monotonic()) >= self._next_turn:
@@ -117,4 +121,4 @@ class Players:
         if bot not in swarm.viewed and now < when + _SECONDS_TO_GIVE_UP_A_JOIN:
             return 0
         self._last_order[bot] = "stay", now
-        return _SECONDS_ONLINE * self._timing.uniform(0.5, 1.5)
+        return self._seconds_online * self._timing.uniform(0.5, 1.5)

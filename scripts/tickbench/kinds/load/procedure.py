@@ -18,6 +18,7 @@ from tickbench.kinds.terrain import Terrain
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.memory import runtime_source_of
+from tickbench.trials.memory.dumps import Dumps
 from tickbench.trials.session import Session
 
 WARM_UP = "warm-up"
@@ -28,9 +29,11 @@ STRETCH_TICKS = 100
 
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
 _SECONDS_FOR_LAST_ANSWERS = 5
+_SECONDS_AFTER_A_DUMP, _LEAST_SECONDS_OF_ROUNDS = 2, 20
 
 
-def run_load(params: LoadParams, session: Session) -> None:
+def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -> None:
+    """With `dumps`, it takes the three from which leaks are told."""
     groups = lay_out(params)
     bots = [bot for group in groups for bot in group.bots]
     simulation = params.simulation_distance or params.view_distance
@@ -91,6 +94,10 @@ def run_load(params: LoadParams, session: Session) -> None:
         if params.loads:
             works.get_ready(params.window_seconds, crowd.act)
         session.all_agree(True)
+    if dumps and dumps.are_possible:
+        with session.phase("first census"):
+            dumps.take()
+            session.wait(crowd.act, _SECONDS_AFTER_A_DUMP)
     with session.phase(COUNT_BEFORE):
         session.run_near(COUNT_BEFORE, {bots[0]: []} if dialect.counting_kills else counts)
         works.read(BEFORE)
@@ -100,13 +107,20 @@ def run_load(params: LoadParams, session: Session) -> None:
     with session.phase(COUNT_AFTER):
         works.read(AFTER)
         if params.collect:
-            runtime_source_of(session.server).collect(session, list_holders=False)
+            runtime_source_of(session.server).collect(session)
         if dialect.counting_kills:
             session.ask_for_report()  # while the mobs are still there
         session.run_near(COUNT_AFTER, counts)
         if not dialect.counting_kills:
             session.ask_for_report()
         session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
+    if dumps and dumps.are_possible:
+        seconds = max(_LEAST_SECONDS_OF_ROUNDS, params.window_seconds / 10)
+        with session.phase("rounds of joins", session.limits.phase + seconds):
+            dumps.take()
+            crowd.players.hurry()
+            session.wait(crowd.act, seconds)
+            dumps.take()
     session.stop_server()
 
 
@@ -119,7 +133,7 @@ class _Crowd:
         self._session = session
         self._groups = groups
         self._params = params
-        self._players, self._works = Players(session, groups, params), works
+        self.players, self._works = Players(session, groups, params), works
         # Explorers move by the clock, so a sprint would warm up nothing that they need.
         self._sprints = session.server.can_sprint and "exploring" not in params.roles
         self._clock, self._began = TickClock(session, groups), time.time()
@@ -185,7 +199,7 @@ class _Crowd:
         Returns True once nothing arrives from the server any more."""
         self._repeat_commands()
         self._works.keep_up()
-        self._players.act()
+        self.players.act()
         return time.monotonic() - self._session.swarm.last_heard > self._session.limits.reply
 
     def _repeat_commands(self) -> None:

@@ -1,4 +1,4 @@
-"""The `soak` kind: why does the server freeze, and does it age?"""
+"""The `soak` kind: why does the server freeze, and does it age or leak?"""
 
 from tickbench.bots.protocols import client_tools
 from tickbench.kinds import load
@@ -12,12 +12,15 @@ from tickbench.kinds.search import SingleRuns
 from tickbench.kinds.soak.params import SoakParams
 from tickbench.kinds.soak.section import soak_section
 from tickbench.servers.server import Server
+from tickbench.trials.memory.dumps import Dumps
 from tickbench.trials.session import Session
 
 
 def _run(params: SoakParams, session: Session) -> None:
     session.keep_stops()
-    run_load(params, session)
+    dumps = Dumps(session, params.list_holders)
+    run_load(params, session, dumps)
+    dumps.count(params.keep_dump)
 
 
 def _refusal(params: SoakParams, server: Server) -> str | None:
@@ -36,6 +39,7 @@ MEASUREMENT = Measurement(
     implied=SoakParams.implied,
     tools=lambda params: client_tools(params.client),
     is_profiled=lambda params: True,
+    takes_census=lambda params: params.list_holders,
     refusal=_refusal,
     expected_seconds=load.MEASUREMENT.expected_seconds,
     defaults_among=load.MEASUREMENT.defaults_among,

@@ -15,6 +15,10 @@ class SoakParams(LoadParams):
 
     minutes: _Minutes = _USUAL_MINUTES
     """How long to measure, after the warm-up. It sets `window_seconds`."""
+    list_holders: bool = True
+    """Counts the heap three times, to find leaks. That adds a tenth to the time."""
+    keep_dump: bool = False
+    """Keeps the last heap dump. It holds all that the server knew."""
 
     @model_validator(mode="before")
     @classmethod

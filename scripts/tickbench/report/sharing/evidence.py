@@ -21,6 +21,7 @@ from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.servers.sandbox import SANDBOX_LOG
 from tickbench.servers.server import Server
 from tickbench.trials.attempts import FIGURES_CACHE, RECORD
+from tickbench.trials.censuses import CENSUSES
 from tickbench.trials.evidence import BATCHES, BOT_LOG, CONSOLE_LOG, CONTENTS, Evidence
 from tickbench.trials.stacks import STACKS
 
@@ -119,6 +120,8 @@ class Files:
             for stack in [*data["recording"]["stacks"], *timed]:
                 stack[0] = self._thread(stack[0])
             return self.values.fields(data, "stacks")
+        if name == CENSUSES:
+            return self.values.fields(data, "censuses")
         if name == CONTENTS:
             level, settings = self._level, data.pop("settings", {})
             chosen = {file: self._settings(file, keys) for file, keys in settings.items()}

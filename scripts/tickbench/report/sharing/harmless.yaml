@@ -17,6 +17,7 @@ lines:
   - "^Can't keep up! Is the server overloaded\\? Running <n>ms or <n> ticks behind$"
   - '^(Error occurred during initialization of (VM|boot layer)|Error: Could not create the Java Virtual Machine)'
   - '^(Could not reserve enough space for|Too small maximum heap|Multiple garbage collectors selected)'
+  - '^(Dumping heap to|Heap dump file created)'
   - 'OutOfMemoryError: (Java heap space|Metaspace|GC overhead limit exceeded|unable to create native thread)'
   - '^# (A fatal error has been detected by the Java Runtime Environment|Problematic frame| SIG(SEGV|BUS|ILL))'
   # Players
@@ -69,7 +70,7 @@ names:
   - 'commit [0-9a-f]{7}'
   - '(?<=\bv)\d{1,3}(?:\.\d{1,3}){1,2}'
   - '(?:console|bots)\.log|commands\.jsonl|(?:samples|trace|pauses|warmup|status)\.csv|trace\.jfr'
-  - '(?:attempt|contents|chunkgen|stacks|holders)\.json|jvm\.properties|histogram\.txt|profile\.cpuprofile'
+  - '(?:attempt|contents|chunkgen|stacks|holders|censuses)\.json|jvm\.properties|histogram\.txt|profile\.cpuprofile'
 
 # A stored message of ours is cut after each of these, since what follows may be a quotation.
 before_quotations: '(?:The cause|Its last line|could not (?:start|join)|crashed|which is invalid|kicked|but it says|does not build): |without mods or plugins, '
@@ -202,6 +203,8 @@ fields:
     command: [its type's prepare, its type's survival, its type's report_commands]
   stacks:
     kept: [names, owners, unit, stacks]
+  censuses:
+    kept: [occasion, failure, holder, field, addon, pattern]
   evidence:
     kept: [addons, moved_keys, owners, distances, event, label, what, purpose, sender, bot]
     command: [commands]

@@ -22,6 +22,12 @@ _SECONDS_TO_EXIT = 15
 class Driver:
     def __init__(self, server: Server) -> None:
         self.server = server
+        self.inspector_port = 0
+
+    @property
+    def has_inspector(self) -> bool:
+        """Whether V8's inspector will listen on `inspector_port`."""
+        return False
 
     @property
     def can_stop(self) -> bool:
@@ -67,6 +73,9 @@ class Driver:
         console.listeners.append(hear)
         child.send(spelled_for(self.server, "stop"))
         return has_stopped
+
+    def end_stop(self, console: Console, once_idle: Callable[[], None]) -> None:
+        """Ends a server that outlives its world, after calling `once_idle`."""
 
     def describe_hang(self, seconds: float) -> str:
         return f"no exit {seconds:g} s after 'stop'"

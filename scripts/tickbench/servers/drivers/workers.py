@@ -1,6 +1,7 @@
 """Pumpkin on Cloudflare Workers, run by the Wrangler of the user's checkout."""
 
 import socket
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,6 +42,10 @@ class Workers(Driver):
     def can_stop(self) -> bool:
         return True
 
+    @property
+    def has_inspector(self) -> bool:
+        return not self._has_own_config
+
     def choose_port(self) -> int:
         """Chooses the game and status ports. Whatever holds a fixed port must not be measured."""
         settings = self.server.settings
@@ -59,7 +64,9 @@ class Workers(Driver):
         config = None
         if not self._has_own_config:
             sources = map(Path, self.server.contents)
-            config = trial_config(checkout, sources, port, self._status_port)
+            self.inspector_port = free_port()
+            ports = port, self._status_port, self.inspector_port
+            config = trial_config(checkout, sources, *ports)
         mirror_checkout(checkout, folder / "checkout", config)
         program, *arguments = launch.command or self._command
         if program == "node":
@@ -83,13 +90,14 @@ class Workers(Driver):
     def begin_stop(self, console: Console) -> Condition:
         def has_stopped() -> bool:
             console.poll()
-            if not ((reading := self._read()) and _has_saved(reading)):
-                return False
-            assert isinstance(console.child, Child)
-            console.child.ask_to_exit(_SECONDS_TO_EXIT)  # so that it clears its temporary files
-            return True
+            return bool((reading := self._read()) and _has_saved(reading))
 
         return has_stopped
+
+    def end_stop(self, console: Console, once_idle: Callable[[], None]) -> None:
+        once_idle()
+        assert isinstance(console.child, Child)
+        console.child.ask_to_exit(_SECONDS_TO_EXIT)  # so that it clears its temporary files
 
     def describe_hang(self, seconds: float) -> str:
         return f"no checkpoint {seconds:g} s after the bots had left; its phase is {self._phase}"

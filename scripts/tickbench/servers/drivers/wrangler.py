@@ -62,7 +62,7 @@ def mirror_checkout(checkout: Path, mirror: Path, config: dict[str, Any] | None)
 
 
 def trial_config(
-    checkout: Path, sources: Iterable[Path], game_port: int, status_port: int
+    checkout: Path, sources: Iterable[Path], game_port: int, status_port: int, inspector_port: int
 ) -> dict[str, Any]:
     """The checkout's config, on our ports, and without the build that each start would run."""
     config = _read_config(checkout / CONFIG)
@@ -77,7 +77,7 @@ def trial_config(
         if isinstance(section.get("main"), str):
             section["main"] = str(checkout / section["main"])
         section["connect"] = [{"protocol": "tcp", "address": _LOOPBACK, "port": game_port}]
-    config["dev"] = {"ip": _LOOPBACK, "port": status_port, "inspector_port": 0}
+    config["dev"] = {"ip": _LOOPBACK, "port": status_port, "inspector_port": inspector_port}
     return config
 
 

@@ -1,7 +1,8 @@
-"""The JVM: samples from its recording, and a class histogram from jcmd."""
+"""The JVM: samples from its recording, and a class histogram and a dump from jcmd."""
 
 import re
 from collections import Counter
+from pathlib import Path
 
 from tickbench.servers.tools import java_program
 from tickbench.system.child import Child
@@ -21,18 +22,28 @@ _PRIMITIVES = {
 
 class JvmSource(Source):
     why_no_settled_heap = f"jcmd gave no class histogram; see {HISTOGRAM}"
+    dump_ending = ".hprof"
 
     @property
     def tells_settled_heap(self) -> bool:
         return not self.server.container  # jcmd cannot reach into one
 
-    def collect(self, session: Session, list_holders: bool) -> None:
-        """Takes a class histogram in any case, since that makes the JVM collect first."""
+    def collect(self, session: Session) -> None:
+        self._jcmd(session, session.evidence / HISTOGRAM, "GC.class_histogram")
+
+    def dump(self, session: Session, file: Path) -> None:
+        # The JVM takes a name as lying in its own folder, whose path might need quoting.
+        self._jcmd(session, session.folder / "jcmd.log", "GC.heap_dump", file.name)
+
+    def _jcmd(self, session: Session, log: Path, *words: str) -> None:
         if not isinstance(server := session.console.child, Child):
             return
-        jcmd = java_program("jcmd", self.server.java_home)
-        command = [str(jcmd), str(server.process.pid), "GC.class_histogram"]
-        with Child(command, folder=session.folder, log=session.evidence / HISTOGRAM) as child:
+        command = [
+            str(java_program("jcmd", self.server.java_home)),
+            str(server.process.pid),
+            *words,
+        ]
+        with Child(command, folder=session.folder, log=log) as child:
             if not session.wait(lambda: child.exit_code() is not None):
                 raise session.overdue("jcmd had not answered")
 

@@ -1,6 +1,8 @@
 """Our Node host: samples from its trace, and its `heap` command."""
 
+import contextlib
 import re
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -9,6 +11,7 @@ from tickbench.trials.memory.source import MIB, Source
 from tickbench.trials.session import Session
 
 HOLDERS = "holders.json"
+"""What results of formats 1 and 2 may have in place of a census."""
 COLLECT = "collect"
 _SNAPSHOT = "heap.heapsnapshot"
 _COLLECTED = re.compile(r"After a full collection: (\d+) bytes of heap, (\d+) of array buffers")
@@ -21,20 +24,19 @@ class _Holders(BaseModel):
 
 class NodeSource(Source):
     why_no_settled_heap = "the host did not answer 'heap collect'"
+    dump_ending = ".heapsnapshot"
 
     @property
     def tells_settled_heap(self) -> bool:
         return True
 
-    def collect(self, session: Session, list_holders: bool) -> None:
+    def collect(self, session: Session) -> None:
         session.run_commands(COLLECT, ["heap collect"])
-        if list_holders:
-            from tickbench.trials.memory.snapshot import bytes_by_holder  # slow to load
 
-            # A snapshot is larger than the heap, so only its sums are kept.
-            session.run_commands("snapshot", ["heap snapshot"])
-            holders = _Holders(bytes_by_class=bytes_by_holder(session.folder / _SNAPSHOT))
-            (session.evidence / HOLDERS).write_text(holders.model_dump_json(), encoding="utf-8")
+    def dump(self, session: Session, file: Path) -> None:
+        session.run_commands("snapshot", ["heap snapshot"])
+        with contextlib.suppress(FileNotFoundError):
+            (session.folder / _SNAPSHOT).rename(file)
 
     def settled_heap(self, evidence: Evidence, settling: Span) -> float | None:
         found = _COLLECTED.search("\n".join(evidence.replies(COLLECT)))

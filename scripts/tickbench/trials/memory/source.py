@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from tickbench.servers.server import Server
 from tickbench.trials.evidence import Evidence, Series, Span
@@ -17,6 +18,8 @@ class Source:
     why_no_settled_heap = ""
     """The reason to give if a trial lacks the settled heap that it should have."""
 
+    dump_ending = ""
+
     def __init__(self, server: Server) -> None:
         self.server = server
 
@@ -29,8 +32,15 @@ class Source:
         """Yields a function that fails if the sampling has."""
         yield lambda: None
 
-    def collect(self, session: Session, list_holders: bool) -> None:
+    def collect(self, session: Session) -> None:
         """Stores what a full collection leaves."""
+
+    @property
+    def can_dump(self) -> bool:
+        return bool(self.dump_ending) and self.tells_settled_heap
+
+    def dump(self, session: Session, file: Path) -> None:
+        """Has the server dump its heap into the file, which is in its folder."""
 
     def series(self, evidence: Evidence, name: str) -> Series:
         """`HEAP` or `CAPACITY` in MiB, or the count of `TICKS`. Empty where it is not sampled."""
@@ -41,5 +51,5 @@ class Source:
         return None
 
     def holders(self, evidence: Evidence) -> dict[str, float]:
-        """What holds the heap, in MiB by class."""
+        """What holds the heap, in MiB by class. A census says more."""
         return {}

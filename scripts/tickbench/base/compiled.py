@@ -1,4 +1,4 @@
-"""How this package uses numba."""
+"""How tickbench uses numba."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

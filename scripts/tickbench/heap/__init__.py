@@ -1,0 +1,1 @@
+"""Heap dumps: who holds the memory, what is wasted, and what grows."""
