@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.in_process import run_jobs
 from tests.project import load, quick
 from tests.stand_ins.plugins import Plugin, write_plugins
 from tickbench.heap.census import MIB, Census, Holder

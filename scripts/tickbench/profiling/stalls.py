@@ -186,6 +186,8 @@ def _next_step(groups: Sequence[Group]) -> str:
     if not worst:
         if groups[0].worst.cause == "machine":
             return "No plugin or mod is to blame. Look for other work on the machine, or its host."
+        if groups[0].worst.lost_ms is not None:  # only a trial knows what a tick lost
+            return "No sample explains that. Other programs on the machine are a common cause."
         return "Run a 'kind: soak' experiment on a copy of the server, to find the cause."
     if addon := worst.held_by or worst.addon:
         return f"Update or remove {addon} first. 'kind: addons' can confirm it by leaving it out."

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../schema.json
+# What does the heap waste with many idle mobs, and does a patch save what the census promised?
+servers:
+  plain: {type: minestom, threads: 1, heap: 1G, patches: []}
+  lean: {extends: plain, patches: [small-task-queues]}
+
+experiments:
+  - name: census
+    kind: soak
+    servers: [plain, lean]
+    params:
+      minutes: 0.1
+      <<: &idle {groups: 2, bots_per_group: 1, mobs: 6000, pen_size: 64, client: light, view_distance: 4, warmup_ticks: 20}
+
+  - {name: jobs, kind: behaviour, servers: [plain, lean], repeats: 1}
+
+  - name: heap
+    kind: load
+    servers: [plain, lean]
+    metric: heap_after_gc_mib
+    checked_by: jobs
+    params: {<<: *idle, window_seconds: 3, window_ticks: 20}
