@@ -51,6 +51,13 @@ vanilla: &vanilla
     - Found duplicate mods|Duplicate mods?:|is present in multiple files
     - Could not execute entrypoint|has failed to load correctly|Mixin apply for mod \S+ failed
     - ^Could not find or load main class|^Error. Could not find or load main class|^no main manifest attribute
+  # A line that says what to do about a failed start.
+  remedies:
+    - Did you mean
+    - 'Error: The unlock option must precede'
+    - '- (Install|Replace|Remove) '
+    - (Please )?(update|use|install) (your |a newer |to )?Java
+  forced: 'Marked .*to be force loaded|No chunks were marked for force loading'
   world_opened: 'Preparing level "(.*)"'
   world_created: No existing world data
   # Spigot's family, once `verbose` is on.

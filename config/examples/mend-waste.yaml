@@ -10,7 +10,7 @@ experiments:
     servers: [plain, lean]
     params:
       minutes: 0.1
-      <<: &idle {groups: 2, bots_per_group: 1, mobs: 6000, pen_size: 64, client: light, view_distance: 4, warmup_ticks: 20}
+      <<: &idle {groups: 2, mobs: 6000, pen_size: 64, client: none, view_distance: 2, warmup_ticks: 20}
 
   - {name: jobs, kind: behaviour, servers: [plain, lean], repeats: 1}
 
@@ -19,4 +19,5 @@ experiments:
     servers: [plain, lean]
     metric: heap_after_gc_mib
     checked_by: jobs
+    repeats: 5
     params: {<<: *idle, window_seconds: 3, window_ticks: 20}

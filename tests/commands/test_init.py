@@ -16,7 +16,7 @@ from tickbench.base.digests import stamps_of
 from tickbench.base.errors import UserError
 from tickbench.cli import make_app
 from tickbench.planning.sources import Sources
-from tickbench.servers.start_scripts import read_start
+from tickbench.servers.starts.reading import read_start
 
 SECRET = "hunter2"
 COMMON = {"server.properties": f"rcon.password={SECRET}\r\nview-distance=7\r\n", "eula.txt": "x"}
@@ -57,9 +57,9 @@ def init(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TICKBENCH_CACHE", str(tmp_path / "cache"))
 
-    def run(files, folder="work"):
+    def run(files, folder="work", *options):
         write_files("my sérver", files)
-        arguments = ["init", folder, "--from", "my sérver"]
+        arguments = ["init", folder, "--from", "my sérver", *options]
         said = CliRunner().invoke(make_app(["init"]), arguments, catch_exceptions=False).output
         return said, Path(folder, "config/config.yaml").read_text(encoding="utf-8")
 
@@ -119,6 +119,116 @@ def test_bots_stand_where_the_world_is_busiest(init):
 def test_scripts_as_people_write_them(tmp_path, name, script):
     start = read_start(write_files(tmp_path, {name: script}))
     assert (start.flags, start.launcher) == (["-Xmx2G", "-XX:+UseZGC"], "s.jar")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"start.sh": 'A=(-Xmx2G)\nA+=("-XX:+UseZGC") # fast\njava "${A[@]}" -jar s.jar "$@"'},
+        {"start.sh": "java -jar installer.jar\njava -jar -Xmx2G -XX:+UseZGC s.jar"},
+        {
+            "start.sh": '. ./env\ngo() { $J "$@" -jar s.jar; }\ngo -Xmx$M -XX:+UseZGC',
+            "env": "M=2G\nJ=java",
+        },
+        {"run.sh": 'Z=yes; F=\n[[ $Z == "yes" ]] && F=-XX:+UseZGC\njava -Xmx2G $F -jar s.jar'},
+        {
+            "run.sh": "G=z\ncase $G in g1) F=-XX:+UseG1GC;; z|Z) F=-XX:+UseZGC;; esac\n"
+            "java -Xmx2G $F -jar s.jar"
+        },
+        {
+            "run.sh": "M=2\nif [ $M -eq 1 ]; then F=a; elif [ -n $M ]"
+            "; then F=-XX:+UseZGC; else F=b; fi"
+            "\njava -Xmx${M}G $F -jar s.jar"
+        },
+        {
+            "run.sh": 'cd "$(dirname "$0")"\n'
+            "tmux new -d 'cd x; java -Xmx2G -XX:+UseZGC -jar s.jar'"
+        },
+        {"start.ps1": '$flags = "-Xmx2G -XX:+UseZGC"\n& java $flags -jar s.jar'},
+    ],
+)
+def test_what_can_be_known_without_running_it(tmp_path, files):
+    start = read_start(write_files(tmp_path, files))
+    assert (start.flags, start.launcher) == (["-Xmx2G", "-XX:+UseZGC"], "s.jar")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"server-setup-config.yaml": "launch: {maxRam: 2G, javaArgs: [-XX:+UseZGC]}"},
+        {"variables.txt": 'JAVA="C:\\java"\r\nJAVA_ARGS="-Xmx2G -XX:+UseZGC"\r\n'},
+        {"settings.cfg": ";RAM\nMAX_RAM=2G;\nJAVA_ARGS=-XX:+UseZGC;\n"},
+    ],
+)
+def test_a_packs_settings_stand_in_for_its_script(tmp_path, files):
+    start = read_start(write_files(tmp_path, files | {"start.sh": "java $(flags) -jar s.jar"}))
+    assert (start.flags, start.unread) == (["-Xmx2G", "-XX:+UseZGC"], None)
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "why"),
+    [
+        ("start.sh", "M=$(free -g)\njava -Xmx${M}G -jar s.jar", "a command's output"),
+        (
+            "start.sh",
+            "F=\n[ -f big ] && F=-Xmx9G\njava $F -jar s.jar",
+            "$F, which depends on a branch",
+        ),
+        ("start.sh", "java $JVM_OPTS -jar s.jar", "$JVM_OPTS, which the script does not set"),
+        ("start.sh", "M=2G\nsource /etc/mc\njava -Xmx$M -jar s.jar", "a file beyond this folder"),
+        ("start.sh", "if x; then java -Xmx1G -jar s.jar; else java -jar s.jar; fi", "several"),
+        ("start.sh", "java -jar s.jar --plugins ../shared", "it has --plugins"),
+        ("start.sh", "java -jar s.jar $ARGS", "may choose its world"),
+        ("start.sh", "systemctl start minecraft", "has no java command"),
+        ("start.sh", "f() { f; f; f; f; f; }; f; java -jar s.jar", "too long"),
+        ("start.bat", "set M=2G\nif exist big set M=9G\njava -Xmx%M% -jar s.jar", "has M"),
+    ],
+)
+def test_the_rest_is_asked_for(init, name, script, why):
+    said, text = init({"server.jar": PAPER["server.jar"], name: script})
+    assert why in said
+    assert "heap" not in yaml.safe_load(text)["servers"]["mine"]
+    with contextlib.chdir("work"), pytest.raises(UserError, match="still to be filled in"):
+        current_plan(Sources())
+    _, text = init({}, "work", "--java-line", "/opt/jdk-25/bin/java -Xmx3G -jar server.jar nogui")
+    mine = yaml.safe_load(text)["servers"]["mine"]
+    assert (mine["heap"], mine["java"]) == ("3G", 25)
+
+
+@pytest.mark.parametrize("arguments", ["--universe=maps --world home", "-W maps -w home nogui"])
+def test_arguments_choose_the_world(init, arguments):
+    files = {"server.jar": PAPER["server.jar"], "start.sh": f"java -jar server.jar {arguments}"}
+    with pytest.raises(UserError, match=r"home, which does not exist"):
+        init(files)
+    _, text = init({"maps/home/level.dat": ""})
+    assert yaml.safe_load(text)["servers"]["mine"]["world"].endswith("my sérver/maps/home")
+
+
+def test_mobs_where_players_live_outweigh_leftovers_in_any_dimension(init):
+    def many(name, count):
+        position = [Raw(6, struct.pack(">d", 70))] * 3
+        return chunk(Entities=[{"id": f"minecraft:{name}", "Pos": position}] * count)
+
+    lived_in = chunk(InhabitedTime=Raw(4, struct.pack(">q", 10**6)))
+    write_region(Path("my sérver/world/region"), {(0, 0): chunk()})
+    entities = {(0, 0): many("glow_item_frame", 900), (20, 20): many("cod", 100)}
+    write_region(Path("my sérver/world/entities"), entities)
+    write_region(Path("my sérver/world/DIM-1/region"), {(5, 5): lived_in})
+    write_region(Path("my sérver/world/DIM-1/entities"), {(5, 5): many("piglin", 30)})
+    params = yaml.safe_load(init(FABRIC)[1])["experiments"][0]["params"]
+    assert params["positions"] == [[88, 73, 88], [328, 73, 328]]
+    assert params["dimensions"] == ["the_nether", "overworld"]
+
+
+def test_hybrids_proxies_and_mods_that_clients_need(init):
+    gears = zipped({"META-INF/neoforge.mods.toml": "", "assets/gears/blockstates/gear.json": ""})
+    mods = {"mods/gears.jar": gears, "mods/nv.jar": mod("neoforge", "neovelocity")}
+    said, text = init(NEOFORGE | mods | {"youer.jar": "", "plugins/Pets.jar": plugin("Pets")})
+    config = yaml.safe_load(text)
+    assert "hybrid server" in said
+    assert config["servers"]["mine"]["without"] == ["neovelocity"]
+    assert config["experiments"][1]["params"]["client"] == "none"
+    assert "Before it can run" not in said
 
 
 def test_a_wrong_folder_is_named_and_nothing_is_written(init):

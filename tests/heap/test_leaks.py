@@ -63,9 +63,9 @@ def test_a_server_that_runs_out_of_memory_keeps_its_dump_and_its_trace(project, 
     folder = write_plugins(tmp_path / "server", {"Ticks": Plugin("Hoarder", 400_000)})
     server = quick(heap="128M") | {"from": str(folder)}
     project.configure(load("e", ["s"], **SMALL, window_seconds=60), servers={"s": server})
-    run_jobs(project)
+    run_jobs(project, code=1)
     assert re.search(r"ran out of memory after .*Main.KEPT \(Ticks\) held", project.summary)
     assert "Update or remove Ticks." in project.summary
-    (attempt,) = project.attempts()
+    attempt = project.attempts()[0]
     assert (attempt / "jvm-out-of-memory.hprof").stat().st_size > 64 * MIB
     assert "\nheap," in (attempt / "trace.csv").read_text(encoding="utf-8")

@@ -1,8 +1,9 @@
 """Whether a config's verdicts let a change pass, and which frames it moved most."""
 
 import contextlib
-from collections import defaultdict
+import math
 from dataclasses import dataclass
+from statistics import fmean, stdev
 from typing import Literal, NamedTuple
 
 from tickbench.analysis.cells import Cell
@@ -13,8 +14,10 @@ from tickbench.analysis.verdicts import compare
 from tickbench.base.errors import UserError
 from tickbench.kinds.registry import kind_of
 from tickbench.profiling.rules import Profiling, with_defaults
+from tickbench.statistics.ratio import t_bound
 
 State = Literal["passed", "unsettled", "failed"]
+_ERROR_RATE = 0.05
 _FRAMES = 5
 
 
@@ -81,28 +84,33 @@ class Gate:
         return "passed" if states == {"passed"} and not self.results.plan.left_out else "unsettled"
 
     def shifts(self, comparison: Comparison) -> list[Shift]:
-        """The frames whose time changed most, largest first. It needs profiles of both sides."""
+        """The frames whose time changed beyond their noise, largest first."""
         profiling = with_defaults(self.results.plan.profiling)
-        old, new = (
-            _frame_times(each, profiling) for each in (comparison.baseline, comparison.cell)
-        )
-        shifts = (
-            [Shift(frame, old[frame], new[frame]) for frame in old | new] if old and new else []
-        )
+        sides = [_frame_times(each, profiling) for each in (comparison.baseline, comparison.cell)]
+        if min(map(len, sides)) < 2:
+            return []
+        frames = dict.fromkeys(frame for side in sides for trial in side for frame in trial)
+        # Any of the frames might stand out by chance.
+        bound = t_bound(sum(map(len, sides)) - 2, _ERROR_RATE / max(1, len(frames)))
+        shifts = []
+        for frame in frames:
+            old, new = ([trial.get(frame, 0) for trial in side] for side in sides)
+            noise = math.hypot(*(stdev(each) / math.sqrt(len(each)) for each in (old, new)))
+            if abs(fmean(new) - fmean(old)) > bound * noise:
+                shifts.append(Shift(frame, fmean(old), fmean(new)))
         return sorted(shifts, key=lambda each: -abs(each.server - each.baseline))[:_FRAMES]
 
 
-def _frame_times(cell: Cell, profiling: Profiling) -> dict[str, float]:
+def _frame_times(cell: Cell, profiling: Profiling) -> list[dict[str, float]]:
+    """Each frame's ms per tick, in each trial."""
     profiles = []
     for outcome in filter(is_profiled, cell.valid):
         with contextlib.suppress(UserError):  # the summary says what is missing, and why
             profiles.append(analyse(outcome, profiling)[0])
-    times: dict[str, float] = defaultdict(float)
-    for profile in profiles:
-        for frame, samples in profile.breakdown.methods.items():
-            if ms := profile.ms_per_tick(samples):
-                times[frame] += ms / len(profiles)
-    return times
+    return [
+        {frame: ms for frame, n in it.breakdown.methods.items() if (ms := it.ms_per_tick(n))}
+        for it in profiles
+    ]
 
 
 def _is_from_elsewhere(comparison: Comparison) -> bool:

@@ -88,7 +88,8 @@ class Progress(BaseModel):
 
     @property
     def tally(self) -> str:
-        return f"{self.finished:,} of {self.finished + self.pending:,}"
+        is_open = any(each.budget or each.may_search_on for each in self.accounts.values())
+        return f"{self.finished:,} of {self.finished + self.pending:,}{' or more' * is_open}"
 
     @property
     def time_left(self) -> str:

@@ -31,8 +31,16 @@ _RELEASES = {
 _MINEFLAYER = {release: name for name, releases in _RELEASES.items() for release in releases}
 
 
-def client_tools(client: ClientName | None) -> tuple[str, ...]:
+def client_tools(client: ClientName | Literal["none"] | None) -> tuple[str, ...]:
+    if client == "none":
+        return ()
     return ("light-client",) if client == "light" else ("bots",)
+
+
+def client_for(minecraft: str) -> ClientName | None:
+    if minecraft in known_protocols():
+        return "light"
+    return "mineflayer" if minecraft in _MINEFLAYER else None
 
 
 def protocol_of(server: Server, client: ClientName | None) -> object:

@@ -115,8 +115,8 @@ def _findings(plan: Plan, outcome: Outcome) -> Iterator[str]:
     assert record
     client = trial.params.get("client", DEFAULT_CLIENT)
     load = kind_of(trial.experiment).presentation.describe(params_of(trial))
-    yield f"With the {client} client: {load}."
-    for phase, assumption in _CHECKUP.phases(server).items():
+    yield f"With {'no' if client == 'none' else f'the {client}'} client: {load}."
+    for phase, assumption in _CHECKUP.phases(server, params_of(trial)).items():
         if phase in record.spans:
             yield _line(assumption, None)
         elif record.failure:

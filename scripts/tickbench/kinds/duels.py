@@ -39,6 +39,10 @@ class Duels:
     def has_long_runs(self) -> bool:
         return bool(self.study.experiment.long_run)
 
+    @property
+    def seconds_a_round(self) -> float:
+        return self._seconds[self._config(False)] / max(1, self._rounds[self._config(False)])
+
     def share_of_time(self, is_long: bool = False) -> float:
         """The share of `minutes` that would be spent after one more round."""
         config = self._config(is_long)

@@ -20,7 +20,7 @@ class Checkup(Generic[Params]):
 
     params: Callable[[Server, Mapping[str, object]], dict[str, object]]
     """The trial's parameters, given those of the config's own experiment on that server."""
-    phases: Callable[[Server], dict[str, str]]
+    phases: Callable[[Server, Params], dict[str, str]]
     """What getting through each phase shows about the server."""
     steps: Callable[[Params, Evidence, Checks], Iterator[tuple[str, str]]]
     """Each assumption about the server, and what was seen if it did not hold."""

@@ -40,6 +40,9 @@ class Search:
     """Adds what the search needs to know to a trial's assessment."""
     figures: tuple[str, ...] = ()
     """The columns that `judge` adds."""
+    variant_in_words: Callable[[Study, Server], str] = lambda study, server: str(server.variant)
+    news: Callable[[Study], Iterable[str]] | None = None
+    """What the last round has settled, while the search goes on."""
 
     refused_keys: ClassVar[tuple[str, ...]] = ()
     """Keys of an experiment that this search cannot follow."""

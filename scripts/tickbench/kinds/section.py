@@ -36,6 +36,10 @@ def aside(words: str) -> Text:
     return Styled("aside", words) if words else ""
 
 
+def is_caveat(piece: str | Styled) -> bool:
+    return isinstance(piece, Styled) and piece.style == "aside"
+
+
 def code(words: object) -> Styled:
     return Styled("code", str(words))
 
@@ -153,3 +157,7 @@ class Section:
     ratios: list[Point] = field(default_factory=list)
     """Points for the chart of all ratios: x says what was compared,
     and the series is the verdict."""
+    overview: list[Chart] = field(default_factory=list)
+    """Charts that go to the top of the summary, after the findings."""
+    is_background: bool = False
+    """Whether its findings explain, and answer no question. They then follow those charts."""

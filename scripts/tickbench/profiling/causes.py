@@ -26,6 +26,17 @@ class Causes:
         usual = [self._causes(part) for part in self._parts.usual]
         return [self._stall(part, usual) for part in self._parts.slow]
 
+    def usual_costs(self) -> list[Stall]:
+        """What each addon or kind of work takes of a usual tick, with its main cause."""
+        parts, found = self._parts.usual, defaultdict(list)
+        for stall in (stall for part in parts for stall in self._causes(part).values()):
+            found[stall.addon or stall.work].append(stall)
+        costs = (
+            replace(max(own, key=lambda it: it.ms), ms=sum(it.ms for it in own) / len(parts))
+            for own in found.values()
+        )
+        return sorted(costs, key=lambda cost: -cost.ms)
+
     def growth(self) -> tuple[str, float] | None:
         """The addon or kind of work that gained most from the first third to the last, in ms."""
         gains: dict[str, float] = defaultdict(float)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tickbench.base.words import number
 from tickbench.profiling.breakdown import Breakdown, percent
-from tickbench.profiling.flame import short_name
+from tickbench.profiling.flame import with_its_origin
 from tickbench.profiling.rules import GC, UNCLASSIFIED
 from tickbench.profiling.spark import Facts
 
@@ -49,8 +49,8 @@ def _on_waits(found: Breakdown) -> Iterator[str]:
     if found.share(found.waits.total()) >= _NOTABLE_SHARE:
         first, *others = found.waits.most_common(_MOST_WAITS)
         places = "; ".join(
-            f"{percent(found.share(samples))} for {wait.cause} in {short_name(wait.frame)}"
-            + (f" ({wait.addon})" if wait.addon else "")
+            f"{percent(found.share(samples))} for {wait.cause} in "
+            + with_its_origin(wait.frame, wait.addon)
             for wait, samples in [
                 first,
                 *(e for e in others if found.share(e[1]) >= _NOTABLE_SHARE),

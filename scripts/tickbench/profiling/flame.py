@@ -153,6 +153,12 @@ def short_name(frame: str) -> str:
     return frame.rpartition("/")[2] if ":" in frame else ".".join(frame.split(".")[-2:])
 
 
+def with_its_origin(frame: str, addon: str | None = None) -> str:
+    """A frame's short name, with its plugin or mod, or else its package."""
+    origin = addon or frame.removesuffix(short_name(frame)).rstrip("./")
+    return short_name(frame) + f" ({origin})" * bool(origin)
+
+
 def _assign_colours(shown: list[Category], order: list[Category]) -> dict[Category | None, str]:
     """Colours kinds of work in the rules' order, so that each mostly keeps its colour."""
     colours: dict[Category | None, str] = {}

@@ -19,6 +19,7 @@ _MOST_STEPS = 50_000_000  # a minute of a large modpack takes a few million
 _GZIP, _FIRST_FIELD = b"\x1f\x8b", b"\n"
 _ALLOCATION = 1
 _PLACES_KEPT = 10
+_CLASS_PATH = re.compile(r"(\S*=|(?<!\S))\S*\.jar[:;]\S*")
 _SECRET = re.compile(r"(\S*(?:pass|secret|token|key)[^\s=]*=)\S+", re.IGNORECASE)
 
 
@@ -148,7 +149,7 @@ def _facts(about: Any) -> Facts:
         platform=_text(about.platform.name + b" " + about.platform.version),
         minecraft=_text(about.platform.minecraft),
         java=_text(java.vendor + b" " + java.version),
-        flags=_SECRET.sub(r"\1...", _text(java.flags)),
+        flags=_SECRET.sub(r"\1...", _CLASS_PATH.sub(r"\1...", _text(java.flags))),
         ticks=(about.choice.ticks if about.choice.longer_than_us else about.ticks) or None,
         only_ticks_over_ms=about.choice.longer_than_us / 1000 or None,
         tps=_known({"": server.tps.minute}).get(""),

@@ -56,6 +56,10 @@ class Stall:
     stack: tuple[str, ...] = ()
     """Its costliest stack, outermost frame first."""
 
+    @property
+    def doing(self) -> str:
+        return _DOING.get(self.cause, "")
+
 
 class Blamer:
     """Reads the cause and the culprit off the stacks of one recording."""
@@ -150,7 +154,7 @@ class Group:
 
     def __str__(self) -> str:
         worst, length = self.worst, span_in_words(median(stall.ms for stall in self.stalls))
-        doing = f", {_DOING[worst.cause]}" if worst.cause in _DOING else ""
+        doing = f", {worst.doing}" * bool(worst.doing)
         doing += f" that {worst.held_by} holds" if worst.held_by else ""
         if self.is_at_joins:
             return f"{self.culprit} holds each join for {length}{doing}."

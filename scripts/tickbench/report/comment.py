@@ -5,6 +5,7 @@ from itertools import islice
 
 from tickbench.analysis.gate import Gate, Judged
 from tickbench.analysis.sections.findings import place_of, what_is_known
+from tickbench.analysis.sections.summary import warnings_in
 from tickbench.kinds.section import (
     Block,
     Bullets,
@@ -15,11 +16,11 @@ from tickbench.kinds.section import (
     reworded,
     strong,
 )
-from tickbench.profiling.flame import short_name
+from tickbench.profiling.flame import with_its_origin
 from tickbench.report.markdown import block_of
 from tickbench.report.sharing.results import SharedResults
 
-_ROWS, _PROFILES, _LONGEST_NOTE = 20, 2, 300
+_ROWS, _PROFILES, _WARNINGS, _LONGEST_NOTE = 20, 2, 5, 300
 _WORST_FIRST = ("failed", "unsettled", "passed")
 
 
@@ -52,14 +53,19 @@ def _blocks(gate: Gate) -> Iterator[Block]:
     yield Bullets([*filter(None, map(_note, shown)), *(f"Missing: {it}." for it in plan.left_out)])
     yield f"The report has {len(judged) - _ROWS:,} more." * (len(judged) > _ROWS)
     yield "This config gives no verdict: that needs two servers of the same game." * (not judged)
+    warned = (
+        o for each in shown for o in each.comparison.cell.valid + each.comparison.baseline.valid
+    )
+    warnings = [*warnings_in({each.trial.id: each for each in warned}.values())][:_WARNINGS]
+    yield Bullets([["Warning: ", each] for each in warnings])
     profiled = ((each, shifts) for each in speeds if (shifts := gate.shifts(each.comparison)))
     for each, shifts in islice(profiled, _PROFILES):
         cell = each.comparison.cell
-        yield f"The frames that changed most in {cell.experiment.name}, in ms per tick:"
+        yield f"What changed beyond its noise in {cell.experiment.name}, in ms per tick:"
         yield Table(
             ["frame, without its callees", each.comparison.baseline.server, cell.server, "change"],
             [
-                [short_name(frame), f"{old:.3f}", f"{new:.3f}", f"{new - old:+.3f}"]
+                [with_its_origin(frame), f"{old:.3f}", f"{new:.3f}", f"{new - old:+.3f}"]
                 for frame, old, new in shifts
             ],
         )

@@ -6,9 +6,9 @@ from tickbench.analysis.cells import Cell, primary_metric
 from tickbench.analysis.comparison import Comparison, compare_cells
 from tickbench.analysis.reduce import reduce_attempt
 from tickbench.analysis.results import Results
-from tickbench.analysis.sections.findings import comparison_finding
+from tickbench.analysis.sections.findings import change_of, comparison_finding
 from tickbench.analysis.verdicts import compare
-from tickbench.base.words import estimate, number, one_line
+from tickbench.base.words import number, one_line
 from tickbench.kinds.registry import kind_of
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
@@ -45,7 +45,9 @@ def round_line(plan: Plan, outcomes: list[Outcome]) -> str:
 
 
 def _result(study: Study, outcome: Outcome) -> str:
-    name, metric = outcome.trial.server.name, primary_metric(study)
+    server, metric = outcome.trial.server, primary_metric(study)
+    in_words = kind_of(study.experiment).search.variant_in_words
+    name = f"{in_words(study, server):.60}:" if server.variant else server.name
     if outcome.status != "ok":
         state = "FAILED" if outcome.status == "failed" else "is invalid"
         return f"{name} {state} ({outcome.reason:.{_LONGEST_REASON}})"
@@ -56,7 +58,8 @@ def _result(study: Study, outcome: Outcome) -> str:
 
 def _estimate(comparison: Comparison) -> str:
     ratio = comparison.ratio
-    return f"so far ×{estimate(ratio.value, ratio.interval)}"
+    interval = f" ({' to '.join(map(change_of, ratio.interval))})" if ratio.interval else ""
+    return f"so far {change_of(ratio.value or 1)}{interval}"
 
 
 def _comparisons(plan: Plan, study: Study, config: str, among: set[str]) -> Iterator[Comparison]:
@@ -87,6 +90,8 @@ def news_of(run: Run, next_plan: Plan, last: Trial) -> Iterator[str]:
     going_on = {trial.cell.removesuffix(LONG_RUN) for trial in asked}
     alike = (t for t in _trials_of(plan, experiment) if t.is_long_run == last.is_long_run)
     ran = {trial.cell.removesuffix(LONG_RUN) for trial in alike if trial.repeat == last.repeat}
+    if (so_far := kind_of(experiment).search.news) and experiment.minutes:
+        yield from so_far(Results(plan.changed(experiments=[experiment])).studies[experiment.name])
     if not experiment.minutes or ran <= going_on:
         return
     needed = [e for e in plan.experiments if e is experiment or e.name in experiment.checked_by]

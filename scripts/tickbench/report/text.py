@@ -6,7 +6,16 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from tickbench.base.words import one_line
-from tickbench.kinds.section import Block, Bullets, Heading, Picture, Styled, Table, Text, pieces
+from tickbench.kinds.section import (
+    Block,
+    Bullets,
+    Heading,
+    Picture,
+    Table,
+    Text,
+    is_caveat,
+    pieces,
+)
 
 _WIDEST = 110
 
@@ -17,17 +26,13 @@ def words_of(text: Text) -> str:
 
 def gist_of(finding: Text) -> str:
     """A finding's words without its details and its caveats."""
-    kept = [each for each in pieces(finding, with_details=False) if not _is_caveat(each)]
+    kept = [each for each in pieces(finding, with_details=False) if not is_caveat(each)]
     return words_of(kept)
 
 
 def caveats_in(findings: Iterable[Text]) -> list[str]:
-    found = (each for finding in findings for each in pieces(finding) if _is_caveat(each))
+    found = (each for finding in findings for each in pieces(finding) if is_caveat(each))
     return list(dict.fromkeys(map(words_of, found)))
-
-
-def _is_caveat(piece: str | Styled) -> bool:
-    return isinstance(piece, Styled) and piece.style == "aside"
 
 
 def wrapped(line: str) -> str:

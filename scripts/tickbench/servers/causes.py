@@ -15,6 +15,14 @@ _MOST_LINES, _MOST_CHARACTERS = 3, 500
 
 
 def cause_in(dialect: Dialect, messages: Sequence[str]) -> str | None:
+    """The complaint, and then any line that says what to do about it."""
+    remedies = [it for it in messages if any(pattern.match(it) for pattern in dialect.remedies)]
+    complaint = _complaint_in(dialect, messages)
+    new = [each.lstrip("- ") for each in dict.fromkeys(remedies) if each not in (complaint or "")]
+    return complaint and " ".join([complaint, *new[:_MOST_LINES]])[: 2 * _MOST_CHARACTERS]
+
+
+def _complaint_in(dialect: Dialect, messages: Sequence[str]) -> str | None:
     for pattern in dialect.causes:
         if found := list(dict.fromkeys(filter(pattern.search, messages))):
             return " ".join(each.lstrip("- ") for each in found[:_MOST_LINES])[:_MOST_CHARACTERS]

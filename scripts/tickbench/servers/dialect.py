@@ -55,6 +55,8 @@ class Dialect(Settings):
     answers: dict[re.Pattern[str], Command]
     fatal: list[re.Pattern[str]]
     causes: list[re.Pattern[str]]
+    remedies: list[re.Pattern[str]]
+    forced: re.Pattern[str]
     refused: list[re.Pattern[str]]
     world_opened: _Value
     world_created: re.Pattern[str]

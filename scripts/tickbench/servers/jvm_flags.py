@@ -1,11 +1,13 @@
 """JVM flags as people paste them, and what they say of the heap and the collector."""
 
+import itertools
 import re
 import shlex
 from collections.abc import Iterable
 
 # On a small machine the JVM would silently choose the serial collector.
 DEFAULT_COLLECTOR = "-XX:+UseG1GC"
+TO_FILL_IN = "FILL IN"
 _COLLECTOR = re.compile(
     r"-XX:([+-])(?:Use(G1|Parallel|Serial|Z|Shenandoah|Epsilon)GC|AggressiveHeap)"
 )
@@ -34,16 +36,27 @@ def pasted_flags(value: object) -> object:
     ]
 
 
-def after_java(text: str) -> list[str]:
-    """The words of a command, from the one after the program."""
+def words_in(text: str) -> list[str]:
     lexer = shlex.shlex(joined_lines(text), posix=True)
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
     try:
-        words = list(lexer)
+        return list(lexer)
     except ValueError:
         raise ValueError("has a quotation mark that is never closed") from None
-    programs = [at for at, word in enumerate(words) if word[:1] != "-" and _JAVA.fullmatch(word)]
-    return words[programs[0] + 1 if programs else 0 :]
+
+
+def place_of_java(words: list[str]) -> int:
+    """Where a command names the program, or -1."""
+    return next((at for at, w in enumerate(words) if w[:1] != "-" and _JAVA.fullmatch(w)), -1)
+
+
+def with_jar_last(words: list[str]) -> list[str]:
+    """Moves `-jar` to just before the jar: Java also takes flags between the two."""
+    if "-jar" not in words:
+        return words
+    at = words.index("-jar")
+    flags = [*itertools.takewhile(lambda word: word.startswith(("-", "@")), words[at + 1 :])]
+    return [*words[:at], *flags, "-jar", *words[at + 1 + len(flags) :]]
 
 
 def joined_lines(script: str) -> str:
@@ -52,7 +65,13 @@ def joined_lines(script: str) -> str:
 
 
 def _flags_in(text: str) -> list[str]:
-    rest, flags = iter(after_java(text)), []
+    if text.startswith(TO_FILL_IN):
+        raise ValueError(
+            "is still to be filled in. Put there the java line that starts your server, with "
+            "the value of each variable, or run 'tickbench init' again with --java-line"
+        )
+    words = words_in(text)
+    rest, flags = iter(with_jar_last(words[place_of_java(words) + 1 :])), []
     for word in rest:
         if word == "-jar" or re.fullmatch(r"@.*(unix|win)_args\.txt", word):
             _refuse_arguments(list(rest)[word == "-jar" :])

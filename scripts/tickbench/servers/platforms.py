@@ -108,6 +108,8 @@ class Launch:
     environment: dict[str, str] = field(default_factory=dict)
     folder: Path | None = None
     """Where it runs, if not in the trial's own folder."""
+    ports: tuple[int, ...] = ()
+    """Ports on which it must be reached, beside those of the game and its status."""
 
 
 class Platform(Protocol):

@@ -103,6 +103,9 @@ _QUERY = re.compile("The game is (?:running|frozen|sprinting)")
 _DURATIONS = re.compile(rf"Tick durations \(min/med/95%ile/max ms\) from last {_SPANS}:")
 _SPRINT = re.compile(rf"Sprint completed with ({_N}) ticks per second, or ({_N}) ms per tick")
 _PUMPKIN = re.compile(rf"TPS: ({_N}) MSPT: ({_N})ms")
+_DECIMAL = r"(\d+[.,]\d{1,3})"
+_FORGE = re.compile(rf"Overall ?: Mean tick time: {_DECIMAL} ms\. Mean TPS: {_DECIMAL}")
+_NEOFORGE = re.compile(rf"Overall: {_DECIMAL} TPS \({_DECIMAL} ms/tick\)")
 _HEALTH = re.compile("Server Health Report")
 _EXTREMES: dict[str, Callable[[list[float]], float]] = {
     "regions": max,
@@ -201,6 +204,14 @@ def _pumpkins_tps(reply: _Reply) -> RateReport:
     return {"kind": "tps_and_mspt", "time": reply.time, "ticks_per_second": tps, "ms_per_tick": ms}
 
 
+def _forges_tps(reply: _Reply) -> RateReport:
+    """Both print three decimals, and group no thousands."""
+    is_neoforge = _NEOFORGE.match(reply.lines[0].message)
+    found = reply.take(_NEOFORGE) if is_neoforge else reply.take(_FORGE)[::-1]
+    tps, ms = (float(each.replace(",", ".")) for each in found)
+    return {"kind": "tps_and_mspt", "time": reply.time, "ticks_per_second": tps, "ms_per_tick": ms}
+
+
 def _tick_query(reply: _Reply) -> TickQueryReport:
     target = reply.decimal(*reply.take(rf"\D*Target tick rate: ({_N}) per second[^.]*\."))
     mspt = {"avg": reply.decimal(*reply.take(rf"Average time per tick: ({_N})ms(?: \(.*?\))?"))}
@@ -272,6 +283,8 @@ _READERS: dict[re.Pattern[str], Callable[[_Reply], Report]] = {
     _DURATIONS: _durations,
     _SPRINT: _sprint,
     _PUMPKIN: _pumpkins_tps,
+    _FORGE: _forges_tps,
+    _NEOFORGE: _forges_tps,
     _HEALTH: _health,
 }
 

@@ -6,6 +6,7 @@ import ipaddress
 import shutil
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -58,6 +59,7 @@ def start_process(
 ) -> Process:
     policy, notes = policy_of(server, folder, port), log.with_name(SANDBOX_LOG)
     if policy:
+        policy = replace(policy, ports=policy.ports + launch.ports)
         notes.touch()
     if not (box := server.container):
         temporary = dict.fromkeys(_TEMPORARY_VARIABLES, str(folder.resolve() / TEMPORARY_FOLDER))

@@ -26,6 +26,8 @@ SAMPLES = "samples.csv"
 PAUSES = "pauses.csv"
 WINDOW = "window"
 """The phase that a profile covers."""
+FORCE_LOAD = "force load"
+"""The phase of a trial that has no bots, in place of their joining."""
 REPORT = "report"
 """The purpose of the batches that ask a server for its own figures."""
 TRIED_REPORT = "report, if it has one"
@@ -174,6 +176,8 @@ class Evidence:
 
     @cached_property
     def _bot_events(self) -> dict[str, list[dict[str, Any]]]:
+        if FORCE_LOAD in self.spans:
+            return defaultdict(list)
         return self.parsed(BOT_LOG, _parse_bot_events)
 
     @cached_property

@@ -36,6 +36,10 @@ from tickbench.trials.turns import Turns
 _JOINS_AT_ONCE = 8
 
 
+class TurnedAway(AttemptFailed):
+    """The server let no bot in."""
+
+
 class Session(Timekeeper, contextlib.ExitStack):
     """One server and its bots. Leaving the session ends them, and removes the server's folder."""
 
@@ -144,7 +148,8 @@ class Session(Timekeeper, contextlib.ExitStack):
                 swarm.order("join", bot, **fields)
             self.wait_for_bots(bots[: first + _JOINS_AT_ONCE], swarm.joined, "joined")
             for bot in swarm.left.keys() - swarm.joined:
-                raise AttemptFailed(f"bot {bot} could not join: {swarm.left[bot]}")
+                sort = AttemptFailed if swarm.joined else TurnedAway
+                raise sort(f"bot {bot} could not join: {swarm.left[bot]}")
             on_arrival(bots[first : first + _JOINS_AT_ONCE])
 
     def wait_for_bots(self, bots: Sequence[str], arrived: set[str], what: str) -> None:
@@ -188,7 +193,9 @@ class Session(Timekeeper, contextlib.ExitStack):
             console.listeners.append(out_of_memory.hear)
             self._processes.push(
                 lambda sort, *_: (
-                    out_of_memory.rescue(console, self.limits) if sort is AttemptFailed else None
+                    out_of_memory.rescue(console, self.limits)
+                    if sort and issubclass(sort, AttemptFailed)
+                    else None
                 )
             )
             self._batches = Batches(server, console, self)

@@ -32,7 +32,7 @@ def trials_chart(cells: list[Cell], metric: Metric, caveat: str) -> list[Chart]:
     """Every valid trial as a point, over a bar for their mean."""
     shown, cut = _first_panels(cells, _MAX_PANELS)
     measured = [(panel, cell) for panel, cell in shown if cell.values(metric.column)]
-    if not measured:
+    if sum(len(cell.values(metric.column)) for _, cell in measured) < 2:
         return []
     experiment, better = cells[0].experiment, "less" if metric.lower_is_better else "more"
     chart = Chart(

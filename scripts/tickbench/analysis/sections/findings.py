@@ -88,11 +88,11 @@ def _ratio_sentences(comparison: Comparison) -> list[str]:
         estimate = sample.estimate()
         sides = ([estimate.own], [estimate.baseline]) if estimate else (sample.own, sample.baseline)
         own, other = (number(geometric_mean(side)) for side in sides)
-        interval = f" (95% interval {number(span[0])} to {number(span[1])})" if span else ""
+        interval = f" (95% interval {change_of(span[0])} to {change_of(span[1])})" if span else ""
         rounds = f", after {plural(len(sample.own), 'round')}" if sample.is_sequential else ""
         sentences.append(
             f"Its {metric.name} was {own} {metric.unit} against {other} {metric.unit}, "
-            f"a ratio of {number(ratio)}{interval}{rounds}."
+            f"or {change_of(ratio)}{interval}{rounds}."
         )
         if estimate:
             runs = (side.valid_long_runs[0] for side in (comparison.cell, comparison.baseline))
@@ -129,8 +129,12 @@ def what_is_known(comparison: Comparison) -> str:
     return f"{between}; even {MAX_REPEATS_ADVISED:,} repeats might not settle it"
 
 
+def change_of(ratio: float) -> str:
+    return f"{'+' if ratio >= 1 else '-'}{_percent(abs(ratio - 1))}"
+
+
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.01 else f"{min(share, 1000):,.0%}"
+    return f"{share:.1%}" if share < 0.01 or 0.99 < share < 1 else f"{min(share, 1000):,.0%}"
 
 
 def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text:

@@ -22,7 +22,10 @@ _RELEASED = 0.1
 
 
 def heap_section(study: Study) -> Section:
-    experiment, section = study.experiment, Section(f"{study.experiment.name}, heap")
+    experiment, section = (
+        study.experiment,
+        Section(f"{study.experiment.name} (heap)", is_background=True),
+    )
     cells: dict[tuple[str, str, str, str], Heap] = {}
     for heap in heaps_of(study):
         trial = heap.outcome.trial
@@ -37,6 +40,7 @@ def heap_section(study: Study) -> Section:
         if not (census := heap.last):
             continue
         said: list[Text] = [*_on_running_out(heap, census), *_on_leaks(heap, census)]
+        section.is_background &= not (heap.leaks or heap.censuses.on("out-of-memory"))
         base = cells.get((config, host, status, experiment.baseline))
         if base and base is not heap and base.last and status == "ok":
             said += _on_differences(census, base.last, experiment.baseline)
@@ -63,8 +67,10 @@ def _on_running_out(heap: Heap, census: Census) -> Iterator[str]:
         yield f"Of {words.mib(census.total_bytes)}, {held or 'no holder had a tenth'}."
         addon = next(filter(None, (each.addon for each in large)), None)
         yield f"Update or remove {addon}." if addon else "Give it a larger heap, or a lighter load."
-        if heap.evidence.has(DUMP):
-            yield f"The dump is {paths.RESULTS.name}/{heap.outcome.address}/{DUMP}."
+        of_its_server = heap.evidence.folder.parents[2]
+        for dump in sorted(of_its_server.glob(f"*/*/*/{DUMP}"))[:1]:
+            shown = paths.TRIALS / dump.relative_to(of_its_server.parents[1])
+            yield f"The dump is {shown.as_posix()}."
 
 
 def _on_leaks(heap: Heap, census: Census) -> Iterator[str]:

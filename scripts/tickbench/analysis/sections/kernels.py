@@ -73,7 +73,8 @@ def _push_section(run: Record) -> Section:
     gains = _range_of_gains(cases, "baseline", "cpu1", "scenario")
     findings: list[Text] = [
         spaced(
-            f"Against the study's algorithm, tuned pushing on one core runs at {gains}.",
+            f"Against the algorithm of a published study, Tsuruta (2026), tuned pushing "
+            f"on one core runs at {gains}.",
             detail(
                 f"{biggest['mobs']:,} mobs ({biggest['scenario']}) take "
                 f"{number(_ms(biggest, 'cpu1'))} ms of a 50 ms tick on one core and "

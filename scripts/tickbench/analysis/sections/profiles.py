@@ -27,7 +27,7 @@ from tickbench.kinds.section import (
 from tickbench.kinds.study import Study
 from tickbench.profiling.breakdown import Breakdown, break_down, percent, points, work_of
 from tickbench.profiling.findings import on_addons
-from tickbench.profiling.flame import difference_graph, flame_graph, short_name
+from tickbench.profiling.flame import difference_graph, flame_graph, with_its_origin
 from tickbench.profiling.recording import Recording, pooled
 from tickbench.profiling.rules import Category, Profiling, with_defaults
 from tickbench.statistics.ratio import Ratio, paired_ratio
@@ -111,7 +111,7 @@ def profile_section(
     study: Study, own_rules: Profiling, quoted: Callable[[str], str] = str
 ) -> Section:
     experiment, profiling = study.experiment, with_defaults(own_rules)
-    section = Section(f"{experiment.name} (profile)")
+    section = Section(f"{experiment.name} (profile)", is_background=True)
     cells = cells_of(replace(study, outcomes=list(filter(is_profiled, study.outcomes))))
     many_hosts = len({cell.host for cell in cells if cell.host}) > 1
     sides: list[_Side] = []
@@ -187,9 +187,8 @@ def _add_config(
             graphs.append(_difference(baseline, side, profiling, context))
         else:
             finding, caveats = _lone_finding(side), _caveats(side)
-        notes = [*on_addons(side.whole), *side.whole.doubts()]
         opening = strong(f"{context}, profile:")
-        whole = spaced(opening, finding, *notes, *caveats)
+        whole = spaced(opening, *on_addons(side.whole), finding, *side.whole.doubts(), *caveats)
         section.findings.append(detail(whole) if side is baseline and sides[1:] else whole)
     section.blocks += [_method_table(sides), _named_frame_table(sides)]
     graphs += [side.flame_graph for side in sides]
@@ -217,9 +216,11 @@ def _lone_finding(side: _Side) -> Text:
     return [
         f"On {side.cell.server}, the largest kind of work is ",
         strong(largest),
-        f", with {percent(side.share(largest))} of {plural(side.whole.busy, 'sample')}{including}. "
-        f"A core for each kind could gain at most {number(side.whole.amdahl_bound)}×, and one "
-        f"for the mobs {number(side.whole.amdahl_bound_mobs)}×.",
+        f", with {percent(side.share(largest))} of {plural(side.whole.busy, 'sample')}{including}.",
+        detail(
+            f" A core for each kind could gain at most {number(side.whole.amdahl_bound)}×, and one "
+            f"for the mobs {number(side.whole.amdahl_bound_mobs)}×."
+        ),
     ]
 
 
@@ -328,7 +329,11 @@ def _shift_table(shifts: list[_Shift]) -> Table:
 
 def _method_table(sides: list[_Side]) -> Table:
     rows = [
-        [side.cell.server, short_name(method), percent(side.whole.share(samples))]
+        [
+            side.cell.server,
+            with_its_origin(method, side.recording.owner_of(method)),
+            percent(side.whole.share(samples)),
+        ]
         for side in sides
         for method, samples in side.whole.methods.most_common(_METHODS_SHOWN)
     ]

@@ -1,8 +1,9 @@
 """The summary: findings first, then each section, what is missing, and the hosts."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tickbench.analysis.benchmarks import stored_benchmarks
@@ -20,7 +21,24 @@ from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.base.words import command_line, number, plural
 from tickbench.kinds.registry import fault_in, kind_of
-from tickbench.kinds.section import Bullets, Section, Table, Text, code, link, reworded, strong
+from tickbench.kinds.section import (
+    Bullets,
+    Detail,
+    Heading,
+    Picture,
+    Section,
+    Styled,
+    Table,
+    Text,
+    aside,
+    code,
+    is_caveat,
+    link,
+    pieces,
+    reworded,
+    spaced,
+    strong,
+)
 from tickbench.kinds.study import Study
 from tickbench.planning.plan import Plan
 from tickbench.planning.sheets import has_profiles
@@ -38,23 +56,35 @@ class Summary:
 
 def summary_of(run_id: str, results: Results) -> Summary:
     plan, counted = results.plan, results.counted
-    measured = [*_measured(results), *kernel_sections(stored_benchmarks(plan, results.quoted))]
+    measured = [
+        *_measured(results),
+        *(
+            replace(each, is_background=True)
+            for each in kernel_sections(stored_benchmarks(plan, results.quoted))
+        ),
+    ]
     in_letters = with_hosts_in_letters(counted)
-    findings = [reworded(each, in_letters) for section in measured for each in section.findings]
+    answers, background = (
+        [
+            reworded(it, in_letters)
+            for each in measured
+            if each.is_background == sort
+            for it in each.findings
+        ]
+        for sort in (False, True)
+    )
     unrun = [reason for section in measured for reason in section.not_run]
     missing = [_left_out(plan, each) for each in counted if each.status != "ok"]
     missing += [*_not_run(run_id, results), *unrun]
     overview = ratios_chart(measured, in_letters, results)
-    warnings: list[Text] = [*plan.warnings()]
-    warnings += [
-        [code(outcome.trial.id), f": {warning}."]
-        for outcome in counted
-        if outcome.status == "ok"
-        for warning in outcome.assessment.warnings
-    ]
+    overview += [chart for section in measured for chart in section.overview]
+    warnings: list[Text] = [*plan.warnings(), *warnings_in(counted)]
     earlier = [_earlier(results, each) for each in results.outcomes if not each.counts]
+    findings = answers + background
+    caveats = [*dict.fromkeys(p for it in findings for p in pieces(it) if is_caveat(p))]
+    top = [Bullets(answers), spaced(*caveats), *overview, Bullets(background)]
     sections = [
-        Section("Findings", blocks=[Bullets(findings), *overview, _tally(plan, counted)]),
+        Section("Findings", blocks=[*top, _tally(plan, counted)]),
         *measured,
         Section("Not run or left out", blocks=[Bullets(missing) or "Nothing."]),
         Section("Warnings", blocks=[Bullets(warnings)]),
@@ -63,8 +93,43 @@ def summary_of(run_id: str, results: Results) -> Summary:
         _older_methods(results),
         provenance_section(plan, counted),
     ]
+    _say_each_caveat_once(sections)
     shown = [section for section in sections if any(section.blocks)]
     return Summary(shown, findings, len(warnings))
+
+
+def _say_each_caveat_once(sections: list[Section]) -> None:
+    said: set[str] = set()
+
+    def without_old_ones(text: Text, keeps_new: bool) -> Text:
+        if isinstance(text, Styled) and is_caveat(text):
+            sentences = re.split(r"(?<=\.) ", text.words) if keeps_new else []
+            new = [each for each in sentences if each not in said]
+            said.update(new)
+            return aside(" ".join(new))
+        if isinstance(text, str | Styled):
+            return text
+        parts = [*filter(None, (without_old_ones(each, keeps_new) for each in text))]
+        parts = parts if any(each != " " for each in parts) else []
+        return Detail(parts) if isinstance(text, Detail) else parts
+
+    for section in sections:
+        for at, block in enumerate(section.blocks):
+            if isinstance(block, Bullets):
+                section.blocks[at] = Bullets([without_old_ones(it, False) for it in block.items])
+            elif not isinstance(block, Heading | Table | Picture):
+                section.blocks[at] = without_old_ones(block, True)
+
+
+def warnings_in(counted: Iterable[Outcome]) -> Iterator[Text]:
+    """One for each cause, whatever its figures."""
+    alike: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for outcome in (each for each in counted if each.status == "ok"):
+        for warning in outcome.assessment.warnings:
+            alike[re.sub(r"\d[\d.,]*", "", warning)].append((outcome.trial.id, warning))
+    for (trial, warning), *others in alike.values():
+        more = f" and {plural(len(others), 'more trial')}" * bool(others)
+        yield [code(trial), f"{more}: {warning}."]
 
 
 def troubles_of(results: Results) -> list[Text]:

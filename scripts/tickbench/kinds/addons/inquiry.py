@@ -10,9 +10,11 @@ from tickbench.kinds.addons.order import names_left_out
 from tickbench.kinds.addons.search import Cost, Halving, Part, Round
 from tickbench.kinds.duels import Duels, NoAnswer
 from tickbench.kinds.load import MEASUREMENT as LOAD
+from tickbench.kinds.slow_ticks import SlowTicks
 from tickbench.kinds.study import Study
 from tickbench.profiling.breakdown import break_down
 from tickbench.profiling.rules import Profiling, with_defaults
+from tickbench.profiling.stalls import Group, groups_of
 from tickbench.servers.server import Server
 from tickbench.trials.assessment import Metric
 from tickbench.trials.outcome import Outcome
@@ -33,6 +35,7 @@ class Inquiry:
         self.search = Halving(len(self.units), self._measure, study.checks.same_within)
         self.long_runs = LongRuns(self.duels, self.search, self._measure)
         self._first: Outcome | None = None
+        self.last_part: Part | None = None
         with contextlib.suppress(NoAnswer):
             self._run()
 
@@ -57,7 +60,20 @@ class Inquiry:
         def growth(name: str) -> float:
             return shares.get(name, 0) * self.duels.figure(old) - self.shares.get(name, 0) * before
 
-        return [at for at, unit in enumerate(self.units) if sum(map(growth, unit)) >= least]
+        freezing = self.freezes_by_addon.keys()
+        return [
+            at
+            for at, unit in enumerate(self.units)
+            if sum(map(growth, unit)) >= least or freezing & unit
+        ]
+
+    @cached_property
+    def freezes_by_addon(self) -> dict[str, Group]:
+        """The costliest group of each addon's slow ticks, in the long run with all of them."""
+        with contextlib.suppress(UserError, KeyError):
+            groups = groups_of(SlowTicks(self.long_runs.runs[0], Profiling()).stalls)[::-1]
+            return {it.worst.addon: it for it in groups if it.worst.addon and it.is_notable}
+        return {}
 
     def _run(self) -> None:
         if self.duels.has_long_runs:
@@ -77,11 +93,15 @@ class Inquiry:
         self._first = self._first or pair[0]
         for place, outcome in zip(part, pair, strict=True):
             self.long_runs.young[place].append(self.duels.figure(outcome))
+        self.last_part = part
         return self.duels.figure(pair[0]), self.duels.figure(pair[1])
 
     def _suspects(self) -> list[int]:
-        shares = (sum(self.shares.get(name, 0) for name in unit) for unit in self.units)
-        return [at for at, it in enumerate(shares) if it >= self.duels.study.checks.same_within]
+        shares = [sum(self.shares.get(name, 0) for name in unit) for unit in self.units]
+        least = self.duels.study.checks.same_within
+        return sorted(
+            (at for at, it in enumerate(shares) if it >= least), key=lambda at: -shares[at]
+        )
 
     def _shares_in(self, outcome: Outcome) -> dict[str, float]:
         try:

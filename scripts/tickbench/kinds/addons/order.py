@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tickbench.base.errors import UserError, suggest
+from tickbench.kinds.study import Study
 from tickbench.servers.addons import Addon, addons_in, is_bundled, need_key, read_addon, with_nested
 from tickbench.servers.server import Server, Variant
 from tickbench.servers.type_settings import Addons
@@ -44,6 +45,12 @@ def without_more_and_more(
 
 def names_left_out(server: Server) -> list[str]:
     return server.variant.changes[LEFT_OUT].split(_BETWEEN) if server.variant else []
+
+
+def left_out_in_words(study: Study, server: Server) -> str:
+    earlier = study.experiment.servers[1 : study.experiment.servers.index(server.name)]
+    more = sum(len(names_left_out(study.servers[name])) for name in earlier)
+    return f"without {', '.join(names_left_out(server))}" + f" and {more} more" * bool(more)
 
 
 def title(addon: Addon) -> str:

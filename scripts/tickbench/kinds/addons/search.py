@@ -38,7 +38,8 @@ class Cost:
 class Halving:
     def __init__(self, count: int, measure: Callable[[Part], Round | None], share: float) -> None:
         self._count, self._measure, self._share = count, measure, share
-        self._suspects: set[int] = set()
+        self._suspects: list[int] = []
+        """The likeliest first."""
         self._rounds: dict[Part, list[Round]] = defaultdict(list)
         self._failures: Counter[Part] = Counter()
         self._searches: Counter[Part] = Counter()
@@ -62,12 +63,12 @@ class Halving:
 
     def settle(self, suspects: Iterable[int]) -> None:
         """Goes on, with these further suspects, until every cost is known well enough."""
-        self._suspects |= set(suspects)
+        self._suspects += suspects
         while True:
             for part in filter(self._is_worth_searching, self._parts()):
                 self._searches[part] += 1
                 self._search(part, _mean(self._rounds[part]))
-            if not (unsettled := [each for each in self.costs() if not self._is_settled(each)]):
+            if not (unsettled := [each for each in self.costs() if not self.is_settled(each)]):
                 return
             part = min(unsettled, key=self._urgency).part
             self._rounds[part] += filter(None, [self._next_round(part)])
@@ -98,15 +99,30 @@ class Halving:
         low, high = cost.interval or (0, 0)
         return bool(cost.freezes) or (low * high > 0 and abs(cost.mean or 0) >= self.least)
 
+    def is_suspect(self, cost: Cost) -> bool:
+        return cost.part[0] in self._suspects
+
+    def rounds_needed(self, cost: Cost) -> int:
+        """About how many more rounds would settle a cost."""
+        if not cost.interval or cost.mean is None:
+            return max(1, MIN_TRIALS - cost.rounds)
+        too_wide = (cost.interval[1] - cost.mean) / max(self.least, _PRECISION * abs(cost.mean))
+        return max(1, math.ceil(cost.rounds * (too_wide**2 - 1)))
+
+    def has_failed(self, cost: Cost) -> bool:
+        return bool(self._failures[cost.part])
+
     def _urgency(self, cost: Cost) -> tuple[bool, int]:
-        """A sort key that measures suspects first, so that there is an answer if time runs out."""
-        return cost.part[0] not in self._suspects or cost.rounds >= MIN_TRIALS, cost.rounds
+        """A sort key that measures the likeliest first, so that they have answers if time ends."""
+        if self.is_suspect(cost) and cost.rounds < MIN_TRIALS:
+            return False, self._suspects.index(cost.part[0])
+        return True, cost.rounds
 
     def _parts(self) -> list[Part]:
         cuts = {0, self._count, *self._suspects, *(place + 1 for place in self._suspects)}
         return list(itertools.pairwise(sorted(cuts)))
 
-    def _is_settled(self, cost: Cost) -> bool:
+    def is_settled(self, cost: Cost) -> bool:
         if self._failures[cost.part] >= _MOST_FAILURES:
             return True
         if not cost.interval or cost.mean is None:
@@ -122,7 +138,7 @@ class Halving:
     def _search(self, part: Part, cost: float) -> None:
         start, end = part
         if end - start == 1:
-            self._suspects.add(start)
+            self._suspects.append(start)
             return
         middle, rest = (start + end) // 2, cost
         for half in ((start, middle), (middle, end)):

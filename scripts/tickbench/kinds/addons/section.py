@@ -50,26 +50,52 @@ def _finding(inquiry: Inquiry) -> Iterator[Text]:
     if old := inquiry.long_runs.runs.get(0):
         age = duration(old.trial.experiment.long_run_seconds)
         whole = f"{number(inquiry.duels.figure(old))} {unit} once it is {age} old"
-    yield f"With {count}, the {inquiry.metric.name} of {server} is {whole}."
     ranked = _ranked(inquiry)
-    yield from (_named(inquiry, cost) for cost in ranked if search.stands_out(cost))
+    for rank, cost in enumerate(filter(search.stands_out, ranked)):
+        is_first = not rank and ((cost.mean or 0) > 0 or cost.freezes)
+        step = f" Remove or update {'them' if inquiry.names_in(cost.part)[1:] else 'it'}."
+        yield strong(_named(inquiry, cost) + step) if is_first else _named(inquiry, cost)
+    yield f"With {count}, the {inquiry.metric.name} of {server} is {whole}."
     is_unexplained = inquiry.long_runs.found_anything and not inquiry.long_runs.is_finished
     if is_unexplained:
         yield from _unexplained(inquiry)
     rest = [each for each in ranked if not search.stands_out(each)]
+    suspects = [it for it in rest if search.is_suspect(it) and not search.is_settled(it)]
+    for cost in suspects:
+        seems = f", at about {number(cost.mean)} {unit}" * (cost.mean is not None)
+        name = _listed(inquiry.names_in(cost.part))
+        yield f"{name} is a suspect{seems}, and needs about {_time_for(inquiry, [cost])} more."
+    rest = [each for each in rest if each not in suspects]
     if bounded := [each for each in rest if each.interval]:
         others = sum(len(inquiry.names_in(each.part)) for each in bounded)
         which = f"the other {others}" if len(rest) < len(ranked) else f"those {others}"
         most = max(0, *(each.interval[1] for each in bounded if each.interval))
-        when = " in the usual tick of a young server" * is_unexplained
+        is_young = is_unexplained or not inquiry.duels.has_long_runs
+        when = " in the usual tick of a young server" * is_young
         yield f"None of {which} costs over {number(most)} {unit}{when}."
-    if unknown := [n for each in rest if not each.interval for n in inquiry.names_in(each.part)]:
-        yield f"There are too few valid rounds for {_listed(unknown)}."
+    if unknown := [each for each in rest if not each.interval]:
+        names = [name for each in unknown for name in inquiry.names_in(each.part)]
+        if any(map(search.has_failed, unknown)):
+            yield f"There are too few valid rounds for {_listed(names)}."
+        else:
+            yield f"The other {len(names)} need about {_time_for(inquiry, unknown)} more."
     if inquiry.duels.is_out_of_time:
         yield ["Its time ran out: raise ", code("minutes"), " to carry on."]
 
 
-def _named(inquiry: Inquiry, cost: Cost) -> Text:
+def just_settled(study: Study) -> Iterator[str]:
+    for inquiry in map(Inquiry, study.by_site().values()):
+        for cost in (each for each in inquiry.costs() if each.part == inquiry.last_part):
+            if inquiry.search.stands_out(cost) and inquiry.search.is_settled(cost):
+                yield f"So far: {study.experiment.name}: {_named(inquiry, cost)}"
+
+
+def _time_for(inquiry: Inquiry, costs: list[Cost]) -> str:
+    rounds = sum(map(inquiry.search.rounds_needed, costs))
+    return duration(rounds * inquiry.duels.seconds_a_round)
+
+
+def _named(inquiry: Inquiry, cost: Cost) -> str:
     names, mean = inquiry.names_in(cost.part), cost.mean or 0
     verb = "cost" if mean > 0 else "save"
     amount = f"{number(abs(mean))} {inquiry.metric.unit}"
@@ -78,11 +104,8 @@ def _named(inquiry: Inquiry, cost: Cost) -> Text:
         amount += f" ({from_to((low, high))})"
     amount += " once the server has aged" * cost.is_ageing
     freezes = f", and {'freeze' if names[1:] else 'freezes'} it {cost.freezes}" * bool(cost.freezes)
-    return [
-        strong(_listed(names)),
-        f" together {verb}" if names[1:] else f" {verb}s",
-        f" {amount}{freezes}.",
-    ]
+    verb = f"together {verb}" if names[1:] else f"{verb}s"
+    return f"{_listed(names)} {verb} {amount}{freezes}."
 
 
 def _unexplained(inquiry: Inquiry) -> Iterator[Text]:
@@ -93,6 +116,7 @@ def _unexplained(inquiry: Inquiry) -> Iterator[Text]:
     seen = [f"ages from {young}" * runs.has_aged, f"freezes {frozen}" * bool(frozen)]
     what = " and ".join(filter(None, seen)) or "has many slow ticks"
     yield strong(f"It {what}, and long runs have yet to confirm why.")
+    yield from map(str, inquiry.freezes_by_addon.values())
     if names := [name for at in inquiry.late_suspects() for name in inquiry.units[at]]:
         yield f"Its profile points to {_listed(names)}."
     if runs.fault:

@@ -33,7 +33,7 @@ def _judge(params: CapacityParams, evidence: Evidence, checks: Checks, result: A
         result.warnings += result.problems
         result.problems, result.unworked = [], []
     is_late = any(figures.get(key, 0) > ms for key, ms in params.latency_budgets.items())
-    is_behind = figures.get("client_tps", 0) < params.min_tps
+    is_behind = figures.get("client_tps" if params.has_bots else "tps", 0) < params.min_tps
     figures |= {
         "size": params.size,
         "kicked": len(gone),

@@ -68,6 +68,10 @@ class CapacityParams(LoadParams):
                 raise ValueError(f"a budget for {column} needs bots that are {activity}")
         if self.positions:
             raise ValueError("a search adds pens or mobs, so it cannot use 'positions'")
+        if self.of == "players" and not self.has_bots:
+            raise ValueError(
+                "with 'client: none' there are no players, so set 'of' to mobs or a load"
+            )
         if self.turns:
             raise ValueError("each server searches by itself, so they cannot take 'turns'")
         if self.of == "mobs" and "exploring" in self.roles:

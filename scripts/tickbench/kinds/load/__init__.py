@@ -125,6 +125,7 @@ def _describe(params: LoadParams) -> str:
         players = f"{params.groups} × {params.bots_per_group} bots ({params.activity_in_effect})"
     players += " in survival mode" if params.is_survival else ""
     players += " from another machine" if params.bots_on else ""
+    players = players if params.has_bots else "no bots"
     apart = f" {params.spacing:,} blocks apart" if params.groups > 1 else ""
     if params.positions:
         load = f"{players} at given positions, among the world's own mobs"

@@ -16,6 +16,7 @@ from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.procedure import COUNT_AFTER, COUNT_BEFORE, WARM_UP, WARM_UP_COSTS
 from tickbench.kinds.load.recipes.proofs import check_loads
 from tickbench.kinds.load.ticks import WORST_GROUP_MSPT, finish_tick_figures
+from tickbench.kinds.load.without_bots import check_kept_loaded
 from tickbench.kinds.mobs import CHASERS, HOSTILE
 from tickbench.kinds.terrain import check_terrain
 from tickbench.servers.reports import REGION_REPORT_SECONDS, own_figures, read_reports
@@ -95,8 +96,7 @@ class Judge:
         terrain = {"the terrain is there before the window opens": self._check_terrain}
         own_report = {"its own report of its speed can be read": self._read_own_figures}
         trace = {"every tick is traced": self._time_ticks}
-        return {
-            **(by_console if self._server.has_console else {}),
+        by_bots = {
             "the bots stay, and keep receiving": lambda: common.check_bots(
                 evidence, window, checks, result, rejoiners_of(self._params)
             ),
@@ -105,6 +105,11 @@ class Judge:
             "the bots can time the ticks": lambda: time_at_clients(
                 lay_out(self._params), evidence, result
             ),
+        }
+        kept = {"its places stay loaded": lambda: check_kept_loaded(self._params, evidence, result)}
+        return {
+            **(by_console if self._server.has_console else {}),
+            **(by_bots if self._params.has_bots else kept),
             **(own_report if self._server.report_commands or self._tried_report else {}),
             **(trace if self._server.is_traced else {}),
             "its CPU and memory can be read": self._measure_usage,
@@ -161,7 +166,7 @@ class Judge:
     def _count_mobs(self) -> None:
         params = self._params
         is_idle = params.mobs and params.mob in HOSTILE - CHASERS and not params.is_survival
-        if is_idle and self._server.type.survival:
+        if is_idle and self._server.type.survival and params.has_bots:
             self.result.warnings.append(
                 f"a {params.mob} ignores these creative bots, so this is the cost of idle ones"
             )

@@ -8,12 +8,13 @@ from tickbench.kinds.load.groups import placement_for
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.measurement import Checkup
 from tickbench.servers.server import Server
-from tickbench.trials.evidence import Evidence
+from tickbench.trials.evidence import FORCE_LOAD, Evidence
 from tickbench.trials.settings import Checks
 
 _PHASES = {
     "start": "it starts, and says that it is ready",
     "prepare": "its console answers",
+    FORCE_LOAD: "its places can be kept loaded",
     "join": "bots can join",
     "place": "bots can be teleported, and get their chunks",
     "terrain": "it sends the terrain around them",
@@ -39,8 +40,9 @@ def _params(server: Server, planned: Mapping[str, object]) -> dict[str, object]:
     return {**_SMALL_LOAD, **load, **{key: planned[key] for key in _AS_PLANNED if key in planned}}
 
 
-def _phases(server: Server) -> dict[str, str]:
-    lacking = set() if server.has_console else _NEEDING_A_CONSOLE
+def _phases(server: Server, params: LoadParams) -> dict[str, str]:
+    lacking = {FORCE_LOAD} if params.has_bots else {"join", "place", "terrain"}
+    lacking |= set() if server.has_console else _NEEDING_A_CONSOLE
     return {phase: shown for phase, shown in _PHASES.items() if phase not in lacking}
 
 

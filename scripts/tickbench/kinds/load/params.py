@@ -33,8 +33,9 @@ class LoadParams(Settings):
     """How many pens there are. They stand in a square grid."""
     bots_per_group: Annotated[int, Field(ge=1, le=MAX_BOTS)] = 2
     """Players in each pen."""
-    client: ClientName | None = None
-    """What the bots are: `mineflayer` (the default) or `light`."""
+    client: Annotated[Literal["mineflayer", "light", "none"] | None, BeforeValidator(folded)] = None
+    """What the bots are: `mineflayer` (the default) or `light`. With `none` there are no bots,
+    and the pens or positions are kept loaded."""
     bots_on: BotMachine | None = None
     """Another machine for the bots, reached by ssh. They are then `light`."""
     bot_processes: Annotated[int, Field(ge=1, le=64)] | None = None
@@ -159,6 +160,8 @@ class LoadParams(Settings):
             raise ValueError("'repeat_ticks' has no effect without 'repeat_commands'")
         if self.mobs and self.mob in HOSTILE and self.difficulty == "peaceful":
             raise ValueError(f"a {self.mob} cannot live in a peaceful world")
+        if not self.has_bots and (self.activity or self.has_chasers or self.expect_regions):
+            raise ValueError("with 'client: none' there is no bot to have an activity or be chased")
         if self.loads:
             self._check_loads()
         return self
@@ -193,6 +196,14 @@ class LoadParams(Settings):
         is_home = set(self.dimensions or []) <= {OVERWORLD}
         top = top_of(parts_of(loads, self.recipes), self.recipes, self.groups, self.pen_size)
         return top <= (_TOP_OF_THE_OVERWORLD if is_home else _TOP_ELSEWHERE)
+
+    @property
+    def has_bots(self) -> bool:
+        return self.client != "none"
+
+    @property
+    def bots_client(self) -> ClientName | None:
+        return None if self.client == "none" else self.client
 
     @property
     def load_counts(self) -> dict[str, int]:
@@ -232,7 +243,7 @@ class LoadParams(Settings):
 
     @property
     def _usual_activity(self) -> Activity:
-        return "standing" if self.positions else "wandering"
+        return "standing" if self.positions or not self.has_bots else "wandering"
 
     @property
     def is_survival(self) -> bool:

@@ -5,21 +5,30 @@ import math
 import time
 from collections import Counter
 
+from tickbench.base.errors import AttemptFailed
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
-from tickbench.kinds.load.clock import TickClock
+from tickbench.kinds.clock import TickClock
 from tickbench.kinds.load.groups import lay_out, plots_over
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.load.players import Players
 from tickbench.kinds.load.recipes.packs import add_packs
 from tickbench.kinds.load.recipes.works import AFTER, BEFORE, Works
-from tickbench.kinds.load.staging import at_centre, place, populate, processes_for, set_rules, usher
+from tickbench.kinds.load.staging import (
+    at_centre,
+    keep_loaded,
+    place,
+    populate,
+    processes_for,
+    set_rules,
+    usher,
+)
 from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.kinds.terrain import Terrain
 from tickbench.statistics.ticks import has_settled
-from tickbench.trials.evidence import WINDOW
+from tickbench.trials.evidence import FORCE_LOAD, WINDOW
 from tickbench.trials.memory import runtime_source_of
 from tickbench.trials.memory.dumps import Dumps
-from tickbench.trials.session import Session
+from tickbench.trials.session import Session, TurnedAway
 
 WARM_UP = "warm-up"
 COUNT_BEFORE, COUNT_AFTER = "count before", "count after"
@@ -50,29 +59,19 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
         add_to_world=functools.partial(add_packs, params.recipes.values()),
     )
     started = session.clock()
-    with session.phase("join"):
-        set_rules(session, groups, params)
-        session.join(
-            bots,
-            params.view_distance,
-            params.client,
-            overhear=False,
-            processes=params.bot_processes or processes_for(len(bots), params),
-            machine=params.bots_on,
-            on_arrival=usher(session, groups),
-        )
-    works = Works(session, plots_over(groups, params))
-    if session.server.has_console:
-        with session.phase("place"):
-            place(session, groups, bots)
-    terrain = Terrain(session, groups, params.view_distance, simulation)
-    terrain.await_views()
+    terrain = _bring_bots(session, groups, params) if params.has_bots else None
+    if not terrain:
+        with session.phase(FORCE_LOAD):
+            set_rules(session, groups, params)
+            keep_loaded(session, groups, simulation)
+    clock = TickClock(session, groups, params.has_bots)
+    works = Works(session, plots_over(groups, params), clock)
     if session.server.has_console:
         with session.phase("summon"):
             populate(session, groups, params)
             works.build(params.seed)
 
-    crowd = _Crowd(session, groups, params, works)
+    crowd = _Crowd(session, groups, params, works, clock)
     stay = "exploring" not in params.roles
     dialect = session.server.dialect
     counts = {
@@ -89,7 +88,9 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
         if params.age_seconds:
             is_old = started + params.age_seconds
             session.wait(lambda: crowd.act() or session.clock() >= is_old)
-        if stay and session.server.has_console:  # Other bots roam, and ask for ever more.
+        if (
+            terrain and stay and session.server.has_console
+        ):  # Other bots roam, and ask for ever more.
             terrain.await_rest(crowd.act)
         if params.loads:
             works.get_ready(params.window_seconds, crowd.act)
@@ -113,30 +114,64 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
         session.run_near(COUNT_AFTER, counts)
         if not dialect.counting_kills:
             session.ask_for_report()
-        session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
+        if params.has_bots:
+            session.wait(lambda: not session.swarm.unanswered, _SECONDS_FOR_LAST_ANSWERS)
     if dumps and dumps.are_possible:
         seconds = max(_LEAST_SECONDS_OF_ROUNDS, params.window_seconds / 10)
         with session.phase("rounds of joins", session.limits.phase + seconds):
             dumps.take()
-            crowd.players.hurry()
+            if crowd.players:
+                crowd.players.hurry()
             session.wait(crowd.act, seconds)
             dumps.take()
     session.stop_server()
+
+
+def _bring_bots(session: Session, groups: list[Group], params: LoadParams) -> Terrain:
+    bots = [bot for group in groups for bot in group.bots]
+    with session.phase("join"):
+        set_rules(session, groups, params)
+        try:
+            session.join(
+                bots,
+                params.view_distance,
+                params.bots_client,
+                overhear=False,
+                processes=params.bot_processes or processes_for(len(bots), params),
+                machine=params.bots_on,
+                on_arrival=usher(session, groups),
+            )
+        except TurnedAway as failure:
+            advice = "If it turns every plain client away, set 'client: none'"
+            raise AttemptFailed(f"{str(failure).rstrip('.')}. {advice}") from None
+    if session.server.has_console:
+        with session.phase("place"):
+            place(session, groups, bots)
+    simulation = params.simulation_distance or params.view_distance
+    terrain = Terrain(session, groups, params.view_distance, simulation)
+    terrain.await_views()
+    return terrain
 
 
 class _Crowd:
     """Keeps the bots busy while ticks pass."""
 
     def __init__(
-        self, session: Session, groups: list[Group], params: LoadParams, works: Works
+        self,
+        session: Session,
+        groups: list[Group],
+        params: LoadParams,
+        works: Works,
+        clock: TickClock,
     ) -> None:
         self._session = session
         self._groups = groups
         self._params = params
-        self.players, self._works = Players(session, groups, params), works
+        self.players = Players(session, groups, params) if params.has_bots else None
+        self._works = works
         # Explorers move by the clock, so a sprint would warm up nothing that they need.
         self._sprints = session.server.can_sprint and "exploring" not in params.roles
-        self._clock, self._began = TickClock(session, groups), time.time()
+        self._clock, self._began = clock, time.time()
         self._repeats_sent: Counter[str] = Counter()
 
     def warm_up(self) -> None:
@@ -199,6 +234,8 @@ class _Crowd:
         Returns True once nothing arrives from the server any more."""
         self._repeat_commands()
         self._works.keep_up()
+        if not self.players:
+            return False
         self.players.act()
         return time.monotonic() - self._session.swarm.last_heard > self._session.limits.reply
 
@@ -209,7 +246,7 @@ class _Crowd:
             return
         period, due = self._params.repeat_ticks or TICKS_PER_TIME_PACKET, {}
         for group in self._groups:
-            packets = self._session.swarm.time_packets_since(group.leader, self._began)
+            packets = self._clock.packets_since(group.leader, self._began)
             sent = self._repeats_sent[group.leader]
             if sent * period < packets * TICKS_PER_TIME_PACKET:
                 command = commands[sent % len(commands)]

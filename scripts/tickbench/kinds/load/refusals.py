@@ -23,9 +23,14 @@ def refusal(params: LoadParams, server: Server) -> str | None:
     commanded = params.mobs or commands or params.positions or params.loads or params.is_survival
     if not server.has_console and commanded:
         return "with no console its bots can only wander at spawn: set 'mobs: 0' or 'console: true'"
+    if not params.has_bots:
+        can_do_without = server.can_tell_game_time and server.is_traced
+        if not can_do_without or server.type.commands_from != "console":
+            return "'client: none' needs traced ticks, and a console that can reach the world"
+        return _lacking_mechanics(params, server) or cores_refusal(params.cores, server)
     if params.bots_on and lacks_ssh():
         return "'bots_on' needs ssh, which is not on this machine's PATH"
-    if _PLAYING & set(params.roles) and not can_play(server, params.client):
+    if _PLAYING & set(params.roles) and not can_play(server, params.bots_client):
         return (
             f"the light client lacks the packets to build, fight or chat on {server.minecraft}. "
             "Name the game's report under the server's 'protocol': see docs/reference/clients.md"
@@ -33,7 +38,7 @@ def refusal(params: LoadParams, server: Server) -> str | None:
     return (
         _lacking_mechanics(params, server)
         or cores_refusal(params.cores, server)
-        or protocol_refusal(server, params.client)
+        or protocol_refusal(server, params.bots_client)
     )
 
 
@@ -55,6 +60,8 @@ def _lacking_mechanics(params: LoadParams, server: Server) -> str | None:
 
 
 def metric_refusal(params: LoadParams, metric: Metric) -> str | None:
+    if not params.has_bots and metric.column in ("client_tps", "worst_group_mspt"):
+        return "is measured by bots, and 'client: none' has none"
     if metric.column not in latency.METRICS:
         return None
     if (activity := latency.activity_for(metric.column)) not in params.roles:

@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from tickbench.base.machine import usable_cores
 from tickbench.kinds.load.params import LoadParams
 from tickbench.kinds.mobs import CHASERS
-from tickbench.kinds.pens import OVERWORLD, Group
+from tickbench.kinds.pens import OVERWORLD, Group, Pen
 from tickbench.servers.namespaces import as_typed
 from tickbench.servers.versions import in_words_of
+from tickbench.trials.evidence import FORCE_LOAD
 from tickbench.trials.session import Session
 
 _MOST_AT_THE_SPAWN = 100
+_MOST_FORCED = 7  # in chunks to each side: one command takes 256
 _BOTS_PER_PROCESS, _SHARE_OF_CORES_FOR_BOTS = 400, 4
 # For a type on which nothing harms a player.
 _PLAIN_SURVIVAL = ["gamemode survival {bot}"]
@@ -56,7 +58,7 @@ def place(session: Session, groups: list[Group], bots: list[str]) -> None:
             session.swarm.order("await_place", bot, x=x, y=y, z=z, radius=group.reach)
     session.run_commands("place", commands)
     session.wait_for_bots(bots, session.swarm.placed, "reached their places")
-    session.run_near("build", {g.leader: [*map(g.within, g.build_commands())] for g in groups})
+    _build(session, groups)
     commands = []
     for group in groups:
         for bot in group.doing("building") + group.fighters:
@@ -64,6 +66,22 @@ def place(session: Session, groups: list[Group], bots: list[str]) -> None:
         commands += [f"give {bot} minecraft:cobblestone" for bot in group.doing("building")]
     if commands:
         session.run_commands("place", commands)
+
+
+def keep_loaded(session: Session, groups: list[Group], simulation: int) -> None:
+    """Has the chunks tick that a player in each group's place would, and builds the pens."""
+    commands = []
+    for group in groups:
+        reach = group.reach + 16 if isinstance(group, Pen) else 16 * min(simulation, _MOST_FORCED)
+        corners = (group.x - reach, group.z - reach, group.x + reach, group.z + reach)
+        commands.append(group.within(f"forceload add {' '.join(map(str, corners))}"))
+    for command in commands:  # One may take long, if its terrain is yet to be made.
+        session.run_commands(FORCE_LOAD, [command])
+    _build(session, groups)
+
+
+def _build(session: Session, groups: list[Group]) -> None:
+    session.run_near("build", {g.leader: [*map(g.within, g.build_commands())] for g in groups})
 
 
 def populate(session: Session, groups: list[Group], params: LoadParams) -> None:
@@ -83,7 +101,7 @@ def populate(session: Session, groups: list[Group], params: LoadParams) -> None:
         for bot, role in zip(group.bots, group.roles, strict=True)
         if role == "fighting" or (are_all and role != "building")
     ]
-    if bots:
+    if bots and params.has_bots:
         steps = steps or _PLAIN_SURVIVAL
         session.run_commands("survival", [s.replace("{bot}", bot) for s in steps for bot in bots])
 

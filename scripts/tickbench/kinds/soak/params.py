@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
+from tickbench.base.settings import folded
 from tickbench.kinds.load.params import LoadParams
 
 _USUAL_MINUTES = 10
@@ -30,7 +31,7 @@ class SoakParams(LoadParams):
         except ValidationError:
             return data  # its field says what is wrong
         defaults: dict[str, object] = {"window_seconds": 60 * minutes, "profile": True}
-        if str(data.get("bots_per_group", 2)) != "1":
+        if str(data.get("bots_per_group", 2)) != "1" and folded(data.get("client")) != "none":
             staying = "standing" if data.get("positions") else "wandering"
             defaults["activity"] = {staying: 1, "rejoining": 1}
         return defaults | data

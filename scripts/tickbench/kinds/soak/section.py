@@ -9,10 +9,11 @@ from tickbench.base.words import duration, number, plural
 from tickbench.kinds.checks import foreign_cores
 from tickbench.kinds.section import Drawing, Heading, Section, Table, Text, aside, spaced, strong
 from tickbench.kinds.slow_ticks import SlowTicks
+from tickbench.kinds.soak.culprits import Culprits
 from tickbench.kinds.soak.timeline import timeline_of
 from tickbench.kinds.study import Study
 from tickbench.profiling.rules import Profiling
-from tickbench.profiling.stalls import Group, Stall, groups_of, sentences_on, span_in_words
+from tickbench.profiling.stalls import Group, Stall, span_in_words
 from tickbench.trials.evidence import WINDOW
 from tickbench.trials.settings import Checks
 
@@ -40,11 +41,13 @@ def soak_section(study: Study) -> Section:
             soaks.append(soak := SlowTicks(outcome, Profiling()))
         except UserError:
             continue  # the profile's section says why
-        groups = groups_of(soak.stalls)
-        said = [*(sentences_on(groups) or [_all_well(soak)]), _ageing(soak, study.checks)]
+        culprits = Culprits(soak)
+        groups, is_well = culprits.groups, not any(each.is_notable for each in culprits.groups)
+        said = [*culprits.sentences(), _all_well(soak) * is_well, _ageing(soak, study.checks)]
         caveat = aside(trial.server.type.caveat)
         section.findings.append(spaced(strong(f"{where}:"), *said, caveat))
         name = f"{experiment.name}.soak-{len(soaks)}"
+        section.overview += [culprits.chart(f"{name}-costs", where)] if len(soaks) == 1 else []
         svg = timeline_of(soak, name)
         section.blocks += [Heading(where), Drawing(name, f"{where}: every tick", svg)]
         section.blocks += [_table(groups)] if groups else []

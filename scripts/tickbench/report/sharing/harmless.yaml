@@ -44,6 +44,8 @@ lines:
   - 'Average time per tick: <n>ms( \(Target: <n>ms\))?'
   - 'Percentiles: P50: <n>ms P95: <n>ms P99: <n>ms[.,] (Sample|sample): <n>$'
   - '^Sprint completed with <n> ticks per second, or <n> ms per tick'
+  - '^Overall: (Mean tick time: <n> ms\. Mean TPS: <n>|<n> TPS \(<n> ms/tick\))'
+  - '^(Marked (chunk|<n> chunks)|No chunks were marked for force loading)'
   - '^TPS: <n> MSPT: <n>ms'
   - '^Server Health Report|^Highest <n> utilisation regions'
   - '^- (Online Players|Total regions|(Lowest|Median|Highest) Region TPS): <n>$'
@@ -84,6 +86,7 @@ messages:
   - "no exit <n> s after 'stop'|no checkpoint <n> s after the bots had left; its phase is"
   - "when the '(start|restart|prepare|join|place|build|populate|warm-up|window|generate|stop|.*)' phase reached its limit"
   - '<n> of <n> bots had not( joined| arrived)?|the server had not run its commands|jcmd had not answered'
+  - 'If it turns every plain client away, set .client: none.'
   - 'bot \S+ (could not join:|left,)|^as ordered$|kicked:|connection closed|error: cannot connect'
   - '^(Timed out|Server closed|The server is full|Flying is not enabled on this server|Kicked for spamming)'
   - '^(You are not white-?listed on this server|You are banned from this server|Outdated (client|server))'

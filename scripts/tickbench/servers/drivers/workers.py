@@ -79,7 +79,8 @@ class Workers(Driver):
         variables["IDLE_TIMEOUT_SECONDS"] = "0"  # so that it saves and stops as the last bot leaves
         for name, value in variables.items():
             arguments += ["--var", f"{name}:{value}"]
-        return Launch([program, *arguments], private_environment(folder), folder / "checkout")
+        environment, inspector = private_environment(folder), filter(None, [self.inspector_port])
+        return Launch([program, *arguments], environment, folder / "checkout", (*inspector,))
 
     def readiness(self, console: Console, port: int) -> Condition:
         """A condition for the Worker being ready.

@@ -10,7 +10,7 @@ from tickbench.kinds.load.recipes.layout import Cell, Plot
 from tickbench.kinds.load.recipes.model import LoadProof
 from tickbench.kinds.load.recipes.works import AFTER, AT_UPKEEP, BEFORE
 from tickbench.trials.assessment import Assessment
-from tickbench.trials.evidence import WINDOW, Batch, Evidence
+from tickbench.trials.evidence import BOT_LOG, WINDOW, Batch, Evidence
 from tickbench.trials.settings import Checks
 
 
@@ -114,5 +114,7 @@ class _Reader:
         return sum(numbers), cells
 
     def _ticks(self, cell: Cell, start: float, end: float) -> int:
+        if not self._evidence.has(BOT_LOG):
+            return len(self._evidence.traced("tick").within((start, end)).times)
         times = self._packets[cell.pen.leader]
         return TICKS_PER_TIME_PACKET * (bisect.bisect(times, end) - bisect.bisect(times, start))

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from tickbench.bots.swarm import TICKS_PER_TIME_PACKET
+from tickbench.kinds.clock import TickClock
 from tickbench.kinds.load.recipes.layout import Cell, Plot
 from tickbench.kinds.load.recipes.packs import template_of
 from tickbench.trials.session import Session
@@ -36,8 +37,8 @@ def populate_commands(plot: Plot, cell: Cell, chance: random.Random) -> list[str
 
 
 class Works:
-    def __init__(self, session: Session, plots: Sequence[Plot]) -> None:
-        self._session, self._plots = session, plots
+    def __init__(self, session: Session, plots: Sequence[Plot], clock: TickClock) -> None:
+        self._session, self._plots, self._clock = session, plots, clock
         self._leaders = {cell.pen.leader for plot in plots for cell in plot.cells}
         self._built = dict.fromkeys((plot.name for plot in plots), 0.0)
         self._kept_up: dict[str, dict[str, float]] = {plot.name: {} for plot in plots}
@@ -120,8 +121,8 @@ class Works:
             self._session.run_near(purpose, by_leader)
 
     def _ticks(self, leader: str, since: float) -> int:
-        return TICKS_PER_TIME_PACKET * self._session.swarm.time_packets_since(leader, since)
+        return TICKS_PER_TIME_PACKET * self._clock.packets_since(leader, since)
 
     def _have_passed(self, ticks: int, since: float) -> bool:
-        present = self._leaders - self._session.swarm.left.keys()
+        present = filter(self._clock.is_present, self._leaders)
         return all(self._ticks(leader, since) >= ticks for leader in present)

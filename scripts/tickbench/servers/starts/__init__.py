@@ -1,0 +1,1 @@
+"""How a server's folder is started. Its scripts are read, and never run."""
