@@ -44,5 +44,5 @@ def test_a_job_reads_only_the_attempts_of_its_own_config(plan_of, monkeypatch, c
     monkeypatch.setattr(attempts, "attempts_at", lambda t: read.add(t.config) or attempts_at(t))
     monkeypatch.setattr(rounds, "make_attempt", lambda run, trial, why: finish(trial, 200))
     rounds.run_trial(run, last)
-    assert "[20 of 20] e, mobs 19, round 1: b 10.0 ms; b so far ×1.00" in capsys.readouterr().err
+    assert "[20 of 20] e, mobs 19, round 1: b 10.0 ms; b so far +0.0%" in capsys.readouterr().err
     assert read == {last.config}

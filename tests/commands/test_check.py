@@ -62,7 +62,7 @@ def test_the_noise_floor_is_shown_and_gates_nothing(measured):
     finding = finding_of(plan, twin)
     assert "**noise floor**: base-again is base under a second name" in finding
     assert "It came out worse than itself" in finding
-    assert "a ratio of 1.15" in finding
+    assert "or +15%" in finding
     assert check().exit_code == 0
 
 

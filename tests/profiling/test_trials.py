@@ -117,6 +117,5 @@ def test_real_servers_are_profiled_and_no_secret_is_stored(project):
 
 def test_a_comment_names_the_frames_that_changed_most(plan):
     gate = Gate.of(Results(plan), None)
-    assert "| AcquirePoi.search | 15.000 | 1.000 | -14.000 |\n| Mob.pushEntities" in comment_of(
-        gate
-    )
+    assert "| AcquirePoi.search | 15.000 | 1.000 | -14.000 |" in comment_of(gate)
+    assert "Mob.pushEntities" not in comment_of(gate)  # it moved only within its noise

@@ -208,7 +208,7 @@ def test_a_plugin_that_wraps_the_tick_is_not_blamed_for_the_games_wait():
     stack = [*TICK, "my.Guard.wrap", "net.minecraft.Entity.tick", "net.minecraft.L.getChunk", *PARK]
     findings = " ".join(spark_figures((stack, 100))["findings"])
     assert "Guard" not in findings
-    assert "100.0% for another thread in L.getChunk." in findings
+    assert "100.0% for another thread in L.getChunk (net.minecraft)." in findings
 
 
 @pytest.mark.parametrize(

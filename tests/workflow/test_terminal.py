@@ -30,7 +30,7 @@ def test_a_pipe_gets_the_plan_a_line_for_each_trial_and_the_answer(finished):
     assert len(lines) <= 6 + 10
     assert re.search(r"e \(.* on s, t\): 6 trials, about \d+ min", "\n".join(lines))
     assert re.fullmatch(r"\[3 of 6, about \d+ s left\] e, round 2: t 4.00", trials[2])
-    assert trials[-1].endswith("t so far ×1.00 (1.00 to 1.00)")
+    assert trials[-1].endswith("t so far +0.0% (+0.0% to +0.0%)")
     assert lines[-2].startswith("- e: t is the same as s, within 5%.")
     assert lines[-1] == "The report: results/report.html, or results/SUMMARY.md"
     (log,) = project.folder.glob(".snakemake/log/*")

@@ -77,8 +77,9 @@ class FirstConfig:
             if self._soaks
             else "Where does the tick go? About 3"
         )
+        others = {each.name for each in self._survey.addons.values()} - {*self._survey.proxy_mods}
         addons = {"addons": "What does leaving out each plugin or mod save? Up to 15 minutes."}
-        return {"where": f"{where} minutes."} | (addons if self._survey.addons else {})
+        return {"where": f"{where} minutes."} | (addons if others else {})
 
     @property
     def _soaks(self) -> bool:

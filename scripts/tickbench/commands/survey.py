@@ -63,6 +63,8 @@ class Survey:
         for name in DIMENSIONS:
             with contextlib.suppress(WorldError):
                 folders[name] = region_folder(self.world or self.folder, name)
+        if world := self.world:  # Its copy lacks the folders in which Bukkit keeps dimensions.
+            folders = {name: it for name, it in folders.items() if it.is_relative_to(world)}
         return busiest_places(folders, _PLACES, self._seen_by_spark())
 
     def _seen_by_spark(self) -> dict[Spot, int]:

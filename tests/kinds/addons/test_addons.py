@@ -31,14 +31,14 @@ def test_the_costly_are_ranked_and_the_rest_bounded(plan_of, mine, no_charts):
     for row in rows:
         truth = {"Pets": 5, "Bank": 2}.get(row["addon"], 0)
         assert float(row["ci_low"]) < truth < float(row["ci_high"])
-    assert summary.index("**Pets** costs") < summary.index("**Bank** costs")
+    assert summary.index("Pets costs") < summary.index("Bank costs")
     assert "None of the other 4 costs over 0." in summary
     assert "tickbench's own model" in summary
 
 
 def test_one_that_speeds_the_server_up_is_named_as_such(plan_of, mine, no_charts):
     summary = summary_after(plan_of(config("addons", mine)), tick_with(Kits=-4))
-    assert "**Kits** saves " in summary
+    assert "Kits saves " in summary
 
 
 def test_raising_the_minutes_carries_on(plan_of, mine, no_charts):
@@ -46,7 +46,7 @@ def test_raising_the_minutes_carries_on(plan_of, mine, no_charts):
     first = {row["trial"] for row in table("trials")}
     assert "Its time ran out" in summary
     assert "**Pets**" not in summary
-    assert "**Pets** costs" in summary_after(plan_of(config("addons", mine)), tick_with(Pets=5))
+    assert "Pets costs" in summary_after(plan_of(config("addons", mine)), tick_with(Pets=5))
     assert first < {row["trial"] for row in table("trials")}
 
 

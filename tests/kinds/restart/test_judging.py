@@ -60,7 +60,7 @@ def test_one_loss_is_an_objection_even_if_the_baseline_has_it_too(assess):
     kept, lost = assess().figures, assess(back=[STONE]).figures
 
     def objection(own, baseline):
-        return RESTART.objection(RestartParams(), own, baseline)
+        return RESTART.measurement.objection(RestartParams(), own, baseline)
 
     assert objection([kept, kept], [lost]) is None
     assert objection([kept, lost], [kept]) == "the edited block was not kept in 1 of 2 trials"

@@ -130,11 +130,12 @@ def what_is_known(comparison: Comparison) -> str:
 
 
 def change_of(ratio: float) -> str:
-    return f"{'+' if ratio >= 1 else '-'}{_percent(abs(ratio - 1))}"
+    change = min(ratio - 1, 1000)
+    return f"{change:+.1%}" if abs(change) < 0.1 or change < -0.99 else f"{change:+,.0%}"
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.01 or 0.99 < share < 1 else f"{min(share, 1000):,.0%}"
+    return f"{share:.1%}" if share < 0.01 else f"{min(share, 1000):,.0%}"
 
 
 def lone_finding(plan: Plan, study: Study, cell: Cell, many_hosts: bool) -> Text:
