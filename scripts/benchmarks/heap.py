@@ -4,7 +4,7 @@
     python -m benchmarks.heap sizes JAR DUMP
 
 `speed` makes a dump of 1 GiB and one of a tenth. `sizes` compares the retained sizes of NetBeans'
-200 largest objects, with objects laid out as NetBeans takes them to be.
+200 largest objects, with NetBeans' sizes of objects, and with soft references holding nothing.
 """
 
 import argparse
@@ -14,13 +14,15 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 from tickbench.heap import dominators
 from tickbench.heap.graph import NULL
-from tickbench.heap.hprof import _Reader
+from tickbench.heap.hprof import _Reader, read_hprof
 from tickbench.heap.hprof_file import HprofFile
+from tickbench.heap.java_classes import JavaClass
 from tickbench.heap.java_types import Layout
 from tickbench.servers.tools import java_program
 
@@ -51,7 +53,9 @@ def speed(jar: Path, folder: Path, records: int) -> None:
 
 
 def sizes(jar: Path, dump: Path) -> None:
-    addresses, graph = _Reader(HprofFile(dump))._list(), _Reader(HprofFile(dump)).graph(AS_NETBEANS)
+    addresses = _Reader(HprofFile(dump))._list()
+    with mock.patch.object(JavaClass, "extends", return_value=False):  # no reference is soft
+        graph = read_hprof(dump, AS_NETBEANS)
     numbers, parents, joins = dominators.search(graph.edges._replace(stacks=NULL))
     retained = np.zeros(len(parents), np.int64)
     retained[numbers[numbers >= 0]] = graph.sizes[numbers >= 0]
