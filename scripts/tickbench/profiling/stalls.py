@@ -32,7 +32,7 @@ _REGULAR_WITHIN, _REGULAR_SHARE, _LEAST_FOR_A_PERIOD = 0.1, 0.75, 3
 _NOTICED_MS = 250
 NOTED_FROM_MS = 100
 """The shortest pause or wait that counts as a stall, where the ticks are not known."""
-_GROUPS_NAMED = 8
+_GROUPS_NAMED, _FAR_LONGER = 8, 5
 
 
 @dataclass(frozen=True)
@@ -158,6 +158,8 @@ class Group:
         doing += f" that {worst.held_by} holds" if worst.held_by else ""
         if self.is_at_joins:
             return f"{self.culprit} holds each join for {length}{doing}."
+        if worst.ms > _FAR_LONGER * median(stall.ms for stall in self.stalls):
+            length = f"up to {span_in_words(worst.ms)}"
         verb = "freezes" if len(self.stalls) > 1 else "froze"
         return f"{self.culprit} {verb} the server for {length} {self.rhythm}{doing}."
 

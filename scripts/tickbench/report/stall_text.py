@@ -42,7 +42,7 @@ def log_findings(log: Log) -> list[str]:
         )
         findings.append(
             f"The server ran out of memory{when} ({first.what}).{where} "
-            "Add -XX:+HeapDumpOnOutOfMemoryError to see what fills it."
+            "Add -XX:+HeapDumpOnOutOfMemoryError, and give the dump to 'tickbench heap'."
         )
     findings += sentences_on(groups_of(log.stalls))
     if log.left_out:
