@@ -56,5 +56,5 @@ def test_its_commands_measure_base_and_head_and_post_a_comment(tmp_path):
     assert comment == (tmp_path / "step.md").read_text(encoding="utf-8")
     assert "The check behaviour, on head: **held**" in comment
     assert "| speed | head | base | mean tick time |" in comment
-    assert "The frames that changed most in speed" in comment
+    assert "beyond its noise" not in comment  # one round shows no frame's noise
     assert (tmp_path / steps[-1]["with"]["path"]).exists()

@@ -37,7 +37,7 @@ def test_it_opens_with_the_finding_and_shows_every_run(summarise):
     finding = summary.split("## Findings\n\n")[1].splitlines()[0]
     assert "new is **better** than base. Its mean tick time was 10.2 ms against 20.4 ms" in finding
     assert "or -50% (95% interval -50% to -50%)" in finding  # the drift cancels
-    assert "mobs have no AI" in finding
+    assert summary.count("mobs have no AI") == 1
     assert all(f"| ok | {value} |" in summary for value in (20.2, 20.4, 20.6, 10.1, 10.2, 10.3))
     for chart in ("e.trials.png", "e.timeline.png"):
         assert f"(charts/{chart})" in summary

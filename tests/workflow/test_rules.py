@@ -42,7 +42,7 @@ def test_a_dry_run_changes_nothing_and_is_not_misled_by_markers(quick_project):
 
 
 def test_snakemakes_report_holds_the_summary_and_the_charts(quick_project):
-    quick_project.configure(experiment("e", kind="CHARTED"))
+    quick_project.configure(experiment("e", kind="CHARTED") | {"repeats": 2})
     quick_project.run()
     quick_project.call("snakemake", "--report", "report.zip")
     names = zipfile.ZipFile(quick_project.folder / "report.zip").namelist()

@@ -84,21 +84,25 @@ class Gate:
         return "passed" if states == {"passed"} and not self.results.plan.left_out else "unsettled"
 
     def shifts(self, comparison: Comparison) -> list[Shift]:
-        """The frames whose time changed beyond their noise, largest first."""
         profiling = with_defaults(self.results.plan.profiling)
-        sides = [_frame_times(each, profiling) for each in (comparison.baseline, comparison.cell)]
-        if min(map(len, sides)) < 2:
-            return []
-        frames = dict.fromkeys(frame for side in sides for trial in side for frame in trial)
-        # Any of the frames might stand out by chance.
-        bound = t_bound(sum(map(len, sides)) - 2, _ERROR_RATE / max(1, len(frames)))
-        shifts = []
-        for frame in frames:
-            old, new = ([trial.get(frame, 0) for trial in side] for side in sides)
-            noise = math.hypot(*(stdev(each) / math.sqrt(len(each)) for each in (old, new)))
-            if abs(fmean(new) - fmean(old)) > bound * noise:
-                shifts.append(Shift(frame, fmean(old), fmean(new)))
-        return sorted(shifts, key=lambda each: -abs(each.server - each.baseline))[:_FRAMES]
+        sides = (_frame_times(each, profiling) for each in (comparison.baseline, comparison.cell))
+        return shifts_between(*sides)
+
+
+def shifts_between(baseline: list[dict[str, float]], server: list[dict[str, float]]) -> list[Shift]:
+    """The frames whose time changed beyond their noise, largest first, from each trial's times."""
+    if min(len(baseline), len(server)) < 2:
+        return []
+    frames = dict.fromkeys(frame for trial in baseline + server for frame in trial)
+    # Any of the frames might stand out by chance.
+    bound = t_bound(len(baseline) + len(server) - 2, _ERROR_RATE / max(1, len(frames)))
+    shifts = []
+    for frame in frames:
+        old, new = ([trial.get(frame, 0) for trial in side] for side in (baseline, server))
+        noise = math.hypot(*(stdev(each) / math.sqrt(len(each)) for each in (old, new)))
+        if abs(fmean(new) - fmean(old)) > bound * noise:
+            shifts.append(Shift(frame, fmean(old), fmean(new)))
+    return sorted(shifts, key=lambda each: -abs(each.server - each.baseline))[:_FRAMES]
 
 
 def _frame_times(cell: Cell, profiling: Profiling) -> list[dict[str, float]]:

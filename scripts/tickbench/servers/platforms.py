@@ -38,7 +38,7 @@ _SETTINGS, _TICK_THREADS = "trace.jfc", "tick-threads.txt"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
-_EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
+EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
 _JVM_FLAGS = (
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
@@ -102,6 +102,14 @@ _WAIT_SETTINGS += "".join(
 )
 
 
+def recording_settings(traced_methods: str, profiled: bool) -> str:
+    """The text of a trial's .jfc file, which tells JFR what to record."""
+    more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if profiled else "")
+    return _RECORDING_SETTINGS.format(
+        tick_method=escape(traced_methods, quote=False), sampled=str(profiled).lower()
+    ).replace("</configuration>", f"{more}</configuration>")
+
+
 @dataclass(frozen=True)
 class Launch:
     command: list[str]
@@ -127,7 +135,7 @@ class Jvm:
         chose_another = collector_of(server.jvm_flags) not in ([], ["G1"])
         return {
             "our JVM flags": [*_JVM_FLAGS],
-            "our flags for profiles": [*_EXACT_FRAMES] if profiled else None,
+            "our flags for profiles": [*EXACT_FRAMES] if profiled else None,
             "recording of waits": digest_of(_WAIT_SETTINGS) if profiled else None,
             "our collector": None if chose_another else DEFAULT_COLLECTOR,
             "recording settings": digest_of(_RECORDING_SETTINGS.split()),
@@ -139,11 +147,7 @@ class Jvm:
         # The bean's ticks are compared only with the bean's, which has no tasks.
         tasks = None if server.reads_tick_bean else server.type.task_method
         methods = [server.type.tick_method, tasks] if server.traces_its_method else []
-        more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if profiled else "")
-        settings = _RECORDING_SETTINGS.format(
-            tick_method=escape(";".join(filter(None, methods)), quote=False),
-            sampled=str(profiled).lower(),
-        ).replace("</configuration>", f"{more}</configuration>")
+        settings = recording_settings(";".join(filter(None, methods)), profiled)
         (folder / _SETTINGS).write_text(settings, encoding="utf-8")
         if profiled:
             (folder / _TICK_THREADS).write_text(server.type.tick_threads or "", encoding="utf-8")
@@ -154,7 +158,7 @@ class Jvm:
             *_JVM_FLAGS,
             *_SYSTEM_CLOCK,
             "-XX:+HeapDumpOnOutOfMemoryError",
-            *(_EXACT_FRAMES if profiled else ()),
+            *(EXACT_FRAMES if profiled else ()),
             *([DEFAULT_COLLECTOR] if needs_our_collector(server.jvm_flags) else []),
         ]
         if server.reads_tick_bean:

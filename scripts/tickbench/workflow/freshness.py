@@ -8,6 +8,7 @@ from tickbench.base import paths
 from tickbench.base.digests import digest_of, source_digest, stamps_of
 from tickbench.planning.plan import Plan
 from tickbench.planning.run_file import RUN_FILE
+from tickbench.planning.sheets import Stage
 from tickbench.profiling.rules import RULES_FILE
 from tickbench.report.authorship import is_our_run, require_replaceable
 from tickbench.report.output import Output
@@ -29,9 +30,13 @@ def settings_digest(plan: Plan) -> str:
     return digest_of(plan.model_dump(mode="json", exclude={"probes"}), 32)
 
 
-def inputs_digest(plan: Plan) -> str:
-    """A digest of all that the tables and the summary are made from."""
+def benchmarks_for(plan: Plan, stage: Stage) -> list[Path]:
+    return [*plan.benchmark_files.values()] if stage == "figures" else []
+
+
+def inputs_digest(plan: Plan, stage: Stage = "figures") -> str:
+    """A digest of all that a stage's tables are made from. The summary has the default's."""
     code = [analysis_digest(), source_digest(RULES_FILE), *map(analysis_digest, plan.experiments)]
     evidence = [stamps_of(paths.TRIALS / each.name, _NO_EVIDENCE) for each in plan.experiments]
-    benchmarks = [file.exists() and file.read_bytes() for file in plan.benchmark_files.values()]
+    benchmarks = [file.exists() and file.read_bytes() for file in benchmarks_for(plan, stage)]
     return digest_of([settings_digest(plan), code, evidence, benchmarks], 32)

@@ -81,7 +81,7 @@ def reduce(stage: "Stage") -> None:
     plan = Run.stored().plan
     files = table_files(Results(plan), stage)
     others = [other for other, names in table_names(plan).items() if names and other != stage]
-    freshness.TABLES.replace(files, freshness.inputs_digest(plan), stage, others)
+    freshness.TABLES.replace(files, freshness.inputs_digest(plan, stage), stage, others)
 
 
 def summarise() -> None:

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import filelock
@@ -119,6 +119,7 @@ class Pipeline:
         self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
         self._steps: list[list[Trial]] = []
         self._is_planned = False
+        self._digest = cache(self._inputs_digest)
         self._narrator = narrator = Narrator(self._run)
         if not (engine.is_module() or engine.is_dry_run() or engine.is_verbose()):
             when_idle = _as_message()(lambda: narrator.close([]))
@@ -137,21 +138,21 @@ class Pipeline:
         self._narrator.has_all_trials = True
         if not self.tables[stage]:
             sys.exit(f"This config has no {stage} to analyse.")
-        is_current = not self._pending and freshness.TABLES.is_from(self._inputs_digest, stage)
+        is_current = not self._pending and freshness.TABLES.is_from(self._digest(stage), stage)
         stamp = [] if is_current else self._stamp.newer_than(self.tables[stage])
         for step in itertools.takewhile(self.trials_of_step, itertools.count()):
             checkpoints.choose_next_trials.get(run=self._run.id, step=str(step))
         # A finished trial may have lost its marker, which is no reason to run its job.
         trials = self.plan.trials.items()
         markers = [t.marker for key, t in trials if key in self._pending or t.marker.exists()]
-        benchmarks = self.plan.benchmark_files.values() if stage == "figures" else []
+        benchmarks = freshness.benchmarks_for(self.plan, stage)
         return [*stamp, *(file.as_posix() for file in (*markers, *benchmarks))]
 
     @_as_message()
     def summary_inputs(self) -> list[str]:
         self._complete_plan()
         self._narrator.has_summary = True
-        is_current = freshness.SUMMARY.is_from(self._inputs_digest)
+        is_current = freshness.SUMMARY.is_from(self._digest("figures"))
         stamp = [] if is_current else self._stamp.newer_than([paths.SUMMARY, paths.REPORT])
         return [*stamp, *self._all_tables]
 
@@ -278,14 +279,12 @@ class Pipeline:
         for trial in pending_trials(self.plan).values():
             trial.marker.unlink(missing_ok=True)
 
-    @cached_property
-    def _inputs_digest(self) -> str:
-        """A digest of the tables' inputs,
-        or "new" if trials are pending or the config has changed."""
+    def _inputs_digest(self, stage: Stage) -> str:
+        """A digest of a stage's inputs, or "new" with pending trials or a changed config."""
         last, settings = self._last_plan, freshness.settings_digest(self._run.plan)
         if self._pending or not last or freshness.settings_digest(last) != settings:
             return "new"
-        return freshness.inputs_digest(self._run.plan)
+        return freshness.inputs_digest(self._run.plan, stage)
 
     def _find_pending(self) -> None:
         self._order = {trial_id: index for index, trial_id in enumerate(self.plan.trials)}

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import yaml
 
 from tests.project import QUICK_JVM, SMALL_LOAD, load, quick
 from tests.stand_ins.addons import write_files
@@ -29,12 +30,12 @@ def test_a_first_config_runs_and_its_profile_names_the_plugin(project, server):
     assert {trial.split("/")[0] for trial in project.pending()} == {"where", "addons"}
 
     config = project.folder / "config/config.yaml"
-    text = config.read_text(encoding="utf-8").replace(
-        "minutes: 30", "minutes: 0.01, long_run_seconds: 0"
-    )
-    small = "\n        ".join(f"{key}: {value}" for key, value in SMALL_LOAD.items())
-    text = text[: text.index("bots_per_group")] + small + text.split("mobs: 800")[1]
-    config.write_text(text, encoding="utf-8")
+    proposed = yaml.safe_load(config.read_bytes())
+    where, addons = proposed["experiments"]
+    where["params"] |= SMALL_LOAD | {"minutes": 0.05, "window_seconds": 3}
+    addons["params"] |= SMALL_LOAD
+    addons["minutes"] = 0.01
+    config.write_text(yaml.safe_dump(proposed), encoding="utf-8")
     project.run()
     assert {row["status"] for row in project.table()} == {"ok"}
     rows = project.by("addon", "addons")

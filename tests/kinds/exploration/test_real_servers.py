@@ -46,6 +46,6 @@ def test_both_hosts_tell_their_heap_and_what_holds_it(project):
     assert squid["chunk_packets"] > squid["chunks"]
     assert squid["received_mib"] * 2**20 > squid["chunk_bytes"]
     assert stom["received_mib"] * 2**20 < stom["chunk_bytes"]
-    for words in ("can miss spikes", "| stom | byte\\[\\] |", "| squid | MCServer |"):
+    for words in ("can miss spikes", "| BlockImpl.BLOCK_STATE_MAP", "| World.columns |"):
         assert words in project.summary
     assert (project.folder / paths.CHARTS / "squid.timeline.png").exists()

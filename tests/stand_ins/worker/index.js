@@ -18,6 +18,8 @@ export class World extends DurableObject {
     if (!this.game) {
       this.game = new Game(this.env, this.ctx.storage.kv.get('world'))
       this.game.memory = new WebAssembly.Memory({ initial: 128 })
+      // As a module's glue code does. A snapshot has a memory's size only once its buffer exists.
+      this.game.bytes = new Uint8Array(this.game.memory.buffer)
       if (this.env.FAULT === 'keeps memory') this.kept = this.game.memory
       this.phase = 'running'
       this.starts++
