@@ -214,3 +214,11 @@ def test_a_finding_says_when_the_mobs_move_less(plan_of, packets, is_said):
     for trial in plan.trials.values():
         store_attempt(trial, packets_per_tick=packets if trial.server.name == "new" else 100)
     assert ("fewer packets a tick" in finding_of(plan, comparisons_of(plan)[0])) == is_said
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_verdict_without_long_runs_says_so_unless_the_code_is_ours(compared, mine, is_ours):
+    patched = {"type": "minestom", "patches": ["remember-empty-poi-searches"]}
+    servers = dict.fromkeys(("base", "new"), patched if is_ours else mine)
+    summary = summary_after(compared(servers, repeats=3, long_run_seconds=0), lambda server: 20)
+    assert ("There was no long run" in summary) != is_ours

@@ -55,7 +55,9 @@ def expand(
     defaults = dict(kind.measurement.defaults_among(deciding, measured))
     if is_auto:
         defaults |= kind.auto_params(deciding, measured)
-    long_run_seconds = _long_run_seconds(document, place, entry, kind, repeats, measured)
+    has_schedule = "repeat_ticks" in entry.params.keys() | entry.matrix.keys()
+    is_steady = all(server.is_steady for server in measured) and not has_schedule
+    long_run_seconds = _long_run_seconds(document, place, entry, kind, repeats, is_steady)
     unset = {key: value for key, value in defaults.items() if key not in entry.matrix}
     entry = entry.model_copy(update={"params": unset | entry.params})
 
@@ -90,6 +92,7 @@ def expand(
         metric=metric,
         axes=list(entry.matrix),
         configs=configs,
+        is_steady=is_steady,
         long_run_seconds=long_run_seconds,
         long_run=long_run,
         digests={},
@@ -114,7 +117,7 @@ def _long_run_seconds(
     entry: ExperimentSettings,
     kind: Kind,
     repeats: int | Literal["auto"],
-    servers: list[Server],
+    is_steady: bool,
 ) -> float:
     """How long a long run ages. It is 0 for fixed repeats that are few, or choose their window."""
     if not kind.measurement.long_run:
@@ -126,7 +129,6 @@ def _long_run_seconds(
     given = entry.params.keys() | entry.matrix.keys()
     if repeats != AUTO and (repeats < MIN_TRIALS or "window_seconds" in given):
         return 0
-    is_steady = all(server.is_steady for server in servers) and "repeat_ticks" not in given
     return 0 if is_steady else _LONG_RUN_SECONDS
 
 

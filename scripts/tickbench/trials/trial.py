@@ -70,6 +70,8 @@ class Experiment(BaseModel):
     axes: list[str]
     configs: dict[_Label, dict[str, Any]]
     """The parameters of each config, by its label."""
+    is_steady: bool = False
+    """Whether its servers and its load are known not to wait, freeze or age."""
     long_run_seconds: float = 0
     """How old a server is when the window of its long run opens. 0 if there are no long runs."""
     long_run: dict[_Label, bool | int | float] = Field(default_factory=dict)

@@ -36,8 +36,7 @@ def comparison_finding(plan: Plan, comparison: Comparison, many_hosts: bool) -> 
     if cell.valid and baseline.valid:
         params = params_of(cell.valid[0].trial)
         sentences.append(kind.presentation.contrast(params, cell.means(), baseline.means()) or "")
-    servers = (plan.servers[side.server] for side in (cell, baseline))
-    may_age = kind.measurement.long_run and not all(server.is_steady for server in servers)
+    may_age = kind.measurement.long_run and not cell.experiment.is_steady
     if may_age and not cell.experiment.long_run and comparison.ratio.interval:
         sentences.append(detail("There was no long run, so freezes and ageing may be missing."))
     for check, verdict in comparison.checks.items():
