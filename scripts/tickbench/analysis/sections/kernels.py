@@ -120,7 +120,10 @@ def _precision_finding(losses: list[Record]) -> str:
         )
 
     near = max((loss for loss in losses if not loss["distance"]), key=lambda it: it["worst_error"])
-    finding = f"In fp32 near the origin, {describe(near)} of the largest push."
+    finding = (
+        "Pushing mobs in single precision (fp32) changes the result. "
+        f"Near the world's origin, {describe(near)} of the largest push."
+    )
     if far := next((loss for loss in losses if loss["distance"]), None):
         finding += f" At {far['distance']:,} blocks out, {describe(far)}."
     return finding
@@ -165,7 +168,8 @@ def _paths_section(run: Record) -> Section:
         )
         findings.append(
             detail(
-                f"With {many[0]['mobs']:,} mobs, where A* overtakes a field per target: "
+                f"The more targets {many[0]['mobs']:,} mobs chase, the less they gain by sharing "
+                "one flow field for each. A* for each mob is then faster: "
                 f"{'; '.join(limits)}."
             )
         )
