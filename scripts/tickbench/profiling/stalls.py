@@ -33,6 +33,7 @@ _NOTICED_MS = 250
 NOTED_FROM_MS = 100
 """The shortest pause or wait that counts as a stall, where the ticks are not known."""
 _GROUPS_NAMED, _FAR_LONGER = 8, 5
+_BACK_TO_BACK = 1.2  # a period under this many lengths is one slow spell, and no rhythm
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,9 @@ class Group:
     def rhythm(self) -> str:
         if self.is_at_joins:
             return "at joins"
-        if period := self.period_s:
+        if (period := self.period_s) and 1000 * period < _BACK_TO_BACK * self.worst.ms:
+            return f"{plural(len(self.stalls), 'time')} in a row"
+        if period:
             return f"every {number(period)} s" if period < 600 else f"every {duration(period)}"
         if len(self.stalls) == 1:
             return f"at {self.worst.at}" if self.worst.at else "once"

@@ -2,7 +2,7 @@ from types import SimpleNamespace as Made
 
 from tickbench.kinds.section import Styled
 from tickbench.kinds.soak.culprits import Culprits
-from tickbench.profiling.stalls import Stall
+from tickbench.profiling.stalls import Stall, groups_of
 
 
 def culprits(steady_ms, *freezing):
@@ -35,3 +35,8 @@ def test_advice_is_for_the_largest_cost_that_players_would_feel():
 def test_the_chart_has_the_largest_costs_of_any_sort():
     bars = culprits(3, *"ABCDE").chart("name", "where").bars
     assert [bar.y for bar in bars] == [3, 1, 1, 1, 1, 1, 0.1]
+
+
+def test_slow_ticks_with_no_gap_between_them_have_no_period():
+    (spell,) = groups_of(Stall(at_s=n / 10, ms=99, cause="gc") for n in range(8))
+    assert "for 99.0 ms 8 times in a row" in str(spell)
