@@ -1,9 +1,8 @@
 """Whole runs of `repeats: auto` on a difference of known size, through real Snakemake.
 
-    python -m benchmarks.verdicts RUNS SLOWDOWN [--neighbour] [--record FILE] [--profiled]
+    python -m benchmarks.verdicts RUNS SLOWDOWN [--neighbour] [--record FILE]
 
 It prints every run. `--record` adds each round's two mean ticks to a file such as recorded.csv.
-`--profiled` has one side alone record all that a soak does, which shows the cost of recording.
 """
 
 import argparse
@@ -17,7 +16,6 @@ import time
 from pathlib import Path
 
 from tests.project import Project
-from tickbench.servers.platforms import EXACT_FRAMES, recording_settings
 
 LOAD = {"groups": 4, "bots_per_group": 1, "client": "light", "mobs": 1200, "view_distance": 3}
 
@@ -48,10 +46,6 @@ def neighbour(seed):
 def run_once(folder, options):
     project, base = Project(folder), {"type": "minestom", "threads": 1, "heap": "1G"}
     flags = [f"-Dtickbench.slowdown={options.slowdown}"] if options.slowdown else []
-    if options.profiled:
-        (settings := folder / "profile.jfc").write_text(recording_settings("", profiled=True))
-        flags += [*EXACT_FRAMES, f"-XX:StartFlightRecording:settings={settings},maxsize=0"]
-        base["sandbox"] = False  # the settings lie outside the trial's folder
     entry = {"name": "e", "kind": "load", "servers": ["base", "other"], "params": LOAD}
     project.configure(
         entry | {"repeats": "auto", "minutes": options.minutes},
@@ -85,7 +79,6 @@ def main():
     )
     parser.add_argument("--neighbour", action="store_true")
     parser.add_argument("--record", type=Path)
-    parser.add_argument("--profiled", action="store_true")
     options = parser.parse_args()
     for run in range(1, options.runs + 1):
         beside = neighbour(run) if options.neighbour else contextlib.nullcontext()

@@ -36,6 +36,7 @@ TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile
 JVM_FACTS, WAITS = "jvm.properties", "waits.json.gz"
 _SETTINGS, _TICK_THREADS = "trace.jfc", "tick-threads.txt"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
+SAMPLE_MS, SLOW_SAMPLE_MS = 2, 10  # each sample delays the tick, and a long window needs fewer
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
@@ -70,7 +71,7 @@ _RECORDING_SETTINGS = """<configuration version="2.0">
   <event name="jdk.GCHeapSummary"><setting name="enabled">true</setting></event>
   <event name="jdk.ExecutionSample">
     <setting name="enabled">{sampled}</setting>
-    <setting name="period">2 ms</setting>
+    <setting name="period">{sample_ms} ms</setting>
   </event>
   <event name="jdk.GCHeapMemoryUsage">
     <setting name="enabled">true</setting>
@@ -102,11 +103,13 @@ _WAIT_SETTINGS += "".join(
 )
 
 
-def recording_settings(traced_methods: str, profiled: bool) -> str:
+def recording_settings(traced_methods: str, profiled: bool, sample_ms: int) -> str:
     """The text of a trial's .jfc file, which tells JFR what to record."""
     more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if profiled else "")
     return _RECORDING_SETTINGS.format(
-        tick_method=escape(traced_methods, quote=False), sampled=str(profiled).lower()
+        tick_method=escape(traced_methods, quote=False),
+        sampled=str(profiled).lower(),
+        sample_ms=sample_ms,
     ).replace("</configuration>", f"{more}</configuration>")
 
 
@@ -124,7 +127,9 @@ class Platform(Protocol):
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         """What tickbench adds of its own to the way that it runs, for a trial's identity."""
 
-    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch: ...
+    def prepare(
+        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
+    ) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         """Stores the trace after a clean stop. A missing one is judged later, with the evidence."""
@@ -143,11 +148,13 @@ class Jvm:
             TICK_AGENT.name: server.reads_tick_bean and TICK_AGENT.identity[TICK_AGENT.name],
         }
 
-    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
+    def prepare(
+        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
+    ) -> Launch:
         # The bean's ticks are compared only with the bean's, which has no tasks.
         tasks = None if server.reads_tick_bean else server.type.task_method
         methods = [server.type.tick_method, tasks] if server.traces_its_method else []
-        settings = recording_settings(";".join(filter(None, methods)), profiled)
+        settings = recording_settings(";".join(filter(None, methods)), profiled, sample_ms)
         (folder / _SETTINGS).write_text(settings, encoding="utf-8")
         if profiled:
             (folder / _TICK_THREADS).write_text(server.type.tick_threads or "", encoding="utf-8")
@@ -193,7 +200,9 @@ class Node:
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         return {**NODE.identity}
 
-    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
+    def prepare(
+        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
+    ) -> Launch:
         host, heap = TOOLS[str(server.type.host)], server.settings.heap
         # A build has its own packages beside its launcher.
         launcher = Build(server).product if server.is_built else host.source / "launcher.js"
@@ -211,7 +220,9 @@ class BareCommand:
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         return {}
 
-    def prepare(self, server: Server, folder: Path, port: int, profiled: bool) -> Launch:
+    def prepare(
+        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
+    ) -> Launch:
         return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:

@@ -24,7 +24,12 @@ class ServerFolder:
         self._jvm_files: list[Path] = []
 
     def fill(
-        self, world: Path | None, properties: Mapping[str, object], port: int, profiled: bool
+        self,
+        world: Path | None,
+        properties: Mapping[str, object],
+        port: int,
+        profiled: bool,
+        sample_ms: int,
     ) -> tuple[Launch, Path]:
         """Returns how to launch the server, and the folder of its world."""
         server, path = self._server, self._path
@@ -32,7 +37,7 @@ class ServerFolder:
         # Inside a bridged container it must listen on all addresses. Docker keeps it on loopback.
         address = {"server-ip": ""} if network_of(server) == "bridge" else {}
         original = fill_folder(server, path, world, {**properties, **address, "server-port": port})
-        launch = PLATFORMS[server.type.platform].prepare(server, path, port, profiled)
+        launch = PLATFORMS[server.type.platform].prepare(server, path, port, profiled, sample_ms)
         if original:
             command = [original.redirected(word, path) for word in launch.command]
             launch = replace(launch, command=command)

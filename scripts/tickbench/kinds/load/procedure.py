@@ -24,6 +24,7 @@ from tickbench.kinds.load.staging import (
 )
 from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.kinds.terrain import Terrain
+from tickbench.servers.platforms import SAMPLE_MS, SLOW_SAMPLE_MS
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import FORCE_LOAD, WINDOW
 from tickbench.trials.memory import runtime_source_of
@@ -36,6 +37,7 @@ REPEATED, SPRINT = "repeat_commands", "sprint"
 WARM_UP_COSTS = "warmup.csv"
 STRETCH_TICKS = 100
 
+_LONG_WINDOW_SECONDS = 120
 _SECONDS_PER_REPORT = 5  # the shortest span that servers report on
 _SECONDS_FOR_LAST_ANSWERS = 5
 _SECONDS_AFTER_A_DUMP, _LEAST_SECONDS_OF_ROUNDS = 2, 20
@@ -55,6 +57,7 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
             "simulation-distance": simulation,
         },
         profiled=bool(params.profile),
+        sample_ms=SLOW_SAMPLE_MS if params.window_seconds >= _LONG_WINDOW_SECONDS else SAMPLE_MS,
         cores=params.cores,
         add_to_world=functools.partial(add_packs, params.recipes.values()),
     )
