@@ -188,6 +188,8 @@ class Jvm:
         if (threads := folder / _TICK_THREADS).exists():
             # Wait events name hosts and paths, so the stored recording has none of them.
             waits = fold(recording, (0, 0), threads.read_text(encoding="utf-8")).waits
+            # The reader goes by the gaps between samples, which mislead where ticks are short.
+            waits.sample_seconds = min(waits.sample_seconds, SLOW_SAMPLE_MS / 1000)
             (evidence / WAITS).write_bytes(gzip.compress(waits.model_dump_json().encode(), 1))
         if by_bean.exists():
             ticks = (row.split(",") for row in by_bean.read_text(encoding="utf-8").split("\n")[:-1])
