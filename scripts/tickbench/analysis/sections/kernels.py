@@ -169,7 +169,7 @@ def _paths_section(run: Record) -> Section:
         findings.append(
             detail(
                 f"The more targets {many[0]['mobs']:,} mobs chase, the less they gain by sharing "
-                "one flow field for each. A* for each mob is then faster: "
+                "a flow field for each target. The point at which A* for each mob wins: "
                 f"{'; '.join(limits)}."
             )
         )
