@@ -43,7 +43,7 @@ profiling:
       frames: [MinecraftServer.saveEverything, MinecraftServer.autoSave, prismarine-provider-anvil]
 
     - kind: "entities: pathfinding"
-      frames: ["*PathNavigation", PathFinder, PathGenerator, mobs.Walk.findPath]
+      frames: ["*PathNavigation", PathFinder, PathGenerator, mobs.Walk.findPath, mobs.Walk.descend]
     - kind: &brain "entities: AI (brain)"
       part: POI search
       frames: [AcquirePoi, WorkstationSearch, EmptySearchMemo]

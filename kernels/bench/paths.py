@@ -1,7 +1,8 @@
 """The pathfinding benchmark. Every contender's job is each mob's path length."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,12 @@ from kernels.arrays import Bools
 from kernels.backends import Backend
 from kernels.bench.limits import path_limits
 from kernels.bench.peers import path_peers
-from kernels.bench.timing import Contender, Record, Result, race_beside
+from kernels.bench.timing import Contender, Heat, Record, Result, race_beside
 from kernels.gpu import Device
 from kernels.paths import Method, path_lengths
 from kernels.paths.baseline import astar_baseline, field_baseline
 from kernels.paths.inputs import as_map
-from kernels.paths.scenarios import MAPS, Chase, chases_on, chases_on_own
+from kernels.paths.scenarios import MAPS, Chase, chases_like, chases_on, chases_on_own
 
 # (mobs, targets), by map.
 QUICK_SIZES = {
@@ -26,6 +27,8 @@ QUICK_SIZES = {
     "open": ((1_000, 1), (1_000, 16), (1_000, 64), (1_000, 256)),
     "rooms": ((1_000, 1),),
     "maze": ((1_000, 1),),
+    "wide": ((1_000, 1),),
+    "looped": ((1_000, 1),),
     "caves": ((1_000, 1),),
     "large": ((100, 1),),
     "own": ((100, 1),),
@@ -55,22 +58,29 @@ def measure_paths(
                 continue
             case = {"map": name, "side": len(chase.walkable), "mobs": mobs, "targets": targets}
             title = f"{name} map, {mobs:,} mobs, {targets:,} targets"
-            cases.append(case | _race(title, chase, gpu, peers, 0.4 if quick else 1.0))
+            cases.append(case | _race(title, chase, name, gpu, peers, 0.4 if quick else 1.0))
     return {"cases": cases}
 
 
-def _race(title: str, chase: Chase, gpu: Device | None, peers: bool, seconds: float) -> Record:
-    lengths = field_baseline(*chase)
+def _race(
+    title: str, first: Chase, map_name: str, gpu: Device | None, peers: bool, seconds: float
+) -> Record:
+    has_peers, lengths = peers and len(first.targets) == 1, field_baseline(*first)
 
-    def error(result: Result) -> float:
-        return float(np.abs(result - lengths).max())
+    def heat(chase: Chase) -> tuple[Heat, Heat]:
+        reference = cache(partial(field_baseline, *chase))
 
-    rivals, limits = {}, {}
-    if peers and len(chase.targets) == 1:
-        rivals = {name: Contender(run, error, 0) for name, run in path_peers(chase).items()}
-        limits = path_limits(chase, int(lengths.sum()))
-    timings = race_beside(title, _contenders(chase, error, gpu), rivals, limits, seconds)
-    return {"mean_length": float(lengths.mean()), **timings}
+        def error(result: Result) -> float:
+            return float(np.abs(result - reference()).max())
+
+        rivals = path_peers(chase) if has_peers else {}
+        return _contenders(chase, error, gpu), {
+            n: Contender(r, error, 0) for n, r in rivals.items()
+        }
+
+    heats = map(heat, chain([first], chases_like(first, map_name)))
+    limits = path_limits(first, int(lengths.sum())) if has_peers else {}
+    return {"mean_length": float(lengths.mean()), **race_beside(title, heats, limits, seconds)}
 
 
 def _contenders(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 
@@ -26,7 +27,9 @@ def measure_reserves(seconds: float) -> list[Record]:
             for form in ("plain", "lean")
         }
         sizes = {"plain": plain_bytes, "lean": work(True)[1]}
-        records.append({"data": name, "bytes": sizes, "backends": race(name, contenders, seconds)})
+        records.append(
+            {"data": name, "bytes": sizes, "backends": race(name, repeat(contenders), seconds)}
+        )
     return records
 
 

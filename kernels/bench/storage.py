@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,7 +92,10 @@ def _measure(
         "grow": (len(cells), partial(_writes, cells, one_each, unseen.astype(np.uint16))),
     }
     operations = {
-        name: {"count": count, "backends": race(f"{title}, {name}", contenders(stores), seconds)}
+        name: {
+            "count": count,
+            "backends": race(f"{title}, {name}", repeat(contenders(stores)), seconds),
+        }
         for name, (count, contenders) in work.items()
     }
     return {"data": data, "bits": bits, "rows": len(cells), "bytes": sizes, **operations}

@@ -2,7 +2,8 @@
 
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -36,20 +37,28 @@ class Contender(NamedTuple):
     reset: Callable[[], None] = lambda: None
 
 
-def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict[str, Record]:
-    """Times the contenders by turns. Returns each one's times in ms and its worst error."""
+Heat = Mapping[str, Contender]
+"""All contenders, on one input."""
+
+
+def race(case: str, heats: Iterator[Heat], seconds: float) -> dict[str, Record]:
+    """Times the contenders by turns. Returns each one's times in ms and its worst error.
+
+    Each call has a heat of its own, since a CPU learns the branches of an input that comes again.
+    """
+    contenders = next(heats)
     times: dict[str, list[float]] = {name: [] for name in contenders}
     kernel_times: dict[str, list[float]] = {name: [] for name in contenders}
     errors = dict.fromkeys(contenders, 0.0)
 
-    def check(name: str, result: Result) -> None:
-        error, tolerance = contenders[name].error(result), contenders[name].tolerance
+    def check(name: str, contender: Contender, result: Result) -> None:
+        error, tolerance = contender.error(result), contender.tolerance
         if not error <= tolerance:
             raise WrongResultError(f"{case}: {name} is off by {error:g}; allowed is {tolerance:g}")
         errors[name] = max(errors[name], error)
 
     for name, contender in contenders.items():
-        check(name, contender.run())  # Also compiles and warms up.
+        check(name, contender, contender.run())  # Also compiles and warms up.
 
     order, shuffler = list(contenders), random.Random(case)
     deadline = perf_counter() + seconds
@@ -57,19 +66,20 @@ def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict
         if round_ >= FEWEST_ROUNDS and perf_counter() > deadline:
             break
         shuffler.shuffle(order)
+        fresh = [*islice(heats, CALLS_PER_TURN)]
         for name in order:
-            run, _, _, gpu, reset = contenders[name]
-            turn_ends = perf_counter() + TURN_SECONDS
-            for _ in range(CALLS_PER_TURN):
+            spent = 0.0
+            for run, _, _, _, reset in (heat[name] for heat in fresh):
                 reset()
                 start = perf_counter()
                 result = run()
-                end = perf_counter()
-                times[name].append((end - start) * 1e3)
-                if end > turn_ends:
+                took = perf_counter() - start
+                times[name].append(took * 1e3)
+                if not spent:  # All share the first heat, so a round needs one reference.
+                    check(name, fresh[0][name], result)
+                if (spent := spent + took) > TURN_SECONDS:
                     break
-            check(name, result)
-            if gpu:  # A call of its own, as the device's events would slow the timed ones.
+            if gpu := contenders[name].gpu:  # Apart, as the device's events would slow the others.
                 with gpu.stopwatch() as readings:
                     run()
                 kernel_times[name] += readings
@@ -85,16 +95,17 @@ def race(case: str, contenders: Mapping[str, Contender], seconds: float) -> dict
 
 def race_beside(
     case: str,
-    backends: Mapping[str, Contender],
-    peers: Mapping[str, Contender],
+    heats: Iterator[tuple[Heat, Heat]],
     limits: Mapping[str, Callable[[], Any]],
     seconds: float,
 ) -> dict[str, Record]:
     """Races backends, peers and limits together, and returns the records in those three groups."""
     unchecked = {name: Contender(run, lambda _: 0, 0) for name, run in limits.items()}
-    records = race(case, {**backends, **peers, **unchecked}, seconds)
-    groups = {"backends": backends, "peers": peers, "limits": limits}
-    return {group: {name: records[name] for name in names} for group, names in groups.items()}
+    first = next(heats)
+    everyone = ({**ours, **peers, **unchecked} for ours, peers in chain([first], heats))
+    records = race(case, everyone, seconds)
+    groups = zip(("backends", "peers", "limits"), (*first, limits), strict=True)
+    return {group: {name: records[name] for name in names} for group, names in groups}
 
 
 def _summarise(times: list[float]) -> Record:

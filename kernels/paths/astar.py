@@ -3,29 +3,35 @@
 With unit steps and the Manhattan heuristic, a step towards the target keeps f and any other adds 2.
 So the search floods one value of f at a time, towards the target and deepest cell first, and only
 when that fails takes the sideways steps that seed the next. No cell is queued twice.
+
+Once the path has proved far longer than its estimate, the estimate spares few cells. A search
+breadth first, which takes a third of the time for each cell, then takes over.
 """
 
 import numpy as np
 
 from kernels.arrays import Bytes, Indices, Ints, Longs
 from kernels.jit import compiled, inlined, prange, serial_and_threaded
-from kernels.paths.fenced import fence, visit, visit_around
+from kernels.paths.fenced import fence, flood, visit, visit_around
 from kernels.sharing import claim, new_counts
 
 _BATCH = 4
+_FREE_DETOURS = 8
 
 
 @inlined
 def search(
     start: Longs, goal: Longs, pitch: int, unseen: Bytes, stack: Indices, done: Indices
 ) -> tuple[int, int]:
-    """The length of a shortest path or -1, and how many cells it took to know.
+    """The length of a shortest path or -1, and its cost in cells of A*.
     Leaves `unseen` as it found it."""
     target_row, target_column = goal[0] + 1, goal[1]
     target = target_row * pitch + target_column
-    height = visit((start[0] + 1) * pitch + start[1], unseen, stack, 0)
+    origin = (start[0] + 1) * pitch + start[1]
+    direct = abs(goal[0] - start[0]) + abs(goal[1] - start[1])
+    height, most_detours = visit(origin, unseen, stack, 0), _FREE_DETOURS + direct // 4
     detours = count = seeded = 0
-    while height and unseen[np.uint32(target)]:
+    while height and unseen[np.uint32(target)] and detours <= most_detours:
         height -= 1
         cell = stack[np.uint64(height)]
         done[np.uint64(count)] = cell
@@ -44,13 +50,16 @@ def search(
             for index in range(seeded, count):
                 height = visit_around(done[np.uint64(index)], pitch, unseen, stack, height)
             seeded = count
-    found = height > 0
     for index in range(count):
         unseen[done[index]] = 1
     for index in range(height):
         unseen[stack[index]] = 1
-    direct = abs(goal[0] - start[0]) + abs(goal[1] - start[1])
-    return direct + 2 * detours if found else -1, count
+    if not height or detours <= most_detours:
+        return direct + 2 * detours if height else -1, count
+    steps, queued = flood(origin, target, pitch, unseen, stack, done)
+    for index in range(queued):
+        unseen[stack[index]] = 1
+    return steps, count + queued // 3
 
 
 @compiled

@@ -46,6 +46,27 @@ def visit_around(cell: int, pitch: int, unseen: Bytes, queue: Indices, length: i
     return length
 
 
+@inlined
+def flood(
+    start: int, end: int, pitch: int, unseen: Bytes, queue: Indices, steps: Ints | Indices
+) -> tuple[int, int]:
+    """Breadth-first search as far as `end`. Returns its distance or -1, and the cells queued."""
+    length = visit(start, unseen, queue, 0)
+    head, level, level_end = 0, 0, length
+    while head < length:
+        # Levels in a corridor are too short and uneven for a loop each.
+        is_next_level = head == level_end
+        level += is_next_level
+        level_end = length if is_next_level else level_end
+        cell = queue[np.uint64(head)]
+        if cell == end:
+            return level, length
+        steps[cell] = level
+        length = visit_around(cell, pitch, unseen, queue, length)
+        head += 1
+    return -1, length
+
+
 @compiled
 def field_by_queue(walkable: Bytes, row: int, column: int, field: Ints) -> None:
     """Breadth-first search into the flat field."""
@@ -54,19 +75,9 @@ def field_by_queue(walkable: Bytes, row: int, column: int, field: Ints) -> None:
     unseen = fence(walkable)
     queue = np.empty(len(unseen), np.uint32)
     steps = np.empty(len(unseen), np.int32)
-    steps[:] = -1
-    length = visit((row + 1) * pitch + column, unseen, queue, 0)
-    head, level, level_end = 0, 0, length
-    while head < length:
-        # Levels in a corridor are too short and uneven for a loop each.
-        is_next_level = head == level_end
-        level += is_next_level
-        level_end = length if is_next_level else level_end
-        cell = queue[np.uint64(head)]
-        steps[cell] = level
-        length = visit_around(cell, pitch, unseen, queue, length)
-        head += 1
+    flood((row + 1) * pitch + column, -1, pitch, unseen, queue, steps)
     for line in range(rows):
-        source, target = steps[(line + 1) * pitch :], field[line * columns :]
+        first, target, is_open = (line + 1) * pitch, field[line * columns :], walkable[line]
+        source, missed = steps[first:], unseen[first:]
         for index in range(columns):
-            target[index] = source[index]
+            target[index] = source[index] | -int((is_open[index] == 0) | (missed[index] != 0))

@@ -5,7 +5,6 @@ import numpy as np
 from kernels.arrays import Bytes, Ints, Longs
 from kernels.jit import compiled, pasted, prange, serial_and_threaded
 from kernels.paths.boards import new_field
-from kernels.paths.corridors import field_by_corridors, looks_narrow
 from kernels.paths.fenced import field_by_queue
 from kernels.paths.inputs import first_closed
 from kernels.paths.wave import field_by_wave
@@ -15,8 +14,6 @@ from kernels.sharing import claim, new_counts
 @pasted
 def fill(walkable: Bytes, target: Longs, wanted: Longs, field: Ints) -> None:
     """Fills in the distances to one target: of the wanted cells at least, or of all if none is."""
-    if looks_narrow(walkable) and field_by_corridors(walkable, target, field):
-        return
     if not field_by_wave(walkable, target, wanted, field):
         field_by_queue(walkable, target[0, 0], target[0, 1], field)
 

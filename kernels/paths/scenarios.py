@@ -39,22 +39,24 @@ def rooms(random: Generator, side: int, room: int) -> Bools:
     return walkable
 
 
-def maze(random: Generator, side: int) -> Bools:
-    """Corridors one cell wide without loops, dug depth first."""
-    walkable = np.zeros((side, side), np.bool_)
-    walkable[0, 0] = True
-    trail = [(0, 0)]
+def maze(random: Generator, side: int, width: int = 1, loops: float = 0) -> Bools:
+    """Corridors and walls of one width, dug depth first. Opening a share of all makes loops."""
+    rooms = side // width // 2
+    pitch, draws = 2 * rooms + 2, iter(random.random(rooms**2).tolist())
+    undug = {2 * (row * pitch + column) for row in range(rooms) for column in range(rooms)} - {0}
+    dug, trail = [0], [0]
     while trail:
-        row, column = trail[-1]
-        around = (row - 2, column), (row + 2, column), (row, column - 2), (row, column + 2)
-        undug = [to for to in around if min(to) >= 0 and max(to) < side and not walkable[to]]
-        if undug:
-            to = undug[random.integers(len(undug))]
-            walkable[to] = walkable[(row + to[0]) // 2, (column + to[1]) // 2] = True
-            trail.append(to)
+        ways = [way for way in (-pitch, pitch, -1, 1) if trail[-1] + 2 * way in undug]
+        if ways:
+            way = ways[int(next(draws) * len(ways))]
+            dug += trail[-1] + way, trail[-1] + 2 * way
+            trail.append(dug[-1])
+            undug.remove(dug[-1])
         else:
             trail.pop()
-    return walkable
+    walkable = random.random((pitch, pitch)) < loops
+    walkable.flat[dug] = True
+    return np.ascontiguousarray(walkable.repeat(width, 0).repeat(width, 1)[:side, :side])
 
 
 def caves(random: Generator, side: int) -> Bools:
@@ -70,18 +72,24 @@ MAPS: dict[str, Callable[[Generator], Bools]] = {
     "open": lambda random: scattered(random, 128, 0.05),
     "rooms": lambda random: rooms(random, 128, 16),
     "maze": lambda random: maze(random, 128),
+    "wide": lambda random: maze(random, 128, width=2),
+    "looped": lambda random: maze(random, 128, loops=0.02),
     "caves": lambda random: caves(random, 128),
     "large": lambda random: scattered(random, 512, 0.25),
 }
 
 
-def chases_on(map_name: str) -> Iterator[Chase]:
-    """The cases on one map: ever more mobs after the centre, and then ever more targets."""
-    random = np.random.default_rng(SEED)
+def _drawn(map_name: str, random: Generator) -> tuple[Bools, tuple[int, int]]:
     walkable = MAPS[map_name](random)
     middle = len(walkable) // 2
     walkable[middle - 1 : middle + 2, middle - 1 : middle + 2] = True
-    return _chases(walkable, (middle, middle), random)
+    return walkable, (middle, middle)
+
+
+def chases_on(map_name: str) -> Iterator[Chase]:
+    """The cases on one map: ever more mobs after the centre, and then ever more targets."""
+    random = np.random.default_rng(SEED)
+    return _chases(*_drawn(map_name, random), random)
 
 
 def chases_on_own(walkable: Bools) -> Iterator[Chase]:
@@ -91,6 +99,20 @@ def chases_on_own(walkable: Bools) -> Iterator[Chase]:
     cells = np.argwhere(parts == np.bincount(parts[walkable]).argmax())
     row, column = cells[np.abs(2 * cells - walkable.shape).sum(axis=1).argmin()]
     return _chases(walkable, (row, column), np.random.default_rng(SEED))
+
+
+def chases_like(first: Chase, map_name: str) -> Iterator[Chase]:
+    """The same case without end, each time on a fresh map. A user's map gets a fresh target."""
+    mobs, targets, is_own = len(first.starts), len(first.targets), map_name not in MAPS
+    random = np.random.default_rng([SEED, mobs, targets])
+    while True:
+        walkable, centre = (
+            (first.walkable, first.targets[0]) if is_own else _drawn(map_name, random)
+        )
+        reachable = np.argwhere(breadth_first(walkable, *centre) > 0)
+        drawn = reachable[random.integers(0, len(reachable), mobs + targets)]
+        goals = drawn[mobs:] if is_own or targets > 1 else np.array([centre])
+        yield Chase(walkable, drawn[:mobs], goals, first.chases)
 
 
 def _chases(walkable: Bools, centre: tuple[int, int], random: Generator) -> Iterator[Chase]:

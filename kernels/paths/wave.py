@@ -35,9 +35,9 @@ from kernels.simd import (
     to_mask,
 )
 
-# In corridors few cells advance at a time, and other searches are faster. So the wave gives up
-# when it has taken four vector steps to reach three cells, a free start apart.
-_FREE_STEPS = 128
+# In corridors few cells advance at a time, and a queue is faster. So the wave gives up when
+# two vector steps reach fewer than three cells, a free start apart.
+_FREE_STEPS = 256
 _CELLS_PER_READ = 24  # So many are written out together in the time that one takes alone.
 _WEST_EDGE, _EAST_EDGE = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)  # Bytes.
 
@@ -128,7 +128,7 @@ def _flood(boards: Words, rows: int, row: int, column: int, counted: Indices) ->
         count, front = _follow_front(
             reached_bytes, before_bytes, blocks, count, length // ROWS, marks
         )
-        credit += 2 * LAP * (front - 3 * count // 4)
+        credit += 2 * LAP * (front - 3 * count // 2)
         if front == 0 or credit < 0:
             return front == 0 and reached[word] != 0  # A walled-in target is not grown back.
         if rounds >> planes:

@@ -16,7 +16,13 @@ from scipy.stats import ttest_1samp
 
 from benchmarks.verdicts import LOAD
 from tests.project import Project
-from tickbench.servers.platforms import EXACT_FRAMES, SLOW_SAMPLE_MS, TRACE, recording_settings
+from tickbench.servers.platforms import (
+    EXACT_FRAMES,
+    SLOW_SAMPLE_MS,
+    TRACE,
+    Setup,
+    recording_settings,
+)
 from tickbench.servers.tools import java_program
 
 PHASE_S, SWITCH_S = 2, 0.2
@@ -24,7 +30,7 @@ PHASE_S, SWITCH_S = 2, 0.2
 
 def agent_flag(folder: Path) -> str:
     (folder / "soak.jfc").write_text(
-        recording_settings("", profiled=True, sample_ms=SLOW_SAMPLE_MS)
+        recording_settings("", Setup(profiled=True, sample_ms=SLOW_SAMPLE_MS))
     )
     (folder / "manifest").write_text("Premain-Class: Toggle\n")
     javac, jar = map(java_program().with_name, ("javac", "jar"))

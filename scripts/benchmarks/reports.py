@@ -15,10 +15,12 @@ import yaml
 from tests.project import BIN, load
 from tests.stand_ins.evidence import store_attempt
 from tickbench.base import paths
+from tickbench.planning.identity import identity_of
 from tickbench.planning.planner import make_plan
 from tickbench.planning.runs import Run
 from tickbench.planning.sources import Sources
 from tickbench.system.host import this_host
+from tickbench.trials.attempts import attempts_at
 
 SERVERS = {"base": {"type": "flying-squid"}, "new": {"type": "flying-squid"}}
 REPEATS = 5
@@ -35,6 +37,10 @@ def made_up_run(experiments, configs):
     log = [f"[12:00:00 INFO]: line {n} of what a server says" for n in range(200)]
     for trial in plan.trials.values():
         store_attempt(trial, chance.uniform(10, 12), console=log, host=this_host())
+        (attempt,) = attempts_at(trial)  # Its record is to be as large as a real one.
+        server = trial.server.model_dump(mode="json", by_alias=True)
+        parts = {"identity": identity_of(trial), "server": server, "params": trial.params}
+        attempt.save(attempt.record.model_copy(update=parts))
         trial.marker.touch()
     return Run(id="first", plan=plan)
 

@@ -11,6 +11,8 @@ import csv
 import multiprocessing
 import os
 import random
+import re
+import signal
 import tempfile
 import time
 from pathlib import Path
@@ -18,6 +20,7 @@ from pathlib import Path
 from tests.project import Project
 
 LOAD = {"groups": 4, "bots_per_group": 1, "client": "light", "mobs": 1200, "view_distance": 3}
+EXCLUDES_ONE = re.compile(r"so far \S+ \(([+-])\S+ to \1")
 
 
 def load_in_bursts(seed):
@@ -55,8 +58,16 @@ def run_once(folder, options):
     )
     start = time.monotonic()
     workflow = project.start("snakemake", "-j1", "results/SUMMARY.md")
-    said = workflow.communicate()[0]
-    assert workflow.returncode == 0, said
+    for line in workflow.stdout:
+        if options.verbose:
+            print(f"  {(time.monotonic() - start) / 60:4.1f} min {line}", end="", flush=True)
+        if options.first_verdict and EXCLUDES_ONE.search(line):
+            seconds = time.monotonic() - start
+            os.killpg(workflow.pid, signal.SIGTERM)
+            workflow.communicate()
+            project.call("tickbench", "report")
+            return project, seconds
+    assert workflow.wait() == 0
     return project, time.monotonic() - start
 
 
@@ -77,6 +88,8 @@ def main():
     parser.add_argument(
         "--quiet", type=float, default=60, help="seconds to wait for a quiet machine"
     )
+    parser.add_argument("--first-verdict", action="store_true", help="do not wait for the size")
+    parser.add_argument("--verbose", action="store_true", help="print each round")
     parser.add_argument("--neighbour", action="store_true")
     parser.add_argument("--record", type=Path)
     options = parser.parse_args()

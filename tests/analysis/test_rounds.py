@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -78,6 +79,17 @@ def test_when_time_runs_out_it_says_what_is_known_and_more_time_carries_on(settl
     plan, _ = settle({"base": 20, "new": 20}, scatter=0.06, minutes=120)
     assert comparisons_of(plan)[0].verdict == "same"
     assert [each.attempt.folder for each in outcomes_of(plan)][:12] == before
+
+
+def test_a_difference_gets_rounds_until_its_size_is_known(settle):
+    plan, _ = settle({"base": 20, "new": 24}, scatter=0.06, minutes=120)
+    (found,) = comparisons_of(plan)
+    own, base = found.sample.own, found.sample.baseline
+    earlier = replace(found.sample, own=own[:-1], baseline=base[:-1]).ratio()
+    assert found.verdict == "worse"
+    assert found.ratio.interval[1] - found.ratio.value <= (found.ratio.value - 1) / 2
+    assert earlier.interval[0] > 1  # its sign was known, and it went on
+    assert earlier.interval[1] - earlier.value > (earlier.value - 1) / 2
 
 
 def test_a_server_that_cannot_run_is_given_up(settle):

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import count, repeat
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def test_a_race_alternates_and_leaves_the_first_call_out() -> None:
     def contender(name: str) -> Contender:
         return Contender(lambda: np.array(calls.append(name)), lambda _: 0, 0)
 
-    records = race("case", {name: contender(name) for name in "ab"}, seconds=0)
+    records = race("case", repeat({name: contender(name) for name in "ab"}), seconds=0)
     assert len(records["a"]["ms"]) == calls.count("a") - 1 >= timing.FEWEST_ROUNDS
     assert "a" * (2 * timing.CALLS_PER_TURN + 1) not in "".join(calls)
 
@@ -44,7 +45,17 @@ def test_a_race_checks_every_turn(wrong: float) -> None:
     results = iter([0.0] * 12 + [wrong] * 99)
     contender = Contender(lambda: np.array(next(results)), float, 1e-12)
     with pytest.raises(WrongResultError, match="case: late is off by"):
-        race("case", {"late": contender}, seconds=0)
+        race("case", repeat({"late": contender}), seconds=0)
+
+
+def test_no_contender_meets_an_input_twice() -> None:
+    seen: dict[str, list[int]] = {"a": [], "b": []}
+
+    def contender(name: str, number: int) -> Contender:
+        return Contender(lambda: np.array(seen[name].append(number)), lambda _: 0, 0)
+
+    race("case", ({name: contender(name, n) for name in seen} for n in count()), seconds=0)
+    assert seen["a"] == seen["b"] == sorted(set(seen["a"]))
 
 
 @pytest.mark.slow

@@ -97,7 +97,8 @@ def test_mazes_with_loops_gaps_and_rings(method, backend):
     ring = np.pad(np.zeros((9, 9), bool), 1, constant_values=True)
     for seed in range(40):
         random = default_rng(seed)
-        walkable = maze(random, int(random.integers(14, 70)))[seed % 2 :, : 12 + 2 * seed].copy()
+        whole = maze(random, int(random.integers(14, 70)), width=1 + seed // 28)
+        walkable = whole[seed % 2 :, : 12 + 2 * seed].copy()
         walkable |= random.random(walkable.shape) < (0, 0.002, 0.01, 0.05)[seed % 4]
         walkable &= random.random(walkable.shape) >= (0, 0, 0.004)[seed % 3]
         if seed % 5 == 0:

@@ -61,6 +61,16 @@ def test_the_shift_is_given_in_share_and_in_time(plan):
     assert b"Mob.pushEntities: from 5.000 to 5.000 ms per tick" in change
 
 
+def test_a_saving_stands_beside_the_ticks_gain_its_bound_and_its_kernel(plan):
+    kernels = {"entities: AI (brain)": "Its kernel gains 99x.", "entities: pushing": "Not this."}
+    found = as_markdown(profile_section(study_of(plan), plan.profiling, str, kernels)).findings[1]
+    assert (
+        "So POI search ran 15.0× as fast, and the whole tick 3.33×. With none of it left, the "
+        "tick would be 4.00× as fast. Its kernel gains 99x."
+    ) in found
+    assert "Not this" not in found
+
+
 def test_the_table_has_each_trial_and_new_rules_read_no_recording_again(plan, plan_of, monkeypatch):
     write_tables(plan)
     (row,) = rows(server="stock", repeat="2", level="part")

@@ -9,7 +9,7 @@ import pytest
 
 from tests.project import QUICK_TOOL, load
 from tickbench.base.properties import read_properties_file
-from tickbench.servers.platforms import JVM_FACTS, TRACE, Jvm
+from tickbench.servers.platforms import JVM_FACTS, TRACE, Jvm, Setup
 from tickbench.servers.server import JAR
 from tickbench.servers.tools import java_program
 
@@ -30,7 +30,7 @@ def test_every_tick_and_pause_is_recorded(plan_of, installed, monkeypatch, tmp_p
         for file in Path().glob("*.class"):
             jar.write(file)
 
-    command = Jvm().prepare(server, tmp_path, port=0, profiled=True, sample_ms=2).command
+    command = Jvm().prepare(server, tmp_path, port=0, setup=Setup(profiled=True)).command
     said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     (evidence := tmp_path / "evidence").mkdir()
     Jvm().collect_trace(tmp_path, evidence)

@@ -10,16 +10,16 @@ from tickbench.statistics.sequential import MAX_ROUNDS, error_rate
 from tickbench.statistics.ticks import has_settled, stalls
 
 
-def ever_misses(logs, rate_at):
+def ever_misses(logs, rate):
     """For each run of rounds whose true mean is 0."""
     rounds = np.arange(1, logs.shape[-1] + 1)[MIN_TRIALS - 1 :]
     sums, squares = (np.cumsum(each, axis=-1)[..., MIN_TRIALS - 1 :] for each in (logs, logs**2))
     errors = np.sqrt((squares - sums**2 / rounds) / (rounds - 1) / rounds)
-    bounds = np.array([t_bound(n - 1, rate_at(n)) for n in rounds])
+    bounds = np.array([t_bound(n - 1, rate) for n in rounds])
     return (np.abs(sums / rounds) > bounds * errors).any(axis=-1)
 
 
-# The rule's constants were chosen on normal noise, so none of these is normal.
+# The rule's level comes from normal noise, so none of these is normal.
 NOISES = {
     "heavy tails": lambda random, size: random.standard_t(4, size),
     "a slow side now and then": lambda random, size: np.subtract(*random.gamma(2, 1, (2, *size))),
@@ -32,14 +32,14 @@ NOISES = {
 def test_no_look_misses_the_truth_in_95_runs_of_100(comparisons, runs, noise):
     # With a baseline of its own for each, which is the worst case.
     logs = NOISES[noise](np.random.default_rng(comparisons), (runs, comparisons, MAX_ROUNDS))
-    share = ever_misses(logs, lambda n: error_rate(comparisons, n)).any(axis=1).mean()
+    share = ever_misses(logs, error_rate(comparisons)).any(axis=1).mean()
     print(f"{noise}: missed at some look: {share:.3f}")
     assert 0.02 < share < 0.05 + 3 * np.sqrt(0.05 / runs)
 
 
 def test_an_ordinary_interval_would_not():
     logs = np.random.default_rng(1).normal(size=(2000, 30))
-    assert ever_misses(logs, lambda n: 0.05).mean() > 0.2
+    assert ever_misses(logs, 0.05).mean() > 0.2
 
 
 def test_the_paired_interval_is_students():

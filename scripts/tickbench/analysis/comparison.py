@@ -44,16 +44,16 @@ class Observations:
     def estimate(self, as_if_trials: int | None = None) -> Estimate | None:
         if not self.long_runs:
             return None
-        of_rounds, rate = self._ratio_of_rounds(as_if_trials), self._error_rate(as_if_trials)
-        return with_long_runs((self.own, self.baseline), self.long_runs, of_rounds, rate)
+        of_rounds = self._ratio_of_rounds(as_if_trials)
+        return with_long_runs((self.own, self.baseline), self.long_runs, of_rounds, self._rate)
 
     def _ratio_of_rounds(self, as_if_trials: int | None) -> Ratio:
         estimate = paired_ratio if self.is_paired else ratio_of
-        return estimate(self.own, self.baseline, as_if_trials, self._error_rate(as_if_trials))
+        return estimate(self.own, self.baseline, as_if_trials, self._rate)
 
-    def _error_rate(self, as_if_trials: int | None) -> float:
-        look = max(1, as_if_trials or len(self.own)) if self.is_sequential else None
-        return error_rate(self.comparisons, look)
+    @property
+    def _rate(self) -> float:
+        return error_rate(self.comparisons, self.is_sequential)
 
 
 @dataclass(frozen=True)

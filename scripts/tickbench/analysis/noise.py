@@ -53,7 +53,7 @@ class Noise:
         rounds = min(MAX_ROUNDS, int(60 * minutes / self.seconds_a_round))
         if rounds < MIN_TRIALS:
             return rounds, None
-        bound = t_bound(rounds - 1, error_rate(look_at_round=rounds)) + _FOUR_TIMES_IN_FIVE
+        bound = t_bound(rounds - 1, error_rate()) + _FOUR_TIMES_IN_FIVE
         return rounds, math.expm1(bound * self.of_the_ratio / math.sqrt(rounds))
 
     def figures(self, column: str) -> list[float]:

@@ -1,18 +1,24 @@
 """How far a run has come, and how long the rest will take."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from pydantic import BaseModel, Field
 
 from tickbench.base.words import duration
 from tickbench.kinds.registry import kind_of, params_of
-from tickbench.kinds.study import seconds_of_records
+from tickbench.kinds.study import seconds_of_records, seconds_within
 from tickbench.planning.plan import Plan
 from tickbench.trials.attempts import Record, finished_attempt
+from tickbench.trials.evidence import Span
 from tickbench.trials.trial import Trial
 
 _SECONDS_BETWEEN_TRIALS = 1.5
+
+
+def _span_if_finished(trial: Trial) -> Span | None:
+    attempt = finished_attempt(trial)
+    return attempt.record.span if attempt and attempt.record else None
 
 
 class Account(BaseModel):
@@ -49,18 +55,20 @@ class Progress(BaseModel):
     answers_told: int = 0
 
     @classmethod
-    def of(cls, plan: Plan) -> "Progress":
+    def of(
+        cls, plan: Plan, span_of: Callable[[Trial], Span | None] = _span_if_finished
+    ) -> "Progress":
         progress, pending, guess = cls(), [], _Guesses()
-        records: dict[str, list[Record]] = defaultdict(list)
+        spans: dict[str, list[Span]] = defaultdict(list)
         for trial in plan.trials.values():
-            if (attempt := finished_attempt(trial)) and attempt.record:
-                records[trial.experiment.name].append(attempt.record)
+            if span := span_of(trial):
+                spans[trial.experiment.name].append(span)
                 progress._account(trial).guess_for_spent += guess(trial)
                 progress.finished += 1
             else:
                 pending.append(trial)
-        for name, own in records.items():
-            progress.accounts[name].spent = seconds_of_records(own)
+        for name, own in spans.items():
+            progress.accounts[name].spent = seconds_within(own)
         progress.expect(pending)
         return progress
 
@@ -104,7 +112,8 @@ class Progress(BaseModel):
         return ", ".join(filter(None, [f"{self.tally} trials finished", self.time_left]))
 
     def _account(self, trial: Trial) -> Account:
-        account = self.accounts.setdefault(trial.experiment.name, Account())
+        if not (account := self.accounts.get(trial.experiment.name)):
+            account = self.accounts[trial.experiment.name] = Account()
         if trial.is_long_run and trial.repeat == 1:
             account.first_long_runs[trial.id] = _Guesses()(trial)
         return account

@@ -1,11 +1,13 @@
 """From evidence to figures and validity, cached per attempt."""
 
 import functools
+import hashlib
 import math
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from tickbench.base import paths
 from tickbench.base.digests import digest_of, source_digest, stamps_of
@@ -45,6 +47,16 @@ def _digest_with(*files: Path) -> str:
     return digest_of([source_digest(each) for each in (paths.PACKAGE, DIALECTS_FILE, *files)])
 
 
+def basis_of(trial: Trial, checks: Checks) -> bytes:
+    """All that a trial's outcome rests on, beside its evidence."""
+    return to_json([analysis_digest(trial.experiment), checks, trial.params, trial.server])
+
+
+def key_of(evidence: Path, basis: bytes) -> str:
+    stamps = repr(stamps_of(evidence, {FIGURES_CACHE})).encode()
+    return hashlib.sha256(basis + stamps).hexdigest()[:16]
+
+
 def reduce_trial(trial: Trial, checks: Checks) -> list[Outcome]:
     """The outcome of every attempt, oldest first."""
     attempts = attempts_at(trial)
@@ -71,9 +83,7 @@ def _cached_or_assessed(
     trial: Trial, attempt: Attempt, record: Record, checks: Checks
 ) -> Assessment:
     experiment, file = trial.experiment, attempt.folder / FIGURES_CACHE
-    judged_by = [checks.model_dump(), trial.params, trial.server.model_dump()]
-    stamps = stamps_of(attempt.folder, {FIGURES_CACHE})
-    key = digest_of([analysis_digest(experiment), *judged_by, stamps], 16)
+    key = key_of(attempt.folder, basis_of(trial, checks))
     try:
         cached = _Cached.model_validate_json(file.read_bytes())
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""`repeats: auto`: rounds until every verdict is settled, or the time is spent."""
+"""`repeats: auto`: rounds until every verdict and its size are settled, or the time is spent."""
 
 import math
 from collections.abc import Iterator
@@ -87,6 +87,8 @@ def _still_running(study: Study, cells: dict[str, Cell], rounds: int) -> list[st
 
 def _needs_more(study: Study, cell: Cell, baseline: Cell, rounds: int) -> bool:
     comparison = compare_cells(study, cell, baseline)
+    if comparison.verdict in ("better", "worse"):
+        return not comparison.ratio.is_sized and _is_working(cell, baseline)
     if comparison.verdict != "inconclusive":
         return False
     is_hopeless = comparison.objection and not comparison.sample.unfair_rounds

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from tickbench.base import paths
 
+File = Path | os.DirEntry[str]
+"""A listing's entry costs far less than a path, and reads its stamps only once."""
 _BUILD_FOLDERS = {"__pycache__", "node_modules", "target", "bundled"}
 _STRING = "|".join(rf"{quote}(?:\\.|[^{quote}\\\n])*{quote}" for quote in "\"'")
 _BLOCK = r'"""[\s\S]*?"""'
@@ -63,12 +65,18 @@ def code_digest(source: Path) -> str:
 
 def stamps_of(folder: Path, ignored: Container[str] = ()) -> list[tuple[str, int, int]]:
     """The size and time of each file. They change with it, and cost no reading."""
-    stamps = []
-    for parent, _, names in os.walk(folder):
-        for name in (name for name in names if name not in ignored):
-            with contextlib.suppress(FileNotFoundError):
-                stat = os.stat(file := f"{parent}/{name}")  # noqa: PTH116 (a third of the time)
-                stamps.append((file.removeprefix(str(folder)), stat.st_size, stat.st_mtime_ns))
+    stamps, folders, start = [], [str(folder)], len(str(folder))
+    for parent in folders:
+        with contextlib.suppress(OSError), os.scandir(parent) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                elif entry.name not in ignored:
+                    try:
+                        stat = entry.stat()
+                    except FileNotFoundError:
+                        continue
+                    stamps.append((entry.path[start:], stat.st_size, stat.st_mtime_ns))
     return sorted(stamps)
 
 
@@ -78,10 +86,10 @@ def content_digest(source: Path) -> str:
     return files_digest({file.relative_to(source).as_posix(): file for file in files})
 
 
-def files_digest(files: Mapping[str, Path]) -> str:
+def files_digest(files: Mapping[str, File]) -> str:
     """A digest of files' names and contents. Unchanged files are read only once."""
     stamps = {
-        name: (str(file), (stat := file.stat()).st_size, stat.st_mtime_ns, stat.st_ino)
+        name: (os.fspath(file), (stat := file.stat()).st_size, stat.st_mtime_ns, stat.st_ino)
         for name, file in files.items()
     }
     remembered = paths.cache() / "digests" / digest_of(stamps, 32)

@@ -20,7 +20,7 @@ from tickbench.kinds.registry import kind_of
 from tickbench.kinds.section import Block, Bullets, Heading, Table
 from tickbench.report.text import gist_of, lines_of
 from tickbench.statistics.ratio import Ratio
-from tickbench.system.exclusive import machine_lock
+from tickbench.system.exclusive import between_jobs_of
 
 Folder = Annotated[Path, typer.Argument(help="A results folder, or a zip file such as an export.")]
 _NO_VERDICT = (
@@ -32,7 +32,7 @@ _MOST_UNMATCHED = 5
 
 def compare(a: Folder, b: Folder, as_json: AsJson = False) -> None:
     """Set two results folders side by side: what differs, their verdicts, and their figures."""
-    with opened(a) as first, opened(b) as second, machine_lock():
+    with opened(a) as first, opened(b) as second, between_jobs_of(first, second):
         sides = Side(Results(run_in(first).plan)), Side(Results(run_in(second).plan))
         if as_json:
             print(json.dumps(_as_data(*sides), indent=1))

@@ -15,7 +15,7 @@ from tickbench.commands.stored import opened, run_in
 from tickbench.report.authorship import is_our_export, require_replaceable
 from tickbench.report.bundle import write_bundle
 from tickbench.report.sharing.results import SharedResults
-from tickbench.system.exclusive import machine_lock
+from tickbench.system.exclusive import between_jobs_of
 from tickbench.trials.outcome import Outcome
 from tickbench.trials.trial import Experiment
 
@@ -32,7 +32,7 @@ def export(
     if out.suffix.lower() != ".zip" or out.resolve() == results.resolve():
         raise UserError(f"--out should name a new .zip file, but is {out}.")
     require_replaceable(out, is_our_export)
-    with opened(results) as root, machine_lock(), tempfile.TemporaryDirectory() as name:
+    with opened(results) as root, between_jobs_of(root), tempfile.TemporaryDirectory() as name:
         run, folder = run_in(root), Path(name, "bundle")
         found = Results(run.plan)
         write_bundle(run, SharedResults.of(found), folder)

@@ -15,7 +15,7 @@ from tickbench.commands.stored import opened, run_in
 from tickbench.report.output import Output
 from tickbench.report.summary import summary_files
 from tickbench.report.tables import table_files
-from tickbench.system.exclusive import machine_lock
+from tickbench.system.exclusive import between_jobs_of
 
 
 def report(
@@ -29,7 +29,7 @@ def report(
     """Make the summary, the report and the tables again, with no config, tool or network."""
     if results.is_file() and not out:
         raise UserError(f"{results} is a file. Say where the report should go with --out DIR.")
-    with opened(results) as root, machine_lock():
+    with opened(results) as root, between_jobs_of(root):
         target = out or root
         is_in_place = target.resolve() == root.resolve()
         run = run_in(root, may_write=is_in_place)

@@ -9,10 +9,11 @@ from tickbench.base import paths
 from tickbench.base.errors import UserError, suggest
 from tickbench.commands.options import ConfigFiles, chosen_sources
 from tickbench.planning.plan import Plan
+from tickbench.system.exclusive import is_run_active
 from tickbench.trials.attempts import request_retry
 from tickbench.trials.trial import Trial
 from tickbench.workflow.engine import run_snakemake
-from tickbench.workflow.pipeline import FOLDER_IN_USE, is_run_active
+from tickbench.workflow.pipeline import FOLDER_IN_USE
 
 
 def retry(

@@ -23,13 +23,12 @@ def seconds_spent(outcomes: Iterable[Outcome]) -> float:
 
 def seconds_of_records(records: Iterable[Record]) -> float:
     """The seconds that these attempts took. Those that ran together count once."""
-    spans = sorted(
-        (record.started - record.quiet_wait_seconds - _SECONDS_BEFORE_A_TRIAL, record.ended)
-        for record in records
-        if record.ended
-    )
+    return seconds_within(record.span for record in records if record.ended)
+
+
+def seconds_within(spans: Iterable[tuple[float, float]]) -> float:
     total = reached = 0.0
-    for start, end in spans:
+    for start, end in sorted((start - _SECONDS_BEFORE_A_TRIAL, end) for start, end in spans):
         total += max(0, end - max(start, reached))
         reached = max(reached, end)
     return total

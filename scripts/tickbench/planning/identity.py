@@ -1,9 +1,10 @@
 """A trial's identity, and the digest that names it in a results folder."""
 
+import functools
 from collections import defaultdict
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from tickbench.base.digests import digest_of
@@ -33,6 +34,8 @@ def stored_identity(trial: Trial) -> Identity | None:
         return _of_format_1(trial.experiment, record)
     # A parameter that came later stands, at its default, for what was done before.
     defaults = _defaults(kind_of(trial.experiment))
+    if defaults.keys() <= record.identity.params.keys():
+        return record.identity
     return Identity(**dict(record.identity) | {"params": defaults | record.identity.params})
 
 
@@ -83,10 +86,15 @@ def _identity(
 
 
 def _defaults(kind: Kind) -> dict[str, Any]:
+    return _defaults_of(kind.params, frozenset(kind.judged_params))
+
+
+@functools.cache
+def _defaults_of(params: type[BaseModel], but_for: frozenset[str]) -> dict[str, Any]:
     return {
         name: to_jsonable_python(field.get_default(call_default_factory=True))
-        for name, field in kind.params.model_fields.items()
-        if not field.is_required() and name not in kind.judged_params
+        for name, field in params.model_fields.items()
+        if not field.is_required() and name not in but_for
     }
 
 

@@ -9,6 +9,7 @@ from tickbench.base import paths
 from tickbench.base.errors import AttemptFailed
 from tickbench.base.settings_files import edit_settings
 from tickbench.servers.addons import addons_in, remove_addons
+from tickbench.servers.copies import Copies
 from tickbench.servers.installation import STOCK_FILES, installation_of
 from tickbench.servers.keys import Keys, refuse_unknown_keys
 from tickbench.servers.originals import Original, server_folder, stays_inside
@@ -30,23 +31,28 @@ def original_of(server: Server) -> Original | None:
 
 
 def fill_folder(
-    server: Server, folder: Path, world: Path | None, properties: Mapping[str, object]
+    server: Server,
+    folder: Path,
+    world: Path | None,
+    properties: Mapping[str, object],
+    copies: Copies | None = None,
 ) -> Original | None:
     """Fills a trial's folder, and returns the user's server folder if it is a copy of one."""
     refuse_unknown_keys([server])
-    folder.mkdir(parents=True)
+    copies = copies or Copies()
     if original := original_of(server):
-        _copy_as_planned(server, original, folder)
+        copies.make(original, server.contents.get(str(original.folder)), folder)
         for name in original.self_references():
             text = original.redirected(os.fsdecode((folder / name).read_bytes()), folder)
             (folder / name).write_bytes(os.fsencode(text))
+    folder.mkdir(parents=True, exist_ok=True)
     _add_software(server, folder)
     level = original.level if original else read_properties(folder).get("level-name", "")
     if world or not level or not stays_inside(level):
         level = WORLD_FOLDER
     if world:
         paths.remove_tree(folder / level)
-        _copy_as_planned(server, Original(world), folder / level)
+        copies.make(Original(world), server.contents.get(str(world)), folder / level)
     if server.type.needs_eula:  # a real run gets this far only with accept_eula
         (folder / "eula.txt").write_text("eula=true\n", encoding="utf-8")
     known, ours = Keys(server), own_properties(server.reads_tick_bean)
@@ -60,15 +66,6 @@ def fill_folder(
     for name, keys in resets_in(folder).items():
         edit_settings(folder, name, keys)
     return original
-
-
-def _copy_as_planned(server: Server, original: Original, target: Path) -> None:
-    original.copy_to(target)
-    if (planned := server.contents.get(str(original.folder))) and planned != original.digest:
-        raise AttemptFailed(
-            f"{original.folder} has changed since this run started. Stop the server that uses "
-            "it, or use a backup, and run again"
-        )
 
 
 def _add_software(server: Server, folder: Path) -> None:

@@ -6,16 +6,16 @@ One listing serves both the digest and the copy. Links are followed, so that no 
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 from reflink_copy import reflink
 
 from tickbench.base import paths
-from tickbench.base.digests import files_digest
+from tickbench.base.digests import File, files_digest
 from tickbench.base.errors import UserError
 from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.worlds.layout import main_world
@@ -40,29 +40,32 @@ class Original:
     """Worlds that its settings put elsewhere, by the names that they get in the copy."""
 
     @cached_property
-    def entries(self) -> dict[str, Path]:
+    def entries(self) -> dict[str, File]:
         """Folders come before what they hold, and their names end in a slash."""
         skipped = {self.folder / name for name in (*_NOT_COPIED_AT_THE_TOP, *self.moved)}
-        found = dict(_walk(self.folder, "", skipped | {*self.moved.values()}, ()))
+        found = dict(_walk(self.folder, "", {*map(str, skipped | {*self.moved.values()})}, ()))
         for name, world in self.moved.items():
             found |= {f"{name}/": world, **dict(_walk(world, f"{name}/", set(), ()))}
         return found
 
     @cached_property
-    def files(self) -> dict[str, Path]:
+    def files(self) -> dict[str, File]:
         return {name: file for name, file in self.entries.items() if not name.endswith("/")}
 
     @property
     def digest(self) -> str:
         return files_digest(self.files)
 
-    def copy_to(self, target: Path) -> None:
+    def read_again(self) -> "Original":
+        return replace(self)
+
+    def copy_to(self, target: Path, but_for: Container[str] = ()) -> None:
         target.mkdir(exist_ok=True)
-        for name, source in self.entries.items():
+        for name in (name for name in self.entries if name not in but_for):
             if name.endswith("/"):
                 (target / name).mkdir(parents=True, exist_ok=True)
             else:
-                _copy_file(source, target / name)
+                _copy_file(self.entries[name], target / name)
 
     def self_references(self) -> list[str]:
         """The settings files that name a place in the original by its whole path."""
@@ -73,7 +76,7 @@ class Original:
             if _SETTINGS.fullmatch(name)
             and (not name.startswith(worlds) or "serverconfig/" in name)
             and file.stat().st_size <= _LARGEST_SETTINGS_FILE
-            and self._own_paths.search(os.fsdecode(file.read_bytes()))
+            and self._own_paths.search(os.fsdecode(Path(file).read_bytes()))
         ]
 
     def redirected(self, text: str, copy: Path) -> str:
@@ -87,7 +90,7 @@ class Original:
     @cached_property
     def _places(self) -> dict[str, str]:
         """Each spelling of each folder that is copied, with its place in the copy."""
-        links = {name: path for name, path in self.entries.items() if path.is_symlink()}
+        links = {name: Path(each) for name, each in self.entries.items() if each.is_symlink()}
         return {
             spelling: name
             for name, named in {**links, **self.moved, "": self.folder}.items()
@@ -101,17 +104,19 @@ class Original:
         return re.compile(rf"(?<![\w.])(?:{spellings})(?![\w.-])")
 
 
-def _copy_file(source: Path, copy: Path) -> None:
-    check = check_for_interruption.get()
+def _copy_file(source: File, copy: Path) -> None:
+    check, found = check_for_interruption.get(), source.stat()
     check()
     try:
-        reflink(source, copy)  # both share their blocks on the disk, until one is written to
+        reflink(Path(source), copy)  # both share their blocks on the disk, until one is written to
     except OSError:
-        with source.open("rb") as reader, copy.open("wb") as writer:
+        with Path(source).open("rb") as reader, copy.open("wb") as writer:
             while block := reader.read(_BLOCK_BYTES):
                 check()
                 writer.write(block)
-    copy.chmod(source.stat().st_mode | stat.S_IWUSR)  # a backup is often read-only
+    copy.chmod(found.st_mode | stat.S_IWUSR)  # a backup is often read-only
+    # Map plugins draw again whatever looks newer than its tiles.
+    os.utime(copy, ns=(found.st_atime_ns, found.st_mtime_ns))
 
 
 def server_folder(folder: Path, needs_world: bool = True) -> Original:
@@ -143,8 +148,8 @@ def stays_inside(path: str) -> bool:
 
 
 def _walk(
-    folder: Path, prefix: str, skipped: set[Path], above: tuple[Path, ...]
-) -> Iterator[tuple[str, Path]]:
+    folder: Path, prefix: str, skipped: set[str], above: tuple[Path, ...]
+) -> Iterator[tuple[str, File]]:
     check_for_interruption.get()()
     real = folder.resolve()
     if any(parent.is_relative_to(real) for parent in above):
@@ -152,10 +157,10 @@ def _walk(
     if paths.RESULTS.resolve().is_relative_to(real):
         raise UserError(f"{folder} contains the results folder, and would be copied into itself")
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name in _NEVER_COPIED or (path := folder / entry.name) in skipped:
+        if entry.name in _NEVER_COPIED or entry.path in skipped:
             continue
         if entry.is_dir():
-            yield f"{prefix}{entry.name}/", path
-            yield from _walk(path, f"{prefix}{entry.name}/", skipped, (*above, real))
+            yield f"{prefix}{entry.name}/", entry
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/", skipped, (*above, real))
         elif entry.is_file():  # not a dead link, nor a pipe to its console
-            yield prefix + entry.name, path
+            yield prefix + entry.name, entry

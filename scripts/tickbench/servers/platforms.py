@@ -1,6 +1,7 @@
 """What differs between the JVM, Node and a bare command: how it starts, and how it is traced."""
 
 import gzip
+import math
 import shutil
 from dataclasses import dataclass, field
 from html import escape
@@ -31,12 +32,14 @@ from tickbench.servers.tools import (
     node_program,
 )
 from tickbench.system.child import run_to_end
+from tickbench.system.usage import free_mebibytes
 
 TRACE, JFR_RECORDING, V8_PROFILE = "trace.csv", "trace.jfr", "profile.cpuprofile"
 JVM_FACTS, WAITS = "jvm.properties", "waits.json.gz"
 _SETTINGS, _TICK_THREADS = "trace.jfc", "tick-threads.txt"
 _AGENT, _BEAN_TICKS = f"{TICK_AGENT.name}.jar", "bean-ticks.csv"
 SAMPLE_MS, SLOW_SAMPLE_MS = 2, 10  # each sample delays the tick, and a long window needs fewer
+_MIB_BESIDE_THE_HEAP = 768  # the JVM's own, and the bots'
 _STACK_DEPTH = 512  # the default, 64, drops the outer frames of most of the game's stacks
 # Without these, time in inlined methods is charged to whichever neighbour has a safepoint.
 EXACT_FRAMES = ("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
@@ -103,13 +106,23 @@ _WAIT_SETTINGS += "".join(
 )
 
 
-def recording_settings(traced_methods: str, profiled: bool, sample_ms: int) -> str:
+@dataclass(frozen=True)
+class Setup:
+    """What a measurement asks of a server's runtime."""
+
+    profiled: bool = False
+    sample_ms: int = SAMPLE_MS
+    touches_heap: bool = False
+    """A page's first use can double a tick. An old server is past that, and a young one is not."""
+
+
+def recording_settings(traced_methods: str, setup: Setup) -> str:
     """The text of a trial's .jfc file, which tells JFR what to record."""
-    more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if profiled else "")
+    more = _FACTS_OF_THE_JVM + (_WAIT_SETTINGS if setup.profiled else "")
     return _RECORDING_SETTINGS.format(
         tick_method=escape(traced_methods, quote=False),
-        sampled=str(profiled).lower(),
-        sample_ms=sample_ms,
+        sampled=str(setup.profiled).lower(),
+        sample_ms=setup.sample_ms,
     ).replace("</configuration>", f"{more}</configuration>")
 
 
@@ -127,9 +140,7 @@ class Platform(Protocol):
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         """What tickbench adds of its own to the way that it runs, for a trial's identity."""
 
-    def prepare(
-        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
-    ) -> Launch: ...
+    def prepare(self, server: Server, folder: Path, port: int, setup: Setup) -> Launch: ...
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:
         """Stores the trace after a clean stop. A missing one is judged later, with the evidence."""
@@ -148,15 +159,13 @@ class Jvm:
             TICK_AGENT.name: server.reads_tick_bean and TICK_AGENT.identity[TICK_AGENT.name],
         }
 
-    def prepare(
-        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
-    ) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, setup: Setup) -> Launch:
         # The bean's ticks are compared only with the bean's, which has no tasks.
         tasks = None if server.reads_tick_bean else server.type.task_method
         methods = [server.type.tick_method, tasks] if server.traces_its_method else []
-        settings = recording_settings(";".join(filter(None, methods)), profiled, sample_ms)
+        settings = recording_settings(";".join(filter(None, methods)), setup)
         (folder / _SETTINGS).write_text(settings, encoding="utf-8")
-        if profiled:
+        if setup.profiled:
             (folder / _TICK_THREADS).write_text(server.type.tick_threads or "", encoding="utf-8")
         (folder / "tmp").mkdir(exist_ok=True)
         flags = [
@@ -165,7 +174,8 @@ class Jvm:
             *_JVM_FLAGS,
             *_SYSTEM_CLOCK,
             "-XX:+HeapDumpOnOutOfMemoryError",
-            *(EXACT_FRAMES if profiled else ()),
+            *(EXACT_FRAMES if setup.profiled else ()),
+            *(["-XX:+AlwaysPreTouch"] if setup.touches_heap and _has_room(server) else []),
             *([DEFAULT_COLLECTOR] if needs_our_collector(server.jvm_flags) else []),
         ]
         if server.reads_tick_bean:
@@ -198,17 +208,27 @@ class Jvm:
                     trace.write(f'tick,{int(start) / 1e6:.6f},{int(length) / 1e6:.4f},""\n')
 
 
+def _has_room(server: Server) -> bool:
+    """Whether its whole heap fits. One that does not may still run, on the part that it uses."""
+    limit = server.container and server.container.memory
+    return mebibytes_needed(server) <= min(
+        free_mebibytes(), mebibytes(limit) if limit else math.inf
+    )
+
+
+def mebibytes_needed(server: Server) -> int:
+    return mebibytes(server.settings.heap) + _MIB_BESIDE_THE_HEAP
+
+
 class Node:
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         return {**NODE.identity}
 
-    def prepare(
-        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
-    ) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, setup: Setup) -> Launch:
         host, heap = TOOLS[str(server.type.host)], server.settings.heap
         # A build has its own packages beside its launcher.
         launcher = Build(server).product if server.is_built else host.source / "launcher.js"
-        profiler = ["--require", str(host.source / "profile.js")] if profiled else []
+        profiler = ["--require", str(host.source / "profile.js")] if setup.profiled else []
         command = [node_program(), f"--max-old-space-size={mebibytes(heap)}", *profiler, launcher]
         return Launch(list(map(str, command)), {} if server.is_built else node_environment(host))
 
@@ -222,9 +242,7 @@ class BareCommand:
     def method(self, server: Server, profiled: bool) -> dict[str, object]:
         return {}
 
-    def prepare(
-        self, server: Server, folder: Path, port: int, profiled: bool, sample_ms: int
-    ) -> Launch:
+    def prepare(self, server: Server, folder: Path, port: int, setup: Setup) -> Launch:
         return Launch([word.replace("{port}", str(port)) for word in server.settings.command])
 
     def collect_trace(self, folder: Path, evidence: Path) -> None:

@@ -50,7 +50,7 @@ def keep_what_it_writes(
         for name, file in Original(folder).files.items():
             if name not in original.files and not _NOT_KEPT.match(name):
                 (kept / name).parent.mkdir(parents=True, exist_ok=True)
-                (kept / name).write_bytes(file.read_bytes())
+                (kept / name).write_bytes(Path(file).read_bytes())
 
 
 def _write_properties(folder: Path, values: dict[str, str]) -> None:

@@ -25,6 +25,13 @@ class Ratio:
         span = self.interval and (1 / self.interval[1], 1 / max(self.interval[0], math.ulp(1)))
         return Ratio(self.value and 1 / self.value, span)
 
+    @property
+    def is_sized(self) -> bool:
+        """Whether the interval reaches no further from the estimate than half the effect."""
+        if not self.value or not self.interval:
+            return False
+        return self.interval[1] - self.value <= abs(self.value - 1) / 2
+
     def verdict(self, *, lower_is_better: bool, same_within: float) -> Verdict:
         if self.interval is None:
             return "inconclusive"

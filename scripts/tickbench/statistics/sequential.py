@@ -1,28 +1,26 @@
-"""Bounds for an interval that is looked at after every round, and for many intervals at once."""
+"""Intervals that are looked at after every round, and many intervals at once.
+
+The design is Pocock's (1977): every look has the same, stricter level. With Student's t they are
+the repeated confidence intervals of Jennison and Turnbull (1989).
+"""
 
 from collections.abc import Sequence
 
 from tickbench.statistics.ratio import ERROR_RATE, Ratio, paired_ratio
 
 MAX_ROUNDS = 300
-# Chosen by simulation on normal noise, and tested on other noise. Most of the 5% goes to the
-# rounds in which most comparisons end.
-_SHARE_AT_BEST, _RISING_UNTIL, _FALLING_FROM = 0.12, 6, 20
+# The level at which looks 3 to 300 together miss in 5% of normal runs. Stricter looks overlap less,
+# so each further comparison costs a little over its share. benchmarks.stopping derives both.
+_POCOCKS_LEVEL, _POWER_OF_COMPARISONS = 0.003, 1.15
 
 
-def error_rate(comparisons: int = 1, look_at_round: int | None = None) -> float:
+def error_rate(comparisons: int = 1, is_sequential: bool = True) -> float:
     """One interval's error rate, such that all of them hold at every look 95 times in 100."""
-    if look_at_round is None:
+    if not is_sequential:
         return ERROR_RATE / comparisons
-    shape = min((look_at_round / _RISING_UNTIL) ** 2, 1, _FALLING_FROM / look_at_round)
-    # Stricter looks overlap less, so each further comparison costs a little over its share.
-    return float(ERROR_RATE * _SHARE_AT_BEST * shape / comparisons**1.1)
-
-
-def rate_after(rounds: Sequence[float], comparisons: int = 1) -> float:
-    return error_rate(comparisons, max(1, len(rounds)))
+    return float(_POCOCKS_LEVEL / comparisons**_POWER_OF_COMPARISONS)
 
 
 def sequential_ratio(rounds: Sequence[float], comparisons: int = 1) -> Ratio:
     """The mean of each round's ratio, with an interval that holds at every look."""
-    return paired_ratio(rounds, [1] * len(rounds), error_rate=rate_after(rounds, comparisons))
+    return paired_ratio(rounds, [1] * len(rounds), error_rate=error_rate(comparisons))

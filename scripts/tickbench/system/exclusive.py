@@ -12,6 +12,9 @@ from pathlib import Path
 import filelock
 import psutil
 
+from tickbench.base import paths
+
+RUN_LOCK = "run.lock"
 WORKFLOW_PID_VARIABLE = "TICKBENCH_WORKFLOW_PID"
 
 
@@ -19,6 +22,23 @@ def machine_lock() -> contextlib.AbstractContextManager[None]:
     """The lock that every job holds, of every checkout and user."""
     file = Path(tempfile.gettempdir()) / "tickbench-machine.lock"
     return held(file, "Waiting for another tickbench job on this machine.")
+
+
+def is_run_active(results: Path = paths.RESULTS) -> bool:
+    if not (results / RUN_LOCK).exists():
+        return False
+    try:
+        with filelock.FileLock(results / RUN_LOCK, blocking=False):
+            return False
+    except filelock.Timeout:
+        return True
+    except OSError:
+        return False  # no run can write to it either
+
+
+def between_jobs_of(*results: Path) -> contextlib.AbstractContextManager[None]:
+    """Keeps a reader of results from meeting a job that writes them. Other folders' go on."""
+    return machine_lock() if any(map(is_run_active, results)) else contextlib.nullcontext()
 
 
 @contextlib.contextmanager

@@ -29,8 +29,7 @@ class Host(BaseModel, frozen=True):
     @property
     def id(self) -> str:
         """Identifies the hardware. Only the identical nodes of one cluster share an id."""
-        place = self.cluster or self.machine
-        return digest_of([place, self.processor, self.cores, self.memory_gib], 6)
+        return _id_of(self.cluster or self.machine, self.processor, self.cores, self.memory_gib)
 
     @property
     def site(self) -> str:
@@ -44,6 +43,11 @@ class Host(BaseModel, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.processor}, {self.cores} logical cores, {self.memory_gib} GiB, {self.system}"
+
+
+@functools.cache
+def _id_of(*hardware: str | int) -> str:
+    return digest_of(hardware, 6)
 
 
 def this_host() -> Host:

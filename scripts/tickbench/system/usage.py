@@ -22,6 +22,10 @@ def stolen_seconds() -> float:
     return float(getattr(psutil.cpu_times(), "steal", 0))
 
 
+def free_mebibytes() -> int:
+    return int(psutil.virtual_memory().available) // 2**20
+
+
 def core_speed() -> float:
     """The core's speed, in million steps a second of a fixed loop. It takes a millisecond."""
 

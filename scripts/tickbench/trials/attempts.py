@@ -1,5 +1,6 @@
 """Attempts on disk: a numbered folder each, never overwritten."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -78,6 +79,11 @@ class Record(BaseModel):
         return each.seconds > _SHARE_WORTH_A_REPEAT * ((self.ended or 0) - self.started)
 
     @property
+    def span(self) -> tuple[float, float]:
+        """From the wait for a quiet machine to its end."""
+        return self.started - self.quiet_wait_seconds, self.ended or self.started
+
+    @property
     def cores(self) -> int:
         """How many cores its server could use."""
         return len(self.pinning.server) if self.pinning else self.host.cores
@@ -122,9 +128,11 @@ class Attempt:
 
 def attempts_at(trial: Trial) -> list[Attempt]:
     """A trial's attempts on every host, oldest first."""
-    entries = trial.folder.iterdir() if trial.folder.is_dir() else ()
-    attempts = [Attempt(entry) for entry in entries if entry.name.isdecimal()]
-    return sorted(attempts, key=lambda attempt: attempt.number)
+    try:
+        names = os.listdir(trial.folder)  # noqa: PTH208 (a path for each entry costs more)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [Attempt(trial.folder / name) for name in sorted(filter(str.isdecimal, names), key=int)]
 
 
 def is_replaced(attempt: Attempt, attempts: list[Attempt]) -> bool:

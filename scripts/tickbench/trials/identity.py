@@ -3,11 +3,13 @@
 import json
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, ValidationInfo
 
 
-def _as_stored(values: dict[str, Any]) -> Any:
+def _as_stored(values: dict[str, Any], info: ValidationInfo) -> Any:
     """The values as JSON stores them: with lists for tuples, and 8 for 8.0."""
+    if info.mode == "json":
+        return values
 
     def number(text: str) -> float:
         return int(value) if (value := float(text)).is_integer() else value

@@ -11,7 +11,7 @@ from tickbench.bots.remote import BotMachine
 from tickbench.bots.swarm import Swarm
 from tickbench.servers.console import Console
 from tickbench.servers.drivers import driver_of
-from tickbench.servers.platforms import PLATFORMS, SAMPLE_MS, Launch
+from tickbench.servers.platforms import PLATFORMS, Launch, Setup
 from tickbench.servers.running import is_listening, start_process
 from tickbench.servers.sandbox import with_remedy
 from tickbench.servers.server import Server
@@ -72,8 +72,7 @@ class Session(Timekeeper, contextlib.ExitStack):
         self,
         properties: Mapping[str, object],
         *,
-        profiled: bool = False,
-        sample_ms: int = SAMPLE_MS,
+        setup: Setup | None = None,
         cores: int | None = None,
         add_to_world: Callable[[Path], None] = lambda world: None,
     ) -> None:
@@ -89,7 +88,7 @@ class Session(Timekeeper, contextlib.ExitStack):
             self._record.pinning = allot(cores)
             self.enter_context(pinned_to(self._record.pinning.others))  # the bots inherit this
         with pinned_to(self._server_cpus):  # so that `threads: all` counts these
-            launch, world = folder.fill(self._world, properties, port, profiled, sample_ms)
+            launch, world = folder.fill(self._world, properties, port, setup or Setup())
         add_to_world(world)
         self._launch = self.driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command

@@ -139,7 +139,7 @@ class Trial:
 
     @cached_property
     def folder(self) -> Path:
-        return self.experiment.store.root / paths.TRIALS.name / self.id
+        return self.experiment.store.root / f"{paths.TRIALS.name}/{self.id}"
 
     @cached_property
     def marker(self) -> Path:
@@ -149,7 +149,8 @@ class Trial:
 
 def stored_in_cell(experiment: Experiment, server: Server, config: str) -> list[Trial]:
     """Every trial that has a folder there, of whatever digest."""
-    cell = experiment.store.root / paths.TRIALS.name / experiment.name / server.name / config
-    names = (re.fullmatch(r"r(\d+)-(\w+)", entry.name) for entry in cell.glob("r*-*"))
+    cell = experiment.store.root / f"{paths.TRIALS.name}/{experiment.name}/{server.name}/{config}"
+    entries = cell.iterdir() if cell.is_dir() else ()
+    names = (re.fullmatch(r"r(\d+)-(\w+)", entry.name) for entry in entries)
     found = sorted((int(name[1]), name[2]) for name in names if name)
     return [Trial(experiment, server, config, repeat, digest) for repeat, digest in found]

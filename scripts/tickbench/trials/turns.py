@@ -8,15 +8,13 @@ import sys
 import threading
 from collections.abc import Iterable, Sequence
 
-import psutil
-
-from tickbench.servers.jvm_flags import mebibytes
+from tickbench.servers.platforms import mebibytes_needed
 from tickbench.servers.server import Server
 from tickbench.system.child import Process
+from tickbench.system.usage import free_mebibytes
 
 # Half a tick, so that two servers alternate tick by tick, and neither falls behind.
 TURN_SECONDS = 0.025
-_MIB_BESIDE_THE_HEAP = 768  # the JVM's own, and the bots'
 _MOST_SERVERS = 12
 
 
@@ -102,7 +100,7 @@ def obstacle_to_turns(servers: Sequence[Server]) -> str | None:
             return f"the settings of {server.name} switch on a watchdog"
     if len(servers) > _MOST_SERVERS:
         return f"more than {_MOST_SERVERS} servers would each be paused for too long"
-    needed = sum(mebibytes(each.settings.heap) + _MIB_BESIDE_THE_HEAP for each in servers)
-    if needed > (free := psutil.virtual_memory().available // 2**20):
+    needed = sum(map(mebibytes_needed, servers))
+    if needed > (free := free_mebibytes()):
         return f"they need {needed:,} MiB together, and {free:,} MiB were free"
     return None

@@ -7,6 +7,7 @@ from pathlib import Path
 from tickbench.base import paths
 from tickbench.base.errors import UserError
 from tickbench.planning.run_file import has_run
+from tickbench.servers.copies import KEPT_COPIES
 from tickbench.system.reaper import kill_orphans
 from tickbench.trials.attempts import RECORD
 from tickbench.workflow.stamp import STAMP
@@ -20,6 +21,11 @@ _PLAIN_LOGS = ("tables.log", "summary.log")
 def clear_killed_trials() -> None:
     kill_orphans()
     paths.sweep_scratch(paths.WORK)
+
+
+def clear_copies() -> None:
+    """Removes the copies kept for later trials. Only the run that holds the folder may."""
+    paths.remove_tree(KEPT_COPIES)
 
 
 def clear_searches(but_for: str = "") -> None:

@@ -24,7 +24,7 @@ from tickbench.planning.run_file import DamagedRun, has_run
 from tickbench.planning.runs import Run
 from tickbench.planning.sheets import Stage, table_names
 from tickbench.planning.sources import Sources
-from tickbench.system.exclusive import WORKFLOW_PID_VARIABLE
+from tickbench.system.exclusive import RUN_LOCK, WORKFLOW_PID_VARIABLE
 from tickbench.system.installable import Installable
 from tickbench.trials.trial import Trial
 from tickbench.workflow import freshness, leftovers
@@ -40,7 +40,6 @@ from tickbench.workflow.stamp import Stamp
 # -P keeps files in the user's folder from shadowing modules.
 _JOB = command_line([sys.executable, "-P", "-m", "tickbench.workflow.jobs"])
 FOLDER_IN_USE = "Another run is using this folder. Wait for it, or stop it."
-_RUN_LOCK = paths.RESULTS / "run.lock"
 
 
 @contextlib.contextmanager
@@ -86,18 +85,6 @@ def _up_to_experiment(trials: list[Trial], name: str) -> list[Trial]:
     return trials[: last + 1]
 
 
-def is_run_active() -> bool:
-    if not _RUN_LOCK.exists():
-        return False
-    try:
-        with filelock.FileLock(_RUN_LOCK, blocking=False):
-            return False
-    except filelock.Timeout:
-        return True
-    except OSError:
-        return False  # no run can write to it either
-
-
 class Pipeline:
     job = _JOB
 
@@ -116,7 +103,7 @@ class Pipeline:
         }
         self._engine, self._last_plan, self._planner = engine, last_plan, planner
         self._run = Run(plan=plan)
-        self._lock = filelock.FileLock(_RUN_LOCK, blocking=False, thread_local=False)
+        self._lock = filelock.FileLock(paths.RESULTS / RUN_LOCK, blocking=False, thread_local=False)
         self._steps: list[list[Trial]] = []
         self._is_planned = False
         self._digest = cache(self._inputs_digest)
@@ -232,6 +219,7 @@ class Pipeline:
             self._engine.stop_limiting_the_job_rate()  # jobs run one at a time anyway
         if self._engine.is_verbose():
             os.environ[VERBOSE_VARIABLE] = "1"
+        leftovers.clear_copies()
         leftovers.clear_searches(but_for=self._run.id)
         self._withdraw_stale_markers()
         self._run.save()
@@ -243,6 +231,7 @@ class Pipeline:
             trial for trial in pending_trials(self.plan).values() if trial.marker.exists()
         ]
         self._withdraw_stale_markers()
+        leftovers.clear_copies()
         self._narrator.close(unfinished)
         if unfinished:
             sys.exit(1)
@@ -250,6 +239,8 @@ class Pipeline:
     @_as_message()
     def give_up(self, logs: Sequence[str]) -> None:
         self._withdraw_stale_markers()
+        if self._lock.is_locked:
+            leftovers.clear_copies()
         self._narrator.stop(logs)
 
     @_as_message()

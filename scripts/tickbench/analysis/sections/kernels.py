@@ -66,6 +66,22 @@ def kernel_sections(runs: list[Record]) -> list[Section]:
     return sections + storage
 
 
+def kernel_gains(runs: list[Record]) -> dict[str, str]:
+    """A sentence on each kernel's gain, by the kind of work that it stands for in a profile."""
+    cases = {run["benchmark"]: run["cases"] for run in runs if "cases" in run}
+    gains = {}
+    if "push" in cases:
+        span = _range_of_gains(cases["push"], "baseline", "cpu1", "scenario")
+        gains["entities: pushing"] = f"Outside a server, the tuned pushing kernel gains {span}."
+    if "paths" in cases:
+        single = [case for case in cases["paths"] if case["targets"] == 1]
+        span = _range_of_gains(single, "astar_baseline", "field_cpu1", "map")
+        gains["entities: pathfinding"] = (
+            f"Outside a server, a field gains {span} on the study's A*."
+        )
+    return gains
+
+
 def _push_section(run: Record) -> Section:
     cases = run["cases"]
     scenarios = _grouped(cases, "scenario")
@@ -237,7 +253,8 @@ def _ms(case: Record, backend: str) -> float:
 
 
 def _gain(case: Record, slow: str, fast: str) -> str:
-    return f"{_ms(case, slow) / _ms(case, fast):.1f}x"
+    gain = _ms(case, slow) / _ms(case, fast)
+    return f"{gain:,.{int(gain < 100)}f}x"
 
 
 def _range_of_gains(cases: list[Record], slow: str, fast: str, place: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -103,13 +103,17 @@ class _Shift:
         experiment = self.side.cell.experiment
         own, other = self.side.by_round(self.work), self.baseline.by_round(self.work)
         rounds = [key for key in own if key in other]
-        rate = error_rate(look_at_round=max(1, len(rounds)) if experiment.minutes else None)
+        rate = error_rate(is_sequential=bool(experiment.minutes))
         return paired_ratio([own[k] for k in rounds], [other[k] for k in rounds], error_rate=rate)
 
 
 def profile_section(
-    study: Study, own_rules: Profiling, quoted: Callable[[str], str] = str
+    study: Study,
+    own_rules: Profiling,
+    quoted: Callable[[str], str] = str,
+    kernel_gains: Mapping[str, str] | None = None,
 ) -> Section:
+    """`kernel_gains` has a sentence on what a kernel gains outside a server, by kind of work."""
     experiment, profiling = study.experiment, with_defaults(own_rules)
     section = Section(f"{experiment.name} (profile)", is_background=True)
     cells = cells_of(replace(study, outcomes=list(filter(is_profiled, study.outcomes))))
@@ -129,7 +133,8 @@ def profile_section(
                 for trial, error in errors.items()
             ]
         if here := sides[first:]:
-            _add_config(section, study, context, here, profiling, _FLAME_GRAPHS_SHOWN - first)
+            room = _FLAME_GRAPHS_SHOWN - first
+            _add_config(section, study, context, here, profiling, room, kernel_gains or {})
     if sides:
         section.blocks += [_METHOD, *_caveats(*sides)]
     return section
@@ -161,6 +166,7 @@ def _add_config(
     sides: list[_Side],
     profiling: Profiling,
     room: int,
+    kernel_gains: Mapping[str, str],
 ) -> None:
     """Adds one config's profiles. It shows `room` flame graphs, and links the others."""
     experiment = sides[0].cell.experiment
@@ -182,7 +188,8 @@ def _add_config(
             shifts = [
                 _Shift(work, baseline, side) for work in work_of([baseline.whole, side.whole])
             ]
-            finding, caveats = _shift_finding(shifts), _caveats(baseline, side)
+            finding = spaced(_shift_finding(shifts), *_gain_sentences(shifts, kernel_gains))
+            caveats = _caveats(baseline, side)
             section.blocks.append(_shift_table(shifts))
             graphs.append(_difference(baseline, side, profiling, context))
         else:
@@ -243,6 +250,23 @@ def _shift_finding(shifts: list[_Shift]) -> Text:
             if each is not largest
         ),
     )
+
+
+def _gain_sentences(shifts: list[_Shift], kernel_gains: Mapping[str, str]) -> list[str]:
+    """Sets the clearest saving beside the whole tick's, and beside the most that it could be."""
+    clear = [each for each in shifts if each.ratio.interval and each.ratio.interval[1] < 1]
+    best = min(clear, key=lambda each: each.of_time or 0, default=None)
+    if not best or not (before := best.baseline.tick_ms) or not (after := best.side.tick_ms):
+        return []
+    if after >= before or -(best.of_time or 0) < (before - after) / 2:
+        return []  # the tick did not gain, or not mainly there
+    share, work = best.baseline.share(best.work), best.work
+    bound = f" With none of it left, the tick would be {number(1 / (1 - share))}× as fast."
+    gains = (
+        f"So {work.part or work.kind} ran {number(best.ratio.inverted().value)}× as fast, "
+        f"and the whole tick {number(before / after)}×."
+    )
+    return [gains + bound, kernel_gains.get(work.kind, "")] if share < 1 else []
 
 
 def _describe(shift: _Shift) -> str:

@@ -14,7 +14,7 @@ from tickbench.analysis.sections.charts import ratios_chart
 from tickbench.analysis.sections.differences import overrides_section
 from tickbench.analysis.sections.experiment import experiment_section
 from tickbench.analysis.sections.heaps import heap_section
-from tickbench.analysis.sections.kernels import kernel_sections
+from tickbench.analysis.sections.kernels import kernel_gains, kernel_sections
 from tickbench.analysis.sections.profiles import profile_section
 from tickbench.analysis.sections.provenance import provenance_section, with_hosts_in_letters
 from tickbench.base import paths
@@ -150,7 +150,12 @@ def _measured(results: Results) -> Iterator[Section]:
         *(
             (
                 study,
-                partial(profile_section, own_rules=results.plan.profiling, quoted=results.quoted),
+                partial(
+                    profile_section,
+                    own_rules=results.plan.profiling,
+                    quoted=results.quoted,
+                    kernel_gains=kernel_gains(stored_benchmarks(results.plan)),
+                ),
             )
             for study in studies
             if has_profiles(study.experiment)

@@ -108,14 +108,16 @@ def _defaults_among(metric: Metric, servers: Sequence[Server]) -> dict[str, obje
 
 
 def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]:
-    window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 10}
+    # Half the scatter belongs to each process, so our hosts, which start fast, get short rounds.
+    are_ours = all(server.is_steady for server in servers)
+    window = {} if metric.column in _OF_RARE_EVENTS else {"window_seconds": 6 if are_ours else 10}
     # A server's own figures count the pauses, and a rate is unsure within a short turn.
     counts_pauses = metric in (_REPORTED, _WORST_GROUP, _WORST_GROUPS_TICK)
     turns = {} if counts_pauses else {"turns": True, **window}
     if metric.column in latency.METRICS:
         turns = {} if metric.column.endswith("p99") else {"window_seconds": 20}
     # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
-    ticks = 1600 if all(server.can_sprint for server in servers) else 600
+    ticks = 1600 if all(server.can_sprint for server in servers) and not are_ours else 600
     return {"warmup": "settled", "warmup_ticks": ticks, **turns}
 
 

@@ -89,15 +89,15 @@ class LoadParams(Settings):
     """The seed for the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
     """Ticks under full load before the window opens. With `repeats: auto` it is by default
-    1,600 if all the servers can sprint, and otherwise 600."""
+    600, or 1,600 for servers that can sprint and are not our own hosts."""
     warmup: Annotated[Literal["fixed", "settled"], BeforeValidator(folded)] = "fixed"
     """`settled` goes on until ticks stop getting cheaper, and sprints where the server can.
-    It is the default with `repeats: auto`."""
+    It also has a JVM touch its whole heap first. It is the default with `repeats: auto`."""
     warmup_cap_seconds: Seconds = 300
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks.
-    With `repeats: auto` it is by default 10, or 60 for a `metric` of rare events."""
+    With `repeats: auto` it is by default 10, 6 on our own hosts, or 60 for a `metric` of rare events."""
     window_ticks: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
     """The window also lasts for this many ticks, but at most twice `window_seconds`."""
     age_seconds: Seconds | None = None

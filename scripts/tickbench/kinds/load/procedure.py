@@ -24,7 +24,7 @@ from tickbench.kinds.load.staging import (
 )
 from tickbench.kinds.pens import OVERWORLD, Group
 from tickbench.kinds.terrain import Terrain
-from tickbench.servers.platforms import SAMPLE_MS, SLOW_SAMPLE_MS
+from tickbench.servers.platforms import SAMPLE_MS, SLOW_SAMPLE_MS, Setup
 from tickbench.statistics.ticks import has_settled
 from tickbench.trials.evidence import FORCE_LOAD, WINDOW
 from tickbench.trials.memory import runtime_source_of
@@ -48,6 +48,7 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
     groups = lay_out(params)
     bots = [bot for group in groups for bot in group.bots]
     simulation = params.simulation_distance or params.view_distance
+    is_long = params.window_seconds >= _LONG_WINDOW_SECONDS
     session.start_server(
         {
             "level-seed": params.seed,
@@ -56,8 +57,11 @@ def run_load(params: LoadParams, session: Session, dumps: Dumps | None = None) -
             "view-distance": params.view_distance,
             "simulation-distance": simulation,
         },
-        profiled=bool(params.profile),
-        sample_ms=SLOW_SAMPLE_MS if params.window_seconds >= _LONG_WINDOW_SECONDS else SAMPLE_MS,
+        setup=Setup(
+            profiled=bool(params.profile),
+            sample_ms=SLOW_SAMPLE_MS if is_long else SAMPLE_MS,
+            touches_heap=params.warmup == "settled" and not params.age_seconds,
+        ),
         cores=params.cores,
         add_to_world=functools.partial(add_packs, params.recipes.values()),
     )

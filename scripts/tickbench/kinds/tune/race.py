@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import geometric_mean
 
 from tickbench.statistics.ratio import MIN_TRIALS, Ratio, Verdict
-from tickbench.statistics.sequential import MAX_ROUNDS, rate_after, sequential_ratio
+from tickbench.statistics.sequential import MAX_ROUNDS, error_rate, sequential_ratio
 
 _ONE_STAYS_IN = 3
 _TRIES = 2
@@ -53,7 +53,7 @@ class Race:
     @property
     def confirmed(self) -> Ratio:
         """The winner's ratio from fresh rounds alone, since the best of many looks too good."""
-        return self.correct(sequential_ratio(self.fresh), rate_after(self.fresh))
+        return self.correct(sequential_ratio(self.fresh), error_rate())
 
     @property
     def verdict(self) -> Verdict:
