@@ -17,7 +17,10 @@ from tickbench.trials.attempts import request_retry
 
 
 def test_a_remembered_state_follows_the_evidence_the_checks_and_a_retry(plan_of, monkeypatch):
-    config = {"servers": {"s": {"type": "flying-squid"}}, "experiments": [load("e", ["s"], None, 3)]}
+    config = {
+        "servers": {"s": {"type": "flying-squid"}},
+        "experiments": [load("e", ["s"], None, 3)],
+    }
     plan = plan_of(config)
     folders = [store_attempt(trial, 10, host=this_host()) for trial in plan.trials.values()]
 

@@ -117,7 +117,7 @@ def _auto_params(metric: Metric, servers: Sequence[Server]) -> dict[str, object]
     if metric.column in latency.METRICS:
         turns = {} if metric.column.endswith("p99") else {"window_seconds": 20}
     # Compiled code is thrown away at each rare branch's first use. A sprint gets that over with.
-    ticks = 1600 if all(server.can_sprint for server in servers) and not are_ours else 600
+    ticks = (800 if are_ours else 1600) if all(server.can_sprint for server in servers) else 600
     return {"warmup": "settled", "warmup_ticks": ticks, **turns}
 
 
