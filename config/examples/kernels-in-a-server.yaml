@@ -38,6 +38,14 @@ experiments:
     checked_by: mobs
     repeats: auto
     matrix: {mobs: [200, 2000]}
-    params: {mob: zombie, groups: 4, bots_per_group: 1, client: light, view_distance: 3, profile: true}
+    params:
+      mob: zombie
+      groups: 4
+      bots_per_group: 1
+      client: light
+      view_distance: 3
+      profile: true
+      warmup_ticks: 400  # so many chasers soon warm the JIT up
+      window_seconds: 4
 
   - {name: kernels, kind: kernels}

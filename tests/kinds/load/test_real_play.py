@@ -1,5 +1,6 @@
 """Loads and bots that play, on the real Minestom host. scripts/benchmarks/loads.py times them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,7 @@ def project(tmp_path_factory):
             window_seconds=5,
         ),
         load("hoppers", ["stock", "skipping"], **hoppers),
+        load("zombies", ["stock"], client="light", mob="zombie", mobs=8, window_seconds=3),
         load("late", ["late"], **light, activity="building", bots_per_group=4, window_seconds=4),
         servers={
             "stock": quick(),
@@ -64,6 +66,11 @@ def test_each_activity_is_answered_and_timed(project, experiment):
     for what in ("block", "chat", "join"):
         assert 0 < float(row[f"{what}_ms_p50"]) <= float(row[f"{what}_ms_p99"])
     assert row["bot_delay_ms"]
+
+
+def test_zombies_chase_the_bots_with_no_load_that_asks_for_it(project):
+    (attempt,) = (each for each in project.attempts() if "zombies" in each.parts)
+    assert re.search(r'"blows":\{"\w+":[1-9]', (attempt / "bots.log").read_text())
 
 
 def test_explorers_time_their_new_chunks(project):

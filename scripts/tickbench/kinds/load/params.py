@@ -89,7 +89,7 @@ class LoadParams(Settings):
     """The seed for the world, the mobs' places and the bots' walks."""
     warmup_ticks: Annotated[int, Field(ge=0, le=1_000_000)] = 1200
     """Ticks under full load before the window opens. With `repeats: auto` it is by default
-    1,600 if all the servers can sprint (800 on our own host), and otherwise 600."""
+    1,600 if all the servers can sprint, 800 on our own host, and otherwise 600."""
     warmup: Annotated[Literal["fixed", "settled"], BeforeValidator(folded)] = "fixed"
     """`settled` goes on until ticks stop getting cheaper, and sprints where the server can.
     It also has a JVM touch its whole heap first. It is the default with `repeats: auto`."""

@@ -94,7 +94,8 @@ def populate(session: Session, groups: list[Group], params: LoadParams) -> None:
     }
     session.run_near("summon", summons)
     steps = session.server.type.survival
-    are_all = params.is_survival or (params.mob in CHASERS and steps and not params.gamemode)
+    would_chase = params.mob in CHASERS and (steps or "chasing" in session.server.type.mechanics)
+    are_all = params.is_survival or (would_chase and not params.gamemode)
     bots = [
         bot
         for group in groups
