@@ -17,7 +17,7 @@ experiments:
     kind: load
     servers: [minestom-1-thread, minestom-all-threads]
     repeats: auto
-    minutes: 5
+    minutes: 4
     params:
       groups: 4
       bots_per_group: 1
@@ -39,7 +39,7 @@ experiments:
     servers: *poi-patch
     checked_by: jobs
     repeats: auto
-    minutes: 7
+    minutes: 8.5
     params:
       groups: 4
       bots_per_group: 1

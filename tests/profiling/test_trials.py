@@ -65,8 +65,8 @@ def test_a_saving_stands_beside_the_ticks_gain_its_bound_and_its_kernel(plan):
     kernels = {"entities: AI (brain)": "Its kernel gains 99x.", "entities: pushing": "Not this."}
     found = as_markdown(profile_section(study_of(plan), plan.profiling, str, kernels)).findings[1]
     assert (
-        "So POI search ran 15.0× as fast, and the whole tick 3.33×. With none of it left, the "
-        "tick would be 4.00× as fast. Its kernel gains 99x."
+        "So POI search ran 15.0× as fast, and the whole tick 3.33×. Removing it, and nothing "
+        "else, would give 4.00×. Its kernel gains 99x."
     ) in found
     assert "Not this" not in found
 

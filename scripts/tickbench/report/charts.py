@@ -162,7 +162,7 @@ def _number_scale(axis: str, label: str, is_log: bool, breaks: Sequence[float] =
     def ticks(limits: tuple[float, float]) -> Any:
         low, high = limits
         if not is_log or high < 8 * low:
-            return breaks_extended(5, Q=(1, 5, 2))(limits)
+            return [at for at in breaks_extended(5, Q=(1, 5, 2))(limits) if at > 0 or not is_log]
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         steps = (1, 2, 5) if high < 120 * low else (1,)
         return [step * 10.0**power for power in powers for step in steps]

@@ -70,13 +70,17 @@ class _Side:
         times = (each.ms_per_tick(each.breakdown.samples_of(work)) for each in self.trials)
         return [time for time in times if time is not None]
 
-    def by_round(self, work: Category) -> dict[tuple[int, str], float]:
-        """The work's ms per tick, by repeat and run of the workflow."""
+    def by_round(self, work: Category | None) -> dict[tuple[int, str], float]:
+        """The ms per tick of some work, or of all, by repeat and run of the workflow."""
+
+        def samples(found: Breakdown) -> int:
+            return found.samples_of(work) if work else found.busy
+
         return {
             (each.outcome.trial.repeat, record.run): time
             for each in self.trials
             if (record := each.outcome.attempt.record)
-            and (time := each.ms_per_tick(each.breakdown.samples_of(work))) is not None
+            and (time := each.ms_per_tick(samples(each.breakdown))) is not None
         }
 
     def time(self, work: Category) -> float | None:
@@ -100,8 +104,11 @@ class _Shift:
 
     @property
     def ratio(self) -> Ratio:
+        return self.ratio_of(self.work)
+
+    def ratio_of(self, work: Category | None) -> Ratio:
         experiment = self.side.cell.experiment
-        own, other = self.side.by_round(self.work), self.baseline.by_round(self.work)
+        own, other = self.side.by_round(work), self.baseline.by_round(work)
         rounds = [key for key in own if key in other]
         rate = error_rate(is_sequential=bool(experiment.minutes))
         return paired_ratio([own[k] for k in rounds], [other[k] for k in rounds], error_rate=rate)
@@ -253,20 +260,18 @@ def _shift_finding(shifts: list[_Shift]) -> Text:
 
 
 def _gain_sentences(shifts: list[_Shift], kernel_gains: Mapping[str, str]) -> list[str]:
-    """Sets the clearest saving beside the whole tick's, and beside the most that it could be."""
-    clear = [each for each in shifts if each.ratio.interval and each.ratio.interval[1] < 1]
-    best = min(clear, key=lambda each: each.of_time or 0, default=None)
-    if not best or not (before := best.baseline.tick_ms) or not (after := best.side.tick_ms):
+    """Sets the largest clear saving beside the whole tick's, and beside the profile's bound."""
+    clear = (each for each in shifts if each.ratio.interval and each.ratio.interval[1] < 1)
+    best = min(clear, key=lambda each: each.of_share, default=None)
+    if not best or best.of_share >= 0 or (share := best.baseline.share(best.work)) >= 1:
         return []
-    if after >= before or -(best.of_time or 0) < (before - after) / 2:
-        return []  # the tick did not gain, or not mainly there
-    share, work = best.baseline.share(best.work), best.work
-    bound = f" With none of it left, the tick would be {number(1 / (1 - share))}× as fast."
-    gains = (
-        f"So {work.part or work.kind} ran {number(best.ratio.inverted().value)}× as fast, "
-        f"and the whole tick {number(before / after)}×."
-    )
-    return [gains + bound, kernel_gains.get(work.kind, "")] if share < 1 else []
+    own, whole = (ratio.inverted().value for ratio in (best.ratio, best.ratio_of(None)))
+    return [
+        f"So {best.work.part or best.work.kind.removeprefix('entities: ')} ran "
+        f"{number(own)}× as fast, and the whole tick {number(whole)}×. Removing it, and nothing "
+        f"else, would give {number(1 / (1 - share))}×.",
+        kernel_gains.get(best.work.kind, ""),
+    ]
 
 
 def _describe(shift: _Shift) -> str:

@@ -40,7 +40,9 @@ def _ties(study: Study, cells: list[Cell]) -> list[list[str]]:
     pairs = math.comb(len(cells), 2)
 
     def may_be_equal(one: Cell, other: Cell) -> bool:
-        sample = replace(compare_cells(study, one, other).sample, comparisons=pairs)
+        sample = compare_cells(study, one, other).sample
+        if study.experiment.baseline not in (one.server, other.server):  # those have a verdict
+            sample = replace(sample, comparisons=pairs)
         low, high = sample.ratio().interval or (1, 1)
         return low <= 1 <= high
 

@@ -97,7 +97,8 @@ class LoadParams(Settings):
     """Ends the warm-up of a slow server early, with a warning."""
     window_seconds: Seconds = 60
     """How long to measure. It is stretched until every group has timed 20 ticks.
-    With `repeats: auto` it is by default 10, 6 on our own hosts, or 60 for a `metric` of rare events."""
+    With `repeats: auto` it is by default 10, or 6 on our own hosts,
+    or 60 for a `metric` of rare events."""
     window_ticks: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
     """The window also lasts for this many ticks, but at most twice `window_seconds`."""
     age_seconds: Seconds | None = None
