@@ -129,12 +129,7 @@ def _writes(
             store.write(places, values)
             return values
 
-        def error(_: Result) -> float:
-            wrong = _count_wrong(store, expected)
-            restore()
-            return wrong
-
-        return Contender(run, error, 0, reset=restore)
+        return Contender(run, lambda _: _count_wrong(store, expected), 0, reset=restore)
 
     return {layout: contender(store) for layout, store in stores.items()}
 

@@ -33,7 +33,7 @@ class Contender(NamedTuple):
     error: Callable[[Result], float]
     tolerance: float
     gpu: Device | None = None
-    # Untimed, before each timed call.
+    # Untimed, after each call and its check.
     reset: Callable[[], None] = lambda: None
 
 
@@ -59,6 +59,7 @@ def race(case: str, heats: Iterator[Heat], seconds: float) -> dict[str, Record]:
 
     for name, contender in contenders.items():
         check(name, contender, contender.run())  # Also compiles and warms up.
+        contender.reset()
 
     order, shuffler = list(contenders), random.Random(case)
     deadline = perf_counter() + seconds
@@ -70,13 +71,13 @@ def race(case: str, heats: Iterator[Heat], seconds: float) -> dict[str, Record]:
         for name in order:
             spent = 0.0
             for run, _, _, _, reset in (heat[name] for heat in fresh):
-                reset()
                 start = perf_counter()
                 result = run()
                 took = perf_counter() - start
                 times[name].append(took * 1e3)
                 if not spent:  # All share the first heat, so a round needs one reference.
                     check(name, fresh[0][name], result)
+                reset()
                 if (spent := spent + took) > TURN_SECONDS:
                     break
             if gpu := contenders[name].gpu:  # Apart, as the device's events would slow the others.

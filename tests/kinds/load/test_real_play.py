@@ -70,7 +70,7 @@ def test_each_activity_is_answered_and_timed(project, experiment):
 
 def test_zombies_chase_the_bots_with_no_load_that_asks_for_it(project):
     (attempt,) = (each for each in project.attempts() if "zombies" in each.parts)
-    assert re.search(r'"blows":\{"\w+":[1-9]', (attempt / "bots.log").read_text())
+    assert re.search(r'"blows": \{"\w+": [1-9]', (attempt / "bots.log").read_text())
 
 
 def test_explorers_time_their_new_chunks(project):
