@@ -262,7 +262,7 @@ def _shift_finding(shifts: list[_Shift]) -> Text:
 def _gain_sentences(shifts: list[_Shift], kernel_gains: Mapping[str, str]) -> list[str]:
     """Sets the largest clear saving beside the whole tick's, and beside the profile's bound."""
     clear = (each for each in shifts if each.ratio.interval and each.ratio.interval[1] < 1)
-    best = min(clear, key=lambda each: each.of_share, default=None)
+    best = min(clear, key=lambda each: (each.of_share, not each.work.part), default=None)
     if not best or best.of_share >= 0 or (share := best.baseline.share(best.work)) >= 1:
         return []
     own, whole = (ratio.inverted().value for ratio in (best.ratio, best.ratio_of(None)))
