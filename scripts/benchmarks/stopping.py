@@ -1,4 +1,4 @@
-"""Derives the stopping rule's level, and sets the rule beside others on recorded noise.
+"""Checks the stopping rule's level, and sets the rule beside others on recorded noise.
 
 python -m benchmarks.stopping
 """

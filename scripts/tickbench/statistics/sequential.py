@@ -10,8 +10,8 @@ from tickbench.statistics.ratio import ERROR_RATE, Ratio, paired_ratio
 
 MAX_ROUNDS = 300
 # The level at which looks 3 to 300 together miss in 5% of normal runs. Stricter looks overlap less,
-# so each further comparison costs a little over its share. benchmarks.stopping derives both.
-_POCOCKS_LEVEL, _POWER_OF_COMPARISONS = 0.003, 1.15
+# so each further comparison costs a little over its share. benchmarks.stopping checks both.
+_POCOCKS_LEVEL, _POWER_OF_COMPARISONS = 0.0028, 1.2
 
 
 def error_rate(comparisons: int = 1, is_sequential: bool = True) -> float:
