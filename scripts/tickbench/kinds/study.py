@@ -27,6 +27,7 @@ def seconds_of_records(records: Iterable[Record]) -> float:
 
 
 def seconds_within(spans: Iterable[tuple[float, float]]) -> float:
+    """The seconds that attempts with these starts and ends took. An overlap counts once."""
     total = reached = 0.0
     for start, end in sorted((start - _SECONDS_BEFORE_A_TRIAL, end) for start, end in spans):
         total += max(0, end - max(start, reached))

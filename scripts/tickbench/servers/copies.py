@@ -25,7 +25,7 @@ class Copies:
         self._made: list[tuple[Path, str]] = []
 
     def make(self, original: Original, planned: str | None, target: Path) -> None:
-        """Makes the target. `planned` is the original's digest when the run started."""
+        """Copies the original to `target`, and fails unless its digest is still `planned`."""
         target.parent.mkdir(parents=True, exist_ok=True)
         copied_at = self._take(planned, target) if planned and self._are_kept else 0
         if copied_at:

@@ -57,6 +57,7 @@ class Original:
         return files_digest(self.files)
 
     def read_again(self) -> "Original":
+        """The same folder, without the listing and the file times that were already read."""
         return replace(self)
 
     def copy_to(self, target: Path, but_for: Container[str] = ()) -> None:

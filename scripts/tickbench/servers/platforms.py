@@ -113,7 +113,8 @@ class Setup:
     profiled: bool = False
     sample_ms: int = SAMPLE_MS
     touches_heap: bool = False
-    """A page's first use can double a tick. An old server is past that, and a young one is not."""
+    """Whether a JVM touches its whole heap as it starts. Ticks that are the first to use a page
+    can take twice as long, which a server that has run for some time no longer sees."""
 
 
 def recording_settings(traced_methods: str, setup: Setup) -> str:
