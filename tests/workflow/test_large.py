@@ -64,3 +64,14 @@ def test_a_run_of_short_rounds_touches_its_heap_and_leaves_no_copy(project, tmp_
     assert not [*(project.folder / paths.WORK).rglob("*.png")]
     record = json.loads((project.attempts()[0] / "attempt.json").read_text())
     assert "-XX:+AlwaysPreTouch" in record["command"]
+
+
+@pytest.mark.slow
+def test_no_heap_is_touched_where_one_does_not_fit(project):
+    entry = load("e", ["small", "huge"], client="light", warmup="settled")
+    project.configure(entry, servers={"small": quick(), "huge": quick(heap="900G")})
+    (small,) = (each for each in project.pending() if "/small/" in each)
+    project.call("snakemake", "-j1", f"results/trials/{small}/done")
+    (attempt,) = project.attempts()
+    command = json.loads((attempt / "attempt.json").read_text())["command"]
+    assert "-Xmx512M" in command and "-XX:+AlwaysPreTouch" not in command

@@ -176,7 +176,7 @@ class Jvm:
             *_SYSTEM_CLOCK,
             "-XX:+HeapDumpOnOutOfMemoryError",
             *(EXACT_FRAMES if setup.profiled else ()),
-            *(["-XX:+AlwaysPreTouch"] if setup.touches_heap and _has_room(server) else []),
+            *(["-XX:+AlwaysPreTouch"] if setup.touches_heap else []),
             *([DEFAULT_COLLECTOR] if needs_our_collector(server.jvm_flags) else []),
         ]
         if server.reads_tick_bean:
@@ -209,7 +209,7 @@ class Jvm:
                     trace.write(f'tick,{int(start) / 1e6:.6f},{int(length) / 1e6:.4f},""\n')
 
 
-def _has_room(server: Server) -> bool:
+def heap_fits(server: Server) -> bool:
     """Whether its whole heap fits. One that does not may still run, on the part that it uses."""
     limit = server.container and server.container.memory
     return mebibytes_needed(server) <= min(

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tickbench.base.errors import AttemptFailed
@@ -58,6 +59,7 @@ class Session(Timekeeper, contextlib.ExitStack):
         shared_world: Path | None = None,
         turns: Turns | None = None,
         repeat: int = 1,
+        may_touch_heap: bool = False,
     ) -> None:
         Timekeeper.__init__(self, server.name, limits, record, evidence, turns)
         contextlib.ExitStack.__init__(self)
@@ -66,6 +68,7 @@ class Session(Timekeeper, contextlib.ExitStack):
         self._world = shared_world or server.settings.world
         self._processes = contextlib.ExitStack()
         self._has_bots = False
+        self._may_touch_heap = may_touch_heap
         self._port = 0
 
     def start_server(
@@ -76,6 +79,8 @@ class Session(Timekeeper, contextlib.ExitStack):
         cores: int | None = None,
         add_to_world: Callable[[Path], None] = lambda world: None,
     ) -> None:
+        setup = setup or Setup()
+        setup = replace(setup, touches_heap=setup.touches_heap and self._may_touch_heap)
         port = self.driver.choose_port()
         self.server = server = self.driver.server  # It may have chosen a status port, too.
         self._port = port
@@ -88,7 +93,7 @@ class Session(Timekeeper, contextlib.ExitStack):
             self._record.pinning = allot(cores)
             self.enter_context(pinned_to(self._record.pinning.others))  # the bots inherit this
         with pinned_to(self._server_cpus):  # so that `threads: all` counts these
-            launch, world = folder.fill(self._world, properties, port, setup or Setup())
+            launch, world = folder.fill(self._world, properties, port, setup)
         add_to_world(world)
         self._launch = self.driver.adapt(launch, self.folder, port)
         self._record.command = self._launch.command

@@ -23,6 +23,7 @@ from tickbench.planning.runs import Run
 from tickbench.servers.builds.build import Build, BuildFailed
 from tickbench.servers.installation import own_files_of
 from tickbench.servers.originals import check_for_interruption
+from tickbench.servers.platforms import heap_fits
 from tickbench.servers.properties import WORLD_FOLDER
 from tickbench.system.heartbeat import watching
 from tickbench.system.host import this_host
@@ -184,10 +185,12 @@ def _gather(plan: Plan, trial: Trial, record: Record, evidence: Path, turns: Tur
     source = trial.experiment.world_trial
     world = shared_world(plan, source) if source else None
     record.shared_world = world.as_posix() if world else None
+    # All heaps are touched first, or none: a server whose heap is not would look slower.
+    all_fit = all(heap_fits(plan.servers[name]) for name in trial.experiment.servers)
     with (
         paths.scratch_folder(paths.WORK / digest_of(trial.id)) as folder,
         Session(
-            trial.server, plan.limits, record, evidence, folder, world, turns, trial.repeat
+            trial.server, plan.limits, record, evidence, folder, world, turns, trial.repeat, all_fit
         ) as session,
     ):
         kind.measurement.procedure(params, session)
